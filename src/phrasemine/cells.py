@@ -1,0 +1,17 @@
+"""How a table's values are written for a reader."""
+
+from typing import Any
+
+
+def cell_text(column: str, value: Any) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, list):
+        return "; ".join(map(str, value))
+    if isinstance(value, float) and "share" in column:
+        return f"{value:.1%}" if value >= 0.001 or value == 0 else f"{value:.2%}"
+    if column in ("group", "period", "start", "end"):
+        return str(value)
+    if isinstance(value, float):
+        return f"{value:,.1f}" if abs(value) >= 10 else f"{value:.3g}"
+    return f"{value:,}" if isinstance(value, int) else str(value)

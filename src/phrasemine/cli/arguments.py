@@ -1,0 +1,86 @@
+"""The command line's grammar, made from the library's signatures."""
+
+import argparse
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import phrasemine
+from phrasemine import options
+from phrasemine.index import Index, build
+
+FORMATS = ("table", "json", "csv", "html")
+METHODS = ("top", "count", "context", "fields", "info")
+
+
+def _declared(function: Callable[..., Any]) -> list[tuple[inspect.Parameter, options.Option]]:
+    """The parameters that are annotated with one of the declared options."""
+    parameters = inspect.signature(function).parameters.values()
+    return [
+        (parameter, getattr(options, parameter.annotation.removeprefix("opt.")).__metadata__[0])
+        for parameter in parameters
+        if str(parameter.annotation).startswith("opt.")
+    ]
+
+
+def _add_options(parser: argparse.ArgumentParser, function: Callable[..., Any]) -> None:
+    for parameter, option in _declared(function):
+        name, default = parameter.name, parameter.default
+        required = default is parameter.empty
+        settings: dict[str, Any] = {"help": option.help.replace("%", "%%")}
+        if option.metavar is None:
+            settings["action"] = "store_true"
+        else:
+            settings |= {"metavar": option.metavar, "type": option.parse}
+            settings["action"] = "append" if option.repeats else "store"
+            if not required and default is not None:
+                settings["help"] += f" (default: {default})"
+        if parameter.kind is parameter.KEYWORD_ONLY:
+            flag = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
+            parser.add_argument(flag, required=required, default=default, **settings)
+        elif parameter.kind is parameter.VAR_POSITIONAL:
+            parser.add_argument(name, nargs="+", **settings)
+        else:
+            parser.add_argument(name, nargs=None if required else "?", default=default, **settings)
+
+
+def call(function: Callable[..., Any], given: argparse.Namespace, *first: Any) -> Any:
+    """Call a library function with the options that the command line gave."""
+    positional, named = list(first), {}
+    for parameter, _ in _declared(function):
+        value = getattr(given, parameter.name)
+        if parameter.kind is parameter.KEYWORD_ONLY:
+            named[parameter.name] = value
+        else:
+            positional += value if parameter.kind is parameter.VAR_POSITIONAL else [value]
+    return function(*positional, **named)
+
+
+def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    """The program's parser, and each command's."""
+    program = argparse.ArgumentParser(prog="phrasemine", description=phrasemine.__doc__)
+    program.add_argument("--version", action="version", version=phrasemine.__version__)
+    commands = program.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, function: Callable[..., Any]) -> argparse.ArgumentParser:
+        summary = (function.__doc__ or "").partition("\n")[0].replace("`", "")
+        parser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        parser.set_defaults(command=name)
+        return parser
+
+    demo = command("demo", phrasemine.demo)
+    demo.add_argument("-o", "--output", metavar="INDEX", help="keep the index in this folder")
+    _add_options(demo, phrasemine.demo)
+
+    index = command("index", build)
+    index.add_argument("source", nargs="+", metavar="SOURCE", help="a file, folder or glob")
+    index.add_argument("-o", "--output", required=True, metavar="INDEX", help="the folder to make")
+    _add_options(index, build)
+
+    for name in METHODS:
+        parser = command(name, getattr(Index, name))
+        parser.add_argument("index", metavar="INDEX", help="a folder made by phrasemine index")
+        _add_options(parser, getattr(Index, name))
+        parser.add_argument("--format", choices=FORMATS, help="default: by FILE's name, or table")
+        parser.add_argument("-o", "--output", metavar="FILE", help="write here, not to the screen")
+    return program, dict(commands.choices)

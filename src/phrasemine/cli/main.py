@@ -1,0 +1,78 @@
+"""The entry point."""
+
+import argparse
+import gc
+import io
+import logging
+import os
+import sys
+import time
+from collections.abc import Sequence
+
+import phrasemine
+from phrasemine import notes
+from phrasemine.cli.arguments import call, parsers
+from phrasemine.cli.terminal import harmless
+from phrasemine.errors import PhrasemineError
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(harmless(record.getMessage()), file=sys.stderr)  # progress bars may have replaced it
+
+
+def _index(given: argparse.Namespace) -> None:
+    began = time.perf_counter()
+    info = call(phrasemine.build, given, given.source, given.output).info()
+    sizes = ", ".join(notes.plural(info[f"{noun}s"], noun) for noun in ("word", "phrase"))
+    fields = ", ".join(f"{name} ({kind})" for name, kind in info["fields"].items() if name != "id")
+    notes.inform(
+        f"Indexed {notes.plural(info['docs'], 'document')} ({sizes}) into {given.output} "
+        f"in {time.perf_counter() - began:.1f} s.\n"
+        f"Fields: {fields}. Ids: {info['id'] or 'generated'}. min_docs: {info['min_docs']}."
+    )
+
+
+def _run(given: argparse.Namespace) -> None:
+    if given.command == "index":
+        _index(given)
+    elif given.command == "demo":
+        from phrasemine.cli.demo import show
+
+        show(call(phrasemine.demo, given, given.output), given.output)
+    else:
+        from phrasemine.cli.output import write
+
+        result = call(getattr(phrasemine.open(given.index), given.command), given)
+        write(result, given.format, given.output)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:  # this is the whole process, whose imports make much to keep
+        arguments = sys.argv[1:]
+        gc.set_threshold(200_000)
+    program, commands = parsers()
+    if not arguments or arguments[0] not in commands:
+        program.parse_args(arguments)
+        program.print_help()
+        return 0
+    given = commands[arguments[0]].parse_intermixed_args(arguments[1:])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    handler, level = _Notes(), notes.logger.level
+    notes.logger.addHandler(handler)
+    notes.logger.setLevel(logging.INFO)
+    try:
+        _run(given)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (PhrasemineError, OSError) as error:
+        print(f"phrasemine: {harmless(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        notes.logger.removeHandler(handler)
+        notes.logger.setLevel(level)
+    return 0

@@ -1,0 +1,62 @@
+"""A result in the format that was asked for, on standard output or in a file."""
+
+import html
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from phrasemine.cells import cell_text
+from phrasemine.cli.terminal import harmless, table_text
+from phrasemine.errors import PhrasemineError
+
+_BY_SUFFIX = {".json": "json", ".csv": "csv", ".html": "html", ".htm": "html", ".txt": "table"}
+
+
+def _csv(table: pl.DataFrame) -> str:
+    """A spreadsheet would run a cell that starts like a formula, so it gets an apostrophe."""
+    table = table.with_columns(pl.col(pl.List(pl.String)).list.join("; "))
+    return table.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+\-@])", "'$1")).write_csv()
+
+
+def _html(table: pl.DataFrame) -> str:
+    rows = ["".join(f"<th>{html.escape(name)}</th>" for name in table.columns)]
+    for row in table.iter_rows(named=True):
+        rows.append("".join(f"<td>{html.escape(cell_text(*cell))}</td>" for cell in row.items()))
+    body = "".join(f"<tr>{row}</tr>\n" for row in rows)
+    return f'<!doctype html>\n<meta charset="utf-8">\n<table>\n{body}</table>\n'
+
+
+def _as_table(info: dict[str, Any]) -> pl.DataFrame:
+    fields = [f"{name} ({kind})" for name, kind in info["fields"].items()]
+    values = [cell_text(*item) for item in (info | {"fields": fields}).items()]
+    return pl.DataFrame({"name": list(info), "value": values})
+
+
+def _rendered(result: int | dict[str, Any] | pl.DataFrame, form: str, fit: bool) -> str:
+    if isinstance(result, int):
+        return f"{result}\n"
+    if isinstance(result, dict):
+        if form == "json":
+            return json.dumps(result, ensure_ascii=False) + "\n"
+        result, fit = _as_table(result), False
+    if form == "json":
+        return result.write_json() + "\n"
+    return (
+        {"csv": _csv, "html": _html}[form](result)
+        if form != "table"
+        else table_text(result, fit=fit)
+    )
+
+
+def write(result: int | dict[str, Any] | pl.DataFrame, form: str | None, path: str | None) -> None:
+    if path is None:
+        text = _rendered(result, form or "table", fit=True)
+        sys.stdout.write(harmless(text) if sys.stdout.isatty() else text)
+        return
+    form = form or _BY_SUFFIX.get(Path(path).suffix.lower() or ".txt")
+    if form is None:
+        raise PhrasemineError(f"Name the file .csv, .json, .html or .txt, or pass --format: {path}")
+    Path(path).write_text(_rendered(result, form, fit=False), encoding="utf-8", newline="")

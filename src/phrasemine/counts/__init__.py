@@ -1,0 +1,1 @@
+"""How often a slice holds each phrase."""

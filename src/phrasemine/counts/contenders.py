@@ -1,0 +1,41 @@
+"""The few phrases that could be among the best k, under any score.
+
+Go through the phrases from rare in the background to common. One that k earlier phrases match or
+beat in the slice cannot win: they score at least as high, and ties go their way.
+"""
+
+import numpy as np
+
+from phrasemine.kernels import Array, kernel
+
+_BLOCK = 64
+
+
+@kernel
+def _contenders(counts: Array, k: int, tally: Array, kept: Array) -> int:
+    """`floor` is the k-th highest count so far, and `above` of those seen exceed it."""
+    size = floor = above = 0
+    for first in range(0, len(counts), _BLOCK):
+        block = counts[first : first + _BLOCK]
+        if len(block) == _BLOCK:
+            highest = block[0]
+            for at in range(_BLOCK):
+                highest = max(highest, block[at])
+            if highest <= floor:
+                continue
+        for at in range(len(block)):
+            if block[at] > floor:
+                kept[size] = first + at
+                size += 1
+                tally[block[at]] += 1
+                above += 1
+                while above >= k:
+                    floor += 1
+                    above -= tally[floor]
+    return size
+
+
+def contenders(counts: Array, k: int, most: int) -> Array:
+    """The places in `counts` that fewer than k earlier ones reach. No count exceeds `most`."""
+    kept = np.empty(min(len(counts), k * (most + 1)), np.int64)
+    return kept[: _contenders(counts, min(k, len(counts) + 1), np.zeros(most + 2, np.uint32), kept)]

@@ -1,0 +1,179 @@
+"""Which words are copies: passages that another document has too, boilerplate lines, quotations.
+
+A repeated passage stays original in one holder, the one of lowest rank. Shards exchange hashes in
+two rounds. The first is a filter: a window's fingerprint is the least hash of its 8-word parts, so
+neighbours share one and a third as many are sent. The second sends the full hash of just those
+windows whose fingerprint repeats.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phrasemine.indexing.lines import lines_of
+from phrasemine.kernels import GOLDEN, Array, kernel
+from phrasemine.store import shards as store
+from phrasemine.store.shards import Shards
+from phrasemine.text import marks
+
+PASSAGE_WORDS = 12
+SHORT_TEXT_WORDS = 25  # many people may each type a text this short, so it is never a copy
+_LOW_32 = (1 << 32) - 1
+
+
+class Claims(NamedTuple):
+    """Spans of a shard that may be repeated, ordered by the top byte of their hashes."""
+
+    hashes: Array
+    ranks: Array  # of their documents
+    starts: Array
+    lengths: Array
+    buckets: Array  # where each top byte's spans start
+
+
+@kernel
+def _fingerprint(tokens: Array, term_of: Array, prints: Array, ends: Array) -> int:
+    """Write each change of fingerprint, and the position where its first window ends."""
+    size = np.uint64(0)
+    recent = a = b = c = d = 0
+    previous = -1
+    for at in range(len(tokens)):
+        mixed = np.int64(term_of[tokens[at] & marks.SPELLING]) * GOLDEN
+        recent = (recent << 8) + (mixed ^ mixed >> 32)  # a term drops out after 8 shifts
+        e = (recent ^ recent >> 31) * GOLDEN
+        least = min(min(a, b), min(c, d), e) >> 20 & _LOW_32
+        a, b, c, d = b, c, d, e
+        prints[size], ends[size] = least, at
+        size += np.uint64(least != previous)
+        previous = least
+    ends[size] = len(tokens)
+    return np.int64(size)
+
+
+def _fingerprints(shards: Shards, shard: int) -> tuple[Array, Array]:
+    tokens = shards.array(shard, "tokens")
+    prints, ends = np.empty((2, len(tokens) + 1), np.uint32)
+    size = _fingerprint(tokens, shards.array(shard, "term_of"), prints, ends)
+    return prints[:size], ends[: size + 1]
+
+
+def sorted_fingerprints(shards: Shards, shard: int) -> Array:
+    return np.sort(_fingerprints(shards, shard)[0])
+
+
+def repeated(parts: list[Array]) -> Array:
+    """The fingerprints that occur more than once in the shards' parts of one range."""
+    prints = np.sort(np.concatenate(parts))
+    again: Array = prints[1:][prints[1:] == prints[:-1]]
+    return again
+
+
+def filter_of(prints: Array) -> Array:
+    """A bit table that holds these fingerprints, and by chance one in 32 to 64 of the others."""
+    table = np.zeros(1 << min(32, (32 * len(prints) + 8).bit_length()), np.bool_)
+    table[prints & len(table) - 1] = True
+    return np.packbits(table, bitorder="little")
+
+
+@kernel
+def _suspect_windows(prints: Array, ends: Array, wanted: Array, starts: Array) -> int:
+    size = 0
+    for change in range(len(prints)):
+        bit = prints[change] & 8 * len(wanted) - 1
+        if wanted[bit >> 3] >> (bit & 7) & 1:
+            for end in range(max(np.int64(ends[change]), PASSAGE_WORDS - 1), ends[change + 1]):
+                starts[size] = end + 1 - PASSAGE_WORDS
+                size += 1
+    return size
+
+
+@kernel
+def _hash_spans(
+    table: Array, shard: int, starts: Array, lengths: Array, hashes: Array, fields: Array
+) -> None:
+    """Hash the terms of each span, and give its field: -1 if it is not inside one."""
+    tokens, term_of = store.tokens_of(table, shard), store.term_map_of(table, shard)
+    ranks = store.field_ranks_of(table, shard)
+    for span in range(len(starts)):
+        mixed, inside = GOLDEN, True
+        for at in range(np.uint64(starts[span]), np.uint64(starts[span] + lengths[span])):
+            term = np.int64(term_of[tokens[at] & marks.SPELLING])
+            mixed = (mixed ^ mixed >> 32 ^ term) * GOLDEN
+            inside &= term != 0
+        hashes[span] = mixed
+        fields[span] = store.field_at(ranks, starts[span]) if inside else -1
+
+
+def claims_of(shards: Shards, shard: int, wanted: Array, ranks: Array) -> Claims:
+    """A shard's windows that pass the filter, and the short lines at its fields' edges."""
+    tokens = shards.array(shard, "tokens")
+    windows = np.empty(len(tokens), np.int64)
+    windows = windows[: _suspect_windows(*_fingerprints(shards, shard), wanted, windows)]
+    lines = lines_of(tokens)
+    edge = lines.at_edge & (lines.lengths < PASSAGE_WORDS)
+    starts = np.concatenate([windows, lines.starts[edge]])
+    lengths = np.concatenate([np.full(len(windows), PASSAGE_WORDS), lines.lengths[edge]])
+    hashes, fields = np.empty((2, len(starts)), np.int64)
+    _hash_spans(shards.words, shard, starts, lengths, hashes, fields)
+    inside = np.flatnonzero(fields >= 0)
+    top_bytes = (hashes[inside] >> 56).astype(np.uint8)
+    order = inside[np.argsort(top_bytes, kind="stable")]
+    return Claims(
+        hashes[order],
+        ranks[fields[order] // shards.fields_per_doc],
+        starts[order].astype(np.uint32),
+        lengths[order].astype(np.uint8),
+        np.cumsum([0, *np.bincount(top_bytes, minlength=256)]),
+    )
+
+
+@kernel
+def _lowest_ranks(hashes: Array, ranks: Array, table: Array, slots: Array) -> None:
+    """Fill a hash table with rows (hash, lowest rank + 1), and give each claim's row."""
+    for claim in range(len(hashes)):
+        slot = hashes[claim] >> 16 & len(table) - 1
+        while table[slot, 1] != 0 and table[slot, 0] != hashes[claim]:
+            slot = slot + 1 & len(table) - 1
+        if table[slot, 1] == 0 or table[slot, 1] > ranks[claim]:
+            table[slot, 0], table[slot, 1] = hashes[claim], ranks[claim] + 1
+        slots[claim] = slot
+
+
+def settle(parts: list[tuple[Array, Array]]) -> list[Array]:
+    """For the shards' (hashes, ranks) in one range: which are held by a lower rank too."""
+    hashes, ranks = map(np.concatenate, zip(*parts, strict=True))
+    table = np.zeros((1 << (3 * len(hashes) // 2).bit_length(), 2), np.int64)
+    slots = np.empty(len(hashes), np.int64)
+    _lowest_ranks(hashes, ranks, table, slots)
+    return np.split(table[slots, 1] <= ranks, np.cumsum([len(part) for part, _ in parts])[:-1])
+
+
+@kernel
+def _cover(starts: Array, lengths: Array, value: int, copied: Array) -> None:
+    for span in range(len(starts)):
+        for at in range(starts[span], starts[span] + lengths[span]):
+            copied[at] = value
+
+
+def copied_bits(shards: Shards, shard: int, starts: Array, lengths: Array) -> Array:
+    """A bit for each copied token, given the spans that a lower rank holds too."""
+    tokens, field_starts = shards.array(shard, "tokens"), shards.array(shard, "field_starts")
+    starts, lengths = starts.astype(np.int64), lengths.astype(np.int64)
+    lines = lines_of(tokens)
+    copied = np.zeros(len(tokens), np.uint8)
+    _cover(starts, lengths, 1, copied)
+
+    sizes = np.diff(field_starts) - 1
+    short = np.flatnonzero((sizes <= SHORT_TEXT_WORDS) & lines.one_paragraph)
+    words = field_starts[short, None] + np.minimum(np.arange(SHORT_TEXT_WORDS), sizes[short, None])
+    typed_again = short[copied[words].sum(axis=1) >= sizes[short] - 2]
+
+    # A field's longest line is what it has to say, however many others say it too.
+    is_line = lengths < PASSAGE_WORDS
+    spared = is_line & np.isin(starts, lines.starts[lines.is_longest], kind="table")
+    if spared.any():
+        copied[:] = 0
+        _cover(starts[~spared], lengths[~spared], 1, copied)
+    _cover(field_starts[typed_again], sizes[typed_again], 0, copied)
+    _cover(lines.starts[lines.is_quoted], lines.lengths[lines.is_quoted], 1, copied)
+    return np.packbits(copied, bitorder="little")

@@ -1,0 +1,163 @@
+"""How kernels are compiled, and the few machine operations that Numba does not expose.
+
+Kernels never allocate: callers pass the buffers. That lets Numba leave out reference counting,
+and keeps compile times short.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, event, types
+from numba.extending import intrinsic
+from numba.np.arrayobj import populate_array
+from numpy.typing import NDArray
+
+from phrasemine import notes
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+GOLDEN = -0x61C8864680B583EB  # 2**64 / phi as a signed integer: spreads keys over a hash table
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_BYTE, _INT32, _INT64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    try:
+        compiled.enable_caching()
+    except RuntimeError:  # no folder is writable, so each process compiles
+        _notice.sentence = "Compiling. Set NUMBA_CACHE_DIR to a writable folder to do it only once."
+    return cast(Function, compiled)
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """A small helper on a hot path."""
+    options = {"no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
+    return cast(Function, numba.njit(**options)(function))
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    sentence = "Compiling for this machine. It takes some seconds, on first use only."
+    given = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.given and started.data["dispatcher"].__module__.startswith("phrasemine."):
+            self.given = True
+            notes.warn(self.sentence)
+
+    def on_end(self, ended: Any) -> None:
+        """The listener interface asks for it."""
+
+
+_notice = _CompileNotice()
+event.register("numba:compile", _notice)
+
+
+def _element_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.gep(array.data, [arguments[1]])
+
+
+@intrinsic
+def _load_eight(typing: Any, array: Any, at: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _element_address(context, builder, signature, arguments)
+        return builder.load(builder.bitcast(address, _INT64.as_pointer()), align=1)
+
+    return types.int64(array, types.int64), generate
+
+
+@intrinsic
+def _prefetch(typing: Any, array: Any, at: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _element_address(context, builder, signature, arguments)
+        kind = ir.FunctionType(ir.VoidType(), [_BYTE.as_pointer(), _INT32, _INT32, _INT32])
+        call = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        read, keep_close, data = _INT32(0), _INT32(3), _INT32(1)
+        builder.call(call, [builder.bitcast(address, _BYTE.as_pointer()), read, keep_close, data])
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64), generate
+
+
+@intrinsic
+def _count_ones(typing: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
+def _trailing_zeros(typing: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+    return types.int64(types.int64), generate
+
+
+# Eight bytes from any offset, as a little-endian integer.
+load_eight: Callable[[Array, int], int] = _load_eight
+# Start fetching the element at a flat offset. An offset out of range does no harm.
+prefetch: Callable[[Array, int], None] = _prefetch
+count_ones: Callable[[int], int] = _count_ones
+trailing_zeros: Callable[[int], int] = _trailing_zeros
+
+
+def row_reader(slot: int, dtype: type[np.generic]) -> Callable[[Array, int], Array]:
+    """A kernel function (table, row) that gives the array in one slot of a table of addresses.
+
+    `table[row, slot]` holds an address and a length; the table's owner keeps the arrays alive.
+    """
+    element = numba.from_dtype(np.dtype(dtype))
+    result = types.Array(element, 1, "C", readonly=True)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        table = context.make_array(signature.args[0])(context, builder, arguments[0])
+        index = [arguments[1], _INT64(slot), _INT64(0)]
+        entry = cgutils.get_item_pointer(context, builder, signature.args[0], table, index)
+        array = context.make_array(result)(context, builder)
+        size = _INT64(np.dtype(dtype).itemsize)
+        populate_array(
+            array,
+            data=builder.inttoptr(builder.load(entry), array.data.type),
+            shape=[builder.load(builder.gep(entry, [_INT64(1)]))],
+            strides=[size],
+            itemsize=size,
+            meminfo=None,
+        )
+        return array._getvalue()
+
+    def read(typing: Any, table: Any, row: Any) -> Any:
+        return result(table, types.int64), generate
+
+    return cast(Callable[[Array, int], Array], intrinsic(read))
+
+
+@inlined
+def lower_bound(values: Array, wanted: int) -> int:
+    """The first place in ascending `values` whose value is not below `wanted`."""
+    low, size = 0, len(values)
+    while size > 0:
+        half = size >> 1
+        below = values[low + half] < wanted
+        low += (size - half) * below
+        size = half
+    return low
+
+
+def offsets_of(sizes: Array) -> Array:
+    """Where each of several consecutive parts starts, and where the last one ends."""
+    offsets = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=offsets[1:])
+    return offsets

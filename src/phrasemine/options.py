@@ -1,0 +1,65 @@
+"""Each option, declared once: its type for Python, and its help for the command line.
+
+This module imports nothing heavy, so that `--help` is quick.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+
+from phrasemine.errors import PhrasemineError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    Query: TypeAlias = str | Iterable[str | int] | pl.Expr
+else:
+    Query = Any
+
+
+@dataclass(frozen=True)
+class Option:
+    help: str
+    metavar: str | None = None  # none for a switch
+    parse: type = str
+    repeats: bool = False
+
+
+def check_at_least(least: int, **values: int | None) -> None:
+    for name, value in values.items():
+        if value is not None and not (hasattr(value, "__index__") and value >= least):
+            raise PhrasemineError(
+                f"{name} must be a whole number of {least} or more, not {value!r}."
+            )
+
+
+def listed(value: str | Iterable[str] | None) -> list[str]:
+    """The values of an option that takes one or several."""
+    return [] if value is None else [value] if isinstance(value, str) else list(value)
+
+
+Names: TypeAlias = str | Sequence[str] | None
+
+Slice = Annotated[Query, Option("the slice, such as '\"kung fu\" AND rating:>=8'", "QUERY")]
+Within = Annotated[Query | None, Option("look only in this slice", "QUERY")]
+Against = Annotated[Query | None, Option("the background (default: all the rest)", "QUERY")]
+K = Annotated[int, Option("how many rows", "N", int)]
+Limit = Annotated[int | None, Option("how many rows (default: all)", "N", int)]
+Score = Annotated[str, Option("g2, ratio, pmi, chi2, jlh, kl, log-odds or frequency", "NAME")]
+Raw = Annotated[bool, Option("the exact top of all frequent phrases, with no cleaning")]
+Phrase = Annotated[str, Option("a word or phrase; batter* and =US work too", "PHRASE")]
+Around = Annotated[int, Option("words to show on each side", "N", int)]
+Fields = Annotated[Names, Option("only this field", "FIELD", repeats=True)]
+
+By = Annotated[str | None, Option("a table with each value of this field", "FIELD")]
+
+Text = Annotated[Names, Option("a field to mine (default: chosen for you)", "FIELD", repeats=True)]
+Id = Annotated[str | None, Option("the field of ids (default: id, or generated)", "FIELD")]
+MinDocs = Annotated[
+    int | None,
+    Option("documents that make a phrase frequent (default: 1 to 10, by size)", "N", int),
+]
+MaxWords = Annotated[int, Option("the longest phrase to count", "N", int)]
+Split = Annotated[str | None, Option("make each paragraph a document", "paragraph")]
+Memory = Annotated[int | str | None, Option("size the units of work for this much memory", "SIZE")]
+Force = Annotated[bool, Option("replace an index that is there")]

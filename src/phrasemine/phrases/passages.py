@@ -1,0 +1,46 @@
+"""A phrase's uses as they are written, with the words around them."""
+
+import functools
+
+import polars as pl
+
+from phrasemine.kernels import Array
+from phrasemine.options import Query
+from phrasemine.query.places import Spans, docs_of, only
+from phrasemine.query.slices import phrase_spans, slice_of
+from phrasemine.store.shards import POSITION
+from phrasemine.store.snapshot import Snapshot
+from phrasemine.store.text import text_of
+
+_SCHEMA = {"id": pl.String, "field": pl.String, "start": pl.Int64, "end": pl.Int64}
+_SCHEMA |= dict.fromkeys(("left", "match", "right"), pl.String)
+
+
+def uses_in_context(
+    snapshot: Snapshot, phrase: str, within: Query | None, words: int, k: int | None
+) -> pl.DataFrame:
+    """The first k uses in the order of their documents' ids, whatever the order of indexing."""
+    spans = phrase_spans(snapshot, phrase)
+    if within is not None:
+        mask = slice_of(snapshot, within).noted().mask
+        spans = only(spans, mask[docs_of(snapshot.shards, spans.starts)])
+    ids = snapshot.ids.gather(docs_of(snapshot.shards, spans.starts)).to_frame()
+    by_id = pl.arg_sort_by(pl.col("id").str.len_bytes(), "id", maintain_order=True)  # 9 before 10
+    return passages(snapshot, only(spans, ids.select(by_id).to_series().to_numpy()[:k]), words)
+
+
+def passages(snapshot: Snapshot, spans: Spans, words: int) -> pl.DataFrame:
+    """A row for each span. `start` and `end` cut `match` from the field's original text."""
+    docs: Array = docs_of(snapshot.shards, spans.starts)
+    restore = functools.lru_cache(1)(functools.partial(text_of, snapshot.shards))
+    rows = []
+    ids = snapshot.ids.gather(docs)
+    for doc_id, place, after in zip(ids, spans.starts.tolist(), spans.ends.tolist(), strict=True):
+        text, first, offsets = restore(place >> 32)
+        word, end_word = (place & POSITION) - first, (after & POSITION) - first
+        start, end = offsets.item(word, 0), offsets.item(end_word - 1, 1)
+        left = offsets.item(word - words, 0) if word > words else 0
+        right = offsets.item(end_word + words - 1, 1) if end_word + words < len(offsets) else None
+        name = snapshot.text_fields[(place >> 32) % len(snapshot.text_fields)]
+        rows.append((doc_id, name, start, end, text[left:start], text[start:end], text[end:right]))
+    return pl.DataFrame(rows, _SCHEMA, orient="row")

@@ -1,0 +1,185 @@
+"""A query to its slice of the collection."""
+
+import functools
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import polars as pl
+
+from phrasemine import notes
+from phrasemine.errors import PhrasemineError
+from phrasemine.kernels import Array
+from phrasemine.options import Query
+from phrasemine.query import places
+from phrasemine.query.places import Spans
+from phrasemine.query.syntax import (
+    All,
+    AnyOf,
+    InField,
+    Near,
+    Node,
+    Not,
+    QueryError,
+    Range,
+    Words,
+    parse,
+)
+from phrasemine.query.values import chosen_values, suggestion
+from phrasemine.query.words import uses_of, words_in
+from phrasemine.store.snapshot import Snapshot
+from phrasemine.store.text import texts_of
+
+
+@dataclass
+class Slice:
+    """The documents that a query selects, and what it asked them to hold."""
+
+    mask: Array
+    matches: list[Spans] = field(default_factory=list)  # uses of its words, in any document
+    words: list[Words] = field(default_factory=list)
+    values: list[tuple[str, Array]] = field(default_factory=list)  # a field, a mask of its values
+    hints: list[str] = field(default_factory=list)  # on parts that match nothing
+
+    @functools.cached_property
+    def docs(self) -> Array:
+        return self.mask.nonzero()[0]
+
+    def noted(self) -> "Slice":
+        for hint in self.hints:
+            notes.warn(hint)
+        return self
+
+
+class _Matcher:
+    """Evaluates a tree. `scope` is the field that a part stands in, if any."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.found = Slice(np.zeros(0, np.bool_))
+        self.negated = False
+
+    def _field_name(self, node: InField) -> str:
+        try:
+            return self.snapshot.field_name(node.name)
+        except PhrasemineError as error:
+            raise QueryError(str(error), node.at) from None
+
+    def spans(self, node: Node, scope: str | None, at: int) -> Spans:
+        text_fields = self.snapshot.text_fields
+        if scope is not None and scope not in text_fields:
+            raise QueryError(f"The field {scope} is not text, so it has no words to find.", at)
+        match node:
+            case Words(sign="" | "="):
+                if node.text.startswith("-") and node.text[1:2].isalpha() and not node.quoted:
+                    raise QueryError(f"To leave a word out, write NOT {node.text[1:]}.", node.at)
+                spans = uses_of(self.snapshot, node)
+                if not self.negated:
+                    self.found.words.append(node)
+                if scope is not None:
+                    own = (spans.starts >> 32) % len(text_fields) == text_fields.index(scope)
+                    spans = places.only(spans, own)
+                return spans
+            case Words() | Range():
+                problem = "A comparison needs a number or date field, as in rating:>=8."
+                raise QueryError(problem, node.at)
+            case AnyOf(parts):
+                return places.union([self.spans(part, scope, at) for part in parts])
+            case InField():
+                return self.spans(node.part, self._field_name(node), node.at)
+            case Near(left, right, words):
+                one, other = self.spans(left, scope, node.at), self.spans(right, scope, node.at)
+                return places.union(
+                    [places.near(one, other, words), places.near(other, one, words)]
+                )
+        raise QueryError("Only words, phrases, prefixes, NEAR and OR may stand here.", at)
+
+    def _values(self, node: Words | Range, name: str) -> Array:
+        stored = self.snapshot.fields[name]
+        chosen = chosen_values(stored, node)
+        if not self.negated:
+            self.found.values.append((name, chosen))
+        if isinstance(node, Words) and not chosen.any():
+            self.found.hints.append(suggestion(stored, node))
+        return stored.holders(chosen)
+
+    def mask(self, node: Node, scope: str | None) -> Array:
+        snapshot = self.snapshot
+        match node:
+            case All(parts):
+                return functools.reduce(np.logical_and, (self.mask(part, scope) for part in parts))
+            case AnyOf(parts):
+                return functools.reduce(np.logical_or, (self.mask(part, scope) for part in parts))
+            case Not(part):
+                self.negated = not self.negated
+                mask = ~self.mask(part, scope)
+                self.negated = not self.negated
+                return mask
+            case InField():
+                return self.mask(node.part, self._field_name(node))
+            case Words() | Range() if scope in snapshot.fields:
+                return self._values(node, scope)
+            case Words("*", "") if scope is None:
+                return np.ones(snapshot.n_docs, np.bool_)
+            case Words("*", ""):
+                spans = snapshot.shards.field_spans
+                own = spans[snapshot.text_fields.index(scope) :: len(snapshot.text_fields)]
+                return np.greater(own[:, 1], own[:, 0])
+        uses = self.spans(node, scope, node.at)
+        if not self.negated:
+            self.found.matches.append(uses)
+        mask = np.zeros(snapshot.n_docs, np.bool_)
+        mask[places.docs_of(snapshot.shards, uses.starts)] = True
+        return mask
+
+
+def _by_expression(snapshot: Snapshot, expression: pl.Expr) -> Array:
+    columns = []
+    for name in dict.fromkeys(expression.meta.root_names() or ["id"]):
+        stored = snapshot.field_name(name)
+        if stored in snapshot.fields:
+            columns.append(snapshot.fields[stored].column.alias(name))
+        else:
+            columns.append(texts_of(snapshot, stored, np.arange(snapshot.n_docs)).alias(name))
+    try:
+        chosen = pl.DataFrame(columns).with_columns(expression.alias("\0"))["\0"]
+    except pl.exceptions.PolarsError as error:
+        raise PhrasemineError(f"The expression cannot be evaluated: {error}") from None
+    if chosen.dtype != pl.Boolean:
+        raise PhrasemineError(f"The expression must give true or false, not {chosen.dtype}.")
+    return chosen.fill_null(False).to_numpy()
+
+
+def _by_ids(snapshot: Snapshot, ids: Iterable[object]) -> Array:
+    wanted = pl.Series([str(one) for one in ids], dtype=pl.String)
+    mask = snapshot.ids.is_in(wanted.implode())
+    if mask.sum() < wanted.n_unique():
+        missing = wanted.filter(~wanted.is_in(snapshot.ids.implode()))[0]
+        raise PhrasemineError(f"No document has the id {missing!r}.")
+    return mask.to_numpy()
+
+
+def slice_of(snapshot: Snapshot, query: Query) -> Slice:
+    if isinstance(query, pl.Expr):
+        return Slice(_by_expression(snapshot, query))
+    if not isinstance(query, Iterable):
+        raise PhrasemineError("A query is a string, a list of ids or a Polars expression.")
+    if not isinstance(query, str):
+        return Slice(_by_ids(snapshot, query))
+    matcher = _Matcher(snapshot)
+    try:
+        matcher.found.mask = matcher.mask(parse(query), None)
+    except QueryError as error:
+        raise error.shown_in(query) from None
+    return matcher.found
+
+
+def phrase_spans(snapshot: Snapshot, phrase: str) -> Spans:
+    """The uses of plain words, taken as one phrase; or of a query that has quotes or operators."""
+    try:
+        node: Node = Words(phrase.removeprefix("="), "=" * phrase.startswith("="), True, 0)
+        if '"' in phrase or any(word in ("OR", "NEAR") for word, _, _ in words_in(node)):
+            node = parse(phrase)
+        return _Matcher(snapshot).spans(node, None, 0)
+    except QueryError as error:
+        raise error.shown_in(phrase) from None

@@ -1,0 +1,102 @@
+"""Which of a field's values a query chooses."""
+
+import difflib
+import math
+import re
+from datetime import datetime, timedelta
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from phrasemine.kernels import Array
+from phrasemine.query.syntax import QueryError, Range, Words
+from phrasemine.store.fields import Field, fold_labels
+
+_DATE = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?)(?:[T ](\d\d)(?::(\d\d)(?::(\d\d))?)?)?)?)?")
+_SUGGESTION_POOL = 20_000
+
+
+def _period(text: str) -> tuple[datetime, datetime]:
+    """The first moment of a date such as 2020-03, and the first after it."""
+    if not (match := _DATE.fullmatch(text)):
+        raise ValueError(text)
+    parts = [int(part) for part in match.groups() if part]
+    year, month, day, hour, minute, second = parts + [1, 1, 1, 0, 0, 0][len(parts) :]
+    first = datetime(year, month, day, hour, minute, second)
+    if len(parts) > 2:
+        return first, first + timedelta(seconds=(86_400, 3_600, 60, 1)[len(parts) - 3])
+    months = month - 1 + (12 if len(parts) == 1 else 1)
+    return first, datetime(year + months // 12, months % 12 + 1, 1)
+
+
+def _equal_range(field: Field, text: str, at: int) -> tuple[int, int]:
+    """Where the values that equal `text` start and end among the field's sorted values."""
+    values = field.sorted_values
+    try:
+        if field.type == "date":
+            first, end = values.searchsorted(np.array(_period(text), "datetime64[us]"))
+            return first, end
+        number: Any = int(text) if text.lstrip("-").isdigit() and len(text) < 19 else float(text)
+        if math.isnan(number):
+            raise ValueError(text)
+    except (ValueError, OverflowError):
+        kind = "a date such as 2020, 2020-03 or 2020-03-15" if field.type == "date" else "a number"
+        raise QueryError(f"The field {field.name} takes {kind}, not {text!r}.", at) from None
+    return values.searchsorted(number), values.searchsorted(number, side="right")
+
+
+def _as_range(value: Words) -> Range:
+    low = value.text if "<" not in value.sign else "*"
+    high = value.text if ">" not in value.sign else "*"
+    return Range(low, high, value.sign != ">", value.sign != "<", value.at)
+
+
+def _in_range(field: Field, wanted: Range) -> Array:
+    chosen = np.ones(len(field.holdings.values), np.bool_)
+    if wanted.low != "*":
+        chosen[: _equal_range(field, wanted.low, wanted.at)[not wanted.with_low]] = False
+    if wanted.high != "*":
+        chosen[_equal_range(field, wanted.high, wanted.at)[wanted.with_high] :] = False
+    return chosen
+
+
+def chosen_values(field: Field, value: Words | Range) -> Array:
+    """A mask over the field's distinct values."""
+    is_ordered = field.type in ("number", "date")
+    if isinstance(value, Range) or value.sign not in ("", "="):
+        if not is_ordered:
+            problem = f"The field {field.name} is a {field.type}; only numbers and dates compare."
+            raise QueryError(problem, value.at)
+        return _in_range(field, value if isinstance(value, Range) else _as_range(value))
+    if is_ordered and "*" not in value.text:
+        return _in_range(field, _as_range(value))
+    labels, text = field.labels, value.text
+    # Ids that differ in case are different documents.
+    if value.sign != "=" and not (field.name == "id" and (labels == text).any()):
+        labels = field.folded_labels
+        text = text.strip().lower() if text.isascii() else fold_labels(pl.Series([text]))[0]
+    parts = re.split(r"(?<!\\)\*", text)
+    parts = [part.replace("\\*", "*") for part in parts]
+    if len(parts) == 1:
+        return (labels == parts[0]).to_numpy()
+    return labels.str.contains(f"(?s)^{'.*'.join(map(pl.escape_regex, parts))}$").to_numpy()
+
+
+def suggestion(field: Field, value: Words) -> str:
+    """A sentence for a value that matches nothing."""
+    sentence = f"No document has {field.name}:{value.sign}{value.text}."
+    labels = field.labels
+    if labels.is_empty():
+        return sentence
+    if field.type in ("number", "date"):
+        return f"{sentence} Its values run from {labels[0]} to {labels[-1]}."
+    text = value.text.replace("*", "").lower()
+    pool = dict(zip(field.folded_labels.head(_SUGGESTION_POOL), labels, strict=False))
+    holding = labels.filter(field.folded_labels.str.contains(text, literal=True)).head(3)
+    nearest = [
+        *holding,
+        *(pool[near] for near in difflib.get_close_matches(text, pool, cutoff=0.5)),
+    ]
+    kind, shown = ("The nearest", nearest) if nearest else ("Some values", labels.head(5))
+    return f"{sentence} {kind}: {', '.join(map(repr, dict.fromkeys(shown)))}."

@@ -1,0 +1,59 @@
+"""The uses of a word, prefix or phrase as a query writes it."""
+
+import numpy as np
+
+from phrasemine.query.places import Spans, only, spans_of
+from phrasemine.query.syntax import QueryError, Words
+from phrasemine.store.shards import POSITION, Shards
+from phrasemine.store.snapshot import Snapshot
+from phrasemine.store.strings import Strings
+from phrasemine.text import marks
+from phrasemine.text.scan import split_words
+from phrasemine.text.terms import term_of, tidy
+
+
+def words_in(words: Words) -> list[tuple[str, bool, int]]:
+    """Each word's spelling, whether it is a prefix, and its marks."""
+    found: list[tuple[str, bool, int]] = []
+    parts = words.text.split("*")
+    for number, part in enumerate(parts):
+        spellings, gaps = split_words(part)
+        is_starred = number < len(parts) - 1
+        ends_in_word = bool(spellings) and part.endswith(spellings[-1])
+        if (is_starred and not ends_in_word) or (number and part[:1].isalnum()):
+            raise QueryError("A * may only end a word, as in batter*.", words.at)
+        for place, spelling in enumerate(spellings):
+            follows_prefix = place == 0 and number > 0
+            gap = marks.SPACE if follows_prefix else gaps[place]
+            found.append((spelling, is_starred and place == len(spellings) - 1, gap))
+    if not found:
+        raise QueryError(f"{words.text!r} holds no word to look for.", words.at)
+    return found
+
+
+def _spelled(shards: Shards, spans: Spans, offset: int, spelling: str, prefix: bool) -> Spans:
+    """The spans whose word at an offset has exactly this case."""
+    wanted, fits = tidy(spelling).rstrip("."), np.zeros(len(spans.starts), np.bool_)
+    edges = spans.starts.searchsorted(shards.doc_starts * shards.fields_per_doc << 32)
+    for shard in np.flatnonzero(np.diff(edges)):
+        own = slice(edges[shard], edges[shard + 1])
+        tokens = shards.array(shard, "tokens")[(spans.starts[own] & POSITION) + offset]
+        ids, inverse = np.unique(tokens & marks.SPELLING, return_inverse=True)
+        spellings = Strings(shards.packs[shard][0], "spellings")
+        written = [tidy(spellings[number]).rstrip(".") for number in ids.tolist()]
+        alike = [word.startswith(wanted) if prefix else word == wanted for word in written]
+        fits[own] = np.array(alike)[inverse]
+    return only(spans, fits)
+
+
+def uses_of(snapshot: Snapshot, words: Words) -> Spans:
+    found = words_in(words)
+    rows = []
+    for spelling, prefix, gap in found:
+        terms = snapshot.vocabulary.ids(term_of(spelling), prefix=prefix)
+        rows.append((terms.start, terms.stop, marks.FIELD if gap >= marks.RUN else marks.RUN))
+    spans = spans_of(snapshot.shards, np.array(rows, np.int64), snapshot.vocabulary.uses_before)
+    if words.sign == "=":
+        for offset, (spelling, prefix, _) in enumerate(found):
+            spans = _spelled(snapshot.shards, spans, offset, spelling, prefix)
+    return spans

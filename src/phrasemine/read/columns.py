@@ -1,0 +1,62 @@
+"""Which columns hold the text and the ids."""
+
+from collections.abc import Iterable, Sequence
+
+import polars as pl
+
+from phrasemine.errors import PhrasemineError, unknown
+
+_BODIES = ("text", "body", "content", "review", "message", "comment", "abstract", "description")
+_HEADINGS = ("title", "subject", "headline")
+_PROSE_WORDS = 5  # on average
+
+
+def key_of(name: str) -> str:
+    """What two spellings of a column's name have in common."""
+    return "_".join(name.casefold().split())
+
+
+def find(name: str, columns: Iterable[str]) -> str | None:
+    alike = [column for column in columns if key_of(column) == key_of(name)]
+    return name if name in alike else next(iter(alike), None)
+
+
+def named(name: str, columns: Sequence[str]) -> str:
+    if (column := find(name, columns)) is None:
+        raise unknown("field", name, columns)
+    return column
+
+
+def _is_prose(column: pl.Series) -> bool:
+    """Whether the values run to several words and are mostly words, unlike headers or lists."""
+    sample = column.drop_nulls().head(2000).str.head(2000)
+    pieces = sample.str.count_matches(r"\S+").sum()
+    words = sample.str.count_matches(r"(?:^|\s)[\p{L}\p{M}'\u2019-]+\b").sum()
+    unspaced = sample.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]").sum()
+    long_enough = words + unspaced / 2 >= _PROSE_WORDS * len(sample) > 0
+    return bool(long_enough and words + unspaced >= 0.7 * pieces)
+
+
+def choose_text(sample: pl.DataFrame, id_column: str | None, *, headings: bool) -> list[str]:
+    """A column with a usual name for text, or else those that read as prose; and a heading."""
+    strings = [
+        name
+        for name, kind in sample.schema.items()
+        if kind in (pl.String, pl.Null) and name != id_column
+    ]
+    heading = next(filter(None, (find(name, strings) for name in _HEADINGS)), None)
+    others = [name for name in strings if name != heading]
+    usual = [column for name in _BODIES if (column := find(name, others))]
+    if find("text", usual):
+        bodies = usual[:1]
+    else:
+        prose = [name for name in others if _is_prose(sample[name].cast(pl.String))]
+        bodies = prose or usual[:1]
+    chosen = [heading] if heading and (headings or not bodies) else []
+    chosen += bodies
+    if not chosen and len(strings) != 1:
+        raise PhrasemineError(
+            f"It is not clear which field holds the text. The fields are: "
+            f"{', '.join(sample.columns) or 'none'}. Name one with --text."
+        )
+    return chosen or strings

@@ -1,0 +1,89 @@
+"""The fields that are not mined: one Parquet column each, in a pack of its own."""
+
+import io
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from phrasemine.kernels import Array
+from phrasemine.store.pack import Pack
+
+FieldType = Literal["text", "category", "list", "number", "date"]
+
+
+def type_of(column: pl.Series) -> FieldType:
+    if column.dtype == pl.List:
+        return "list"
+    if column.dtype.is_numeric():
+        return "number"
+    return "date" if column.dtype.is_temporal() else "category"
+
+
+def field_arrays(column: pl.Series) -> dict[str, Array]:
+    buffer = io.BytesIO()
+    column.to_frame("value").write_parquet(buffer, compression="lz4", statistics=False)
+    return {"parquet": np.frombuffer(buffer.getbuffer(), np.uint8)}
+
+
+class Holdings(NamedTuple):
+    """Which document holds which value. A document holds a value at most once."""
+
+    values: pl.Series  # distinct and ascending
+    docs: Array
+    codes: Array  # a place in `values` for each of `docs`
+
+
+class Field:
+    def __init__(self, name: str, kind: FieldType, pack: Pack) -> None:
+        self.name, self.type, self._pack = name, kind, pack
+
+    @cached_property
+    def column(self) -> pl.Series:
+        return pl.read_parquet(self._pack["parquet"].tobytes()).to_series().alias(self.name)
+
+    @cached_property
+    def holdings(self) -> Holdings:
+        pairs = self.column.to_frame("value").with_row_index("doc")
+        if self.type == "list":
+            pairs = pairs.explode("value").unique(maintain_order=True)
+        pairs = pairs.drop_nulls()
+        values = pairs["value"].unique().sort()
+        codes = values.search_sorted(pairs["value"])
+        return Holdings(values, pairs["doc"].to_numpy().astype(np.int64), codes.to_numpy())
+
+    @cached_property
+    def sorted_values(self) -> Array:
+        """The distinct values of a number or date field."""
+        values = self.holdings.values.to_numpy()
+        return values.astype("datetime64[us]") if self.type == "date" else values
+
+    @cached_property
+    def labels(self) -> pl.Series:
+        """The distinct values as text."""
+        values = self.holdings.values
+        if values.dtype.is_float():
+            return values.cast(pl.String).str.strip_suffix(".0")
+        if values.dtype == pl.Datetime:
+            return values.dt.to_string("%Y-%m-%dT%H:%M:%S%.f")
+        return values.cast(pl.String)
+
+    @cached_property
+    def folded_labels(self) -> pl.Series:
+        return fold_labels(self.labels)
+
+    def holders(self, chosen: Array) -> Array:
+        """Whether each document holds one of the values that a mask over them chooses."""
+        holdings = self.holdings
+        held: Array = chosen.take(holdings.codes)
+        if self.type != "list" and len(held) == len(self.column):
+            return held
+        mask = np.zeros(len(self.column), np.bool_)
+        mask[holdings.docs[held]] = True
+        return mask
+
+
+def fold_labels(labels: pl.Series) -> pl.Series:
+    """Values without their case or outer spaces. Going through capitals folds ß to ss."""
+    return labels.str.normalize("NFKC").str.strip_chars().str.to_uppercase().str.to_lowercase()

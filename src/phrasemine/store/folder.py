@@ -1,0 +1,163 @@
+"""An index's folder: its manifest, its one writer, and the atomic commit.
+
+Packs are never changed. A write adds packs under a new prefix, syncs them, and replaces the
+manifest in one rename; only then are the packs that it no longer names removed.
+"""
+
+import contextlib
+import functools
+import json
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import xxhash
+
+from phrasemine.errors import PhrasemineError
+from phrasemine.store.pack import Pack, damaged, pack_path
+
+FORMAT, VERSION = "phrasemine", 1
+MANIFEST, LOCK = "manifest.json", "phrasemine.lock"
+_OWN_FILE = re.compile(r"[0-9a-f]{8}-[a-z0-9-]+\.(pack|pending)")
+
+Manifest = dict[str, Any]
+
+
+def _checksum(content: Manifest) -> str:
+    return xxhash.xxh3_64_hexdigest(json.dumps(content, sort_keys=True).encode())
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        problem = "is not an index" if folder.exists() else "does not exist"
+        raise PhrasemineError(f"{folder} {problem}. Make one with: phrasemine index FILE -o INDEX")
+    try:
+        manifest = json.loads(path.read_bytes())
+    except ValueError:
+        raise damaged(path, "is not JSON") from None
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise PhrasemineError(f"{folder} is not an index: its {MANIFEST} is another program's.")
+    if manifest.get("version") != VERSION:
+        raise PhrasemineError(
+            f"{folder} has format version {manifest.get('version')}, and this phrasemine reads "
+            f"version {VERSION}. Upgrade phrasemine."
+        )
+    if manifest.pop("xxh3", None) != _checksum(manifest):
+        raise damaged(path, "has been altered")
+    return manifest
+
+
+def open_packs(folder: Path) -> tuple[Manifest, dict[str, Pack]]:
+    """The current snapshot, with every file mapped so that a later commit cannot disturb it."""
+    while True:
+        manifest = read_manifest(folder)
+        entries = manifest["packs"].items()
+        packs = {name: Pack(folder / entry["file"], entry) for name, entry in entries}
+        try:
+            for pack in packs.values():
+                _ = pack.mapped
+        except FileNotFoundError as error:
+            if read_manifest(folder) == manifest:  # otherwise a commit came in between
+                raise damaged(Path(error.filename), "is missing") from None
+        else:
+            return manifest, packs
+
+
+def _sync(path: Path) -> None:
+    if os.name == "nt" and path.is_dir():  # Windows cannot open a folder
+        return
+    handle = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)
+
+
+class Writer:
+    """Collects the packs of one snapshot, syncing each in the background as it arrives."""
+
+    def __init__(self, folder: Path, syncing: ThreadPoolExecutor) -> None:
+        self._folder, self._syncing = folder, syncing
+        self._prefix = secrets.token_hex(4)
+        self.path = functools.partial(pack_path, folder, self._prefix)  # tasks can take it along
+        self._packs: dict[str, Pack] = {}
+        self._synced: list[Future[None]] = []
+
+    def keep(self, pack: Pack) -> Pack:
+        self._packs[pack.name] = pack
+        self._synced.append(self._syncing.submit(_sync, pack.path))
+        return pack
+
+    def commit(self, content: Manifest) -> None:
+        packs = {name: {**pack.entry, "file": pack.path.name} for name, pack in self._packs.items()}
+        manifest = {"format": FORMAT, "version": VERSION, **content, "packs": packs}
+        pending = self.path("manifest").with_suffix(".pending")
+        pending.write_text(json.dumps({**manifest, "xxh3": _checksum(manifest)}), encoding="utf-8")
+        for synced in self._synced:
+            synced.result()
+        _sync(pending)
+        _sync(self._folder)
+        pending.replace(self._folder / MANIFEST)
+        _sync(self._folder)
+
+    def sweep(self) -> None:
+        """Remove the packs that the manifest does not name."""
+        named: set[str] | None = set()
+        if (self._folder / MANIFEST).exists():
+            try:
+                named = {entry["file"] for entry in read_manifest(self._folder)["packs"].values()}
+            except PhrasemineError:
+                named = None  # they may be a newer release's, so only our own may go
+        for path in self._folder.iterdir():
+            unused = path.name.startswith(self._prefix) if named is None else path.name not in named
+            if unused and _OWN_FILE.fullmatch(path.name):
+                with contextlib.suppress(PermissionError):  # Windows keeps a file that is mapped
+                    path.unlink()
+
+
+def _refuse_unless_free(folder: Path, force: bool) -> None:
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return
+    if not (folder / LOCK).exists():
+        try:
+            read_manifest(folder)
+        except PhrasemineError:
+            message = (
+                f"{folder} exists and is not an index, so it is left alone. Choose a new name."
+            )
+            raise PhrasemineError(message) from None
+    if (folder / MANIFEST).exists() and not force:
+        raise PhrasemineError(f"{folder} is already an index. Pass --force to replace it.")
+
+
+@contextlib.contextmanager
+def writing(folder: Path, *, force: bool) -> Iterator[Writer]:
+    """Hold the folder's lock while a new index is written. A failure leaves what was there."""
+    import filelock
+
+    _refuse_unless_free(folder, force)
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(folder / LOCK, blocking=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise PhrasemineError(f"Another process is writing {folder}. Try again after it.") from None
+    syncing = ThreadPoolExecutor(1)
+    writer = Writer(folder, syncing)
+    try:
+        _refuse_unless_free(folder, force)
+        yield writer
+    finally:
+        syncing.shutdown(cancel_futures=True)
+        writer.sweep()
+        lock.release()
+        if is_new and not (folder / MANIFEST).exists():
+            with contextlib.suppress(OSError):
+                (folder / LOCK).unlink(missing_ok=True)
+                folder.rmdir()

@@ -1,0 +1,148 @@
+"""The shards' arrays, behind one table of addresses so that a kernel can visit them all.
+
+A *field number* counts the mined fields of the whole collection: document d's f-th is
+`d * fields_per_doc + f`. A *place* is a field number times 2**32 plus a position in its shard's
+stream, so places ascend through the collection, and two fields are never near each other.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from phrasemine.kernels import Array, count_ones, inlined, offsets_of, row_reader
+from phrasemine.store.pack import Pack
+
+POSITION = (1 << 32) - 1
+COMMON_PHRASES = 1 << 16  # the commonest phrases are listed in 16 bits
+
+_SLOTS: dict[str, type[np.generic]] = {
+    "tokens": np.uint32,
+    "field_starts": np.int64,
+    "field_ranks": np.int64,  # per 64 tokens: a bit for each field's start; the fields before
+    "positions": np.uint32,  # grouped by the shard's terms
+    "position_starts": np.uint32,
+    "terms": np.uint32,  # the collection's id for each of the shard's terms, ascending
+    "term_of": np.uint32,  # the collection's term for each spelling
+    "spellings": np.uint8,
+    "spellings_starts": np.int64,
+    "gaps": np.uint8,
+    "gap_starts": np.int64,
+    "copied": np.uint8,  # a bit for each token
+    "common": np.uint16,  # forward lists, as ids less that of the first common phrase
+    "rare": np.uint32,
+    "list_starts": np.int64,  # per document: own common, own rare, copied common, copied rare
+}
+_WORDS = ("tokens", "field_starts", "field_ranks", "positions", "position_starts")
+_WORDS_AND_TERMS = (*_WORDS, "terms", "term_of")
+_FIRSTS = len(_SLOTS)  # the slot that holds a shard's first document and first field number
+
+
+def _reader(name: str) -> Any:
+    return row_reader(list(_SLOTS).index(name), _SLOTS[name])
+
+
+tokens_of = _reader("tokens")
+field_starts_of = _reader("field_starts")
+field_ranks_of = _reader("field_ranks")
+positions_of = _reader("positions")
+position_starts_of = _reader("position_starts")
+terms_of = _reader("terms")
+term_map_of = _reader("term_of")
+spellings_of = _reader("spellings")
+spelling_starts_of = _reader("spellings_starts")
+gaps_of = _reader("gaps")
+gap_starts_of = _reader("gap_starts")
+copied_of = _reader("copied")
+common_of = _reader("common")
+rare_of = _reader("rare")
+list_starts_of = _reader("list_starts")
+
+
+@inlined
+def first_doc(table: Array, shard: int) -> int:
+    return table[shard, _FIRSTS, 0]
+
+
+@inlined
+def first_field(table: Array, shard: int) -> int:
+    return table[shard, _FIRSTS, 1]
+
+
+@inlined
+def shard_of_field(table: Array, field: int, shard: int) -> int:
+    """The shard that holds a field number, searching from a likely one."""
+    while field >= first_field(table, shard + 1):
+        shard += 1
+    while field < first_field(table, shard):
+        shard -= 1
+    return shard
+
+
+@inlined
+def field_at(field_ranks: Array, position: int) -> int:
+    """The shard's own number for the field at a position."""
+    block = 2 * (position >> 6)
+    return field_ranks[block + 1] + count_ones(field_ranks[block] << (63 - (position & 63))) - 1
+
+
+def field_ranks(field_starts: Array) -> Array:
+    """The table that `field_at` reads."""
+    starts, n_blocks = field_starts[:-1], (field_starts[-1] >> 6) + 1
+    ranks = np.zeros((n_blocks, 2), np.int64)
+    np.bitwise_or.at(ranks[:, 0], starts >> 6, 1 << (starts & 63))
+    ranks[:, 1] = offsets_of(np.bincount(starts >> 6, minlength=n_blocks))[:-1]
+    return ranks.reshape(-1)
+
+
+class Shards:
+    """Each property gives the same table, once the arrays of its name are verified and in it."""
+
+    def __init__(self, packs: list[list[Pack]], sizes: list[int], fields_per_doc: int) -> None:
+        self.packs, self.sizes, self.fields_per_doc = packs, sizes, fields_per_doc
+        self.doc_starts = offsets_of(np.array(sizes))
+        self._table = np.zeros((len(packs) + 1, _FIRSTS + 1, 2), np.int64)
+        self._table[:, _FIRSTS] = np.outer(self.doc_starts, [1, fields_per_doc])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Addresses mean nothing in another process."""
+        return Shards, (self.packs, self.sizes, self.fields_per_doc)
+
+    def __len__(self) -> int:
+        return len(self.packs)
+
+    def array(self, shard: int, name: str) -> Array:
+        return next(pack[name] for pack in self.packs[shard] if name in pack)
+
+    def _with(self, *names: str) -> Array:
+        for name in names:
+            arrays = [self.array(shard, name) for shard in range(len(self))]
+            assert all(array.dtype == _SLOTS[name] for array in arrays), name
+            entries = [(array.ctypes.data, array.size) for array in arrays]
+            self._table[:-1, list(_SLOTS).index(name)] = entries
+        return self._table
+
+    @cached_property
+    def words(self) -> Array:
+        return self._with(*_WORDS_AND_TERMS)
+
+    @cached_property
+    def text(self) -> Array:
+        written = ("spellings", "spellings_starts", "gaps", "gap_starts", "copied")
+        return self._with(*_WORDS_AND_TERMS, *written)
+
+    @cached_property
+    def lists(self) -> Array:
+        return self._with("common", "rare", "list_starts")
+
+    @cached_property
+    def field_spans(self) -> Array:
+        """The first position of each field number's words, and the position after its last."""
+        starts = [self.array(shard, "field_starts") for shard in range(len(self))]
+        return np.concatenate([np.column_stack([own[:-1], own[1:] - 1]) for own in starts])
+
+    @cached_property
+    def doc_words(self) -> Array:
+        """The number of words in each document."""
+        sizes: Array = self.field_spans[:, 1] - self.field_spans[:, 0]
+        return sizes.reshape(-1, self.fields_per_doc).sum(axis=1)

@@ -1,0 +1,74 @@
+"""The original text, put together again from the stream's spellings and the stored gaps."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from phrasemine.kernels import Array, inlined, kernel
+from phrasemine.store import shards as store
+from phrasemine.store.shards import Shards
+from phrasemine.store.snapshot import Snapshot
+from phrasemine.text import marks
+from phrasemine.text.characters import END_BYTE
+
+
+class Text(NamedTuple):
+    """One field of one document."""
+
+    text: str
+    first: int  # the position of its first word in the shard's stream
+    spans: Array  # each word's start and end, in characters
+
+
+@inlined
+def _put(text: Array, size: int, byte: int) -> int:
+    """Write a byte if there is room, and return 1 if it starts a character."""
+    if size < len(text):
+        text[size] = byte
+    return np.int64(byte & 0xC0 != 0x80)
+
+
+@kernel
+def _restore(table: Array, field: int, text: Array, spans: Array) -> int:
+    """Write a field's bytes and its words' spans. Return its size, which may exceed the room."""
+    shard = store.shard_of_field(table, field, np.int64(0))
+    field -= store.first_field(table, shard)
+    tokens, gaps = store.tokens_of(table, shard), store.gaps_of(table, shard)
+    spellings, starts = store.spellings_of(table, shard), store.spelling_starts_of(table, shard)
+    first, gap = (
+        store.field_starts_of(table, shard)[field],
+        store.gap_starts_of(table, shard)[field],
+    )
+    size = characters = np.int64(0)
+    for word in range(len(spans)):
+        token = tokens[first + word]
+        if token & marks.PLAIN:
+            characters += _put(text, size, np.uint8(32))
+            size += 1
+        else:
+            while gaps[gap] != END_BYTE:
+                characters += _put(text, size, gaps[gap])
+                size, gap = size + 1, gap + 1
+            gap += 1
+        spans[word, 0] = characters
+        for at in range(starts[token & marks.SPELLING], starts[(token & marks.SPELLING) + 1]):
+            characters += _put(text, size, spellings[at])
+            size += 1
+        spans[word, 1] = characters
+    return size
+
+
+def text_of(shards: Shards, field: int) -> Text:
+    first, end = shards.field_spans[field].tolist()
+    spans = np.empty((end - first + 1, 2), np.int64)  # the closing token carries the last gap
+    text = np.empty(12 * len(spans), np.uint8)
+    while (size := _restore(shards.text, field, text, spans)) > len(text):
+        text = np.empty(size, np.uint8)
+    return Text(str(text[:size].data, "utf-8"), first, spans[:-1])
+
+
+def texts_of(snapshot: Snapshot, name: str, docs: Array) -> pl.Series:
+    """A text field of some documents."""
+    fields = docs * len(snapshot.text_fields) + snapshot.text_fields.index(name)
+    return pl.Series(name, [text_of(snapshot.shards, n).text for n in fields.tolist()], pl.String)

@@ -1,0 +1,54 @@
+"""The collection's terms. Ids follow alphabetical order, and 0 is the empty term."""
+
+import numpy as np
+
+from phrasemine.kernels import Array, kernel
+from phrasemine.store.pack import Pack
+from phrasemine.store.strings import Strings
+
+_LAST_CHARACTER = "\U0010ffff"
+_APOSTROPHE, _SPACE, _NEWLINE = b"' \n"
+
+
+@kernel
+def _write_rows(rows: Array, letters: Array, starts: Array, text: Array) -> int:
+    """Write each row of terms as a line, with no space beside a clitic's apostrophe."""
+    size = 0
+    for row in range(len(rows)):
+        for column in range(rows.shape[1]):
+            start, end = starts[rows[row, column]], starts[rows[row, column] + 1]
+            if start == end:
+                break
+            if column and letters[start] != _APOSTROPHE and text[size - 1] != _APOSTROPHE:
+                text[size] = _SPACE
+                size += 1
+            for at in range(start, end):
+                text[size] = letters[at]
+                size += 1
+        text[size] = _NEWLINE
+        size += 1
+    return size
+
+
+class Vocabulary:
+    def __init__(self, pack: Pack) -> None:
+        self.terms = Strings(pack, "terms")
+        self._shown = Strings(pack, "shown")
+        self.uses_before = pack["uses_before"]  # for each id, the uses of all terms below it
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def ids(self, term: str, *, prefix: bool = False) -> range:
+        """The id of a term, or the ids of all that start with it. Empty when there is none."""
+        first = self.terms.place(term)
+        if prefix:
+            return range(max(first, 1), self.terms.place(term + _LAST_CHARACTER))
+        return range(first, first + (0 < first < len(self) and self.terms[first] == term))
+
+    def write(self, rows: Array) -> list[str]:
+        """Each row of term ids as a phrase in small letters. A zero ends a row early."""
+        starts = self._shown.starts
+        text = np.empty((starts[rows + 1] - starts[rows]).sum() + rows.size + len(rows), np.uint8)
+        size = _write_rows(rows, self._shown.bytes, starts, text)
+        return str(text[:size].data, "utf-8").split("\n")[:-1]

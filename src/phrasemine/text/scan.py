@@ -1,0 +1,94 @@
+"""The tokenizer: UTF-8 bytes to the start, end and marks of each word."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from phrasemine.kernels import Array, inlined, kernel, load_eight, trailing_zeros
+from phrasemine.text import characters as c
+from phrasemine.text import marks
+from phrasemine.text.characters import character_at
+from phrasemine.text.gaps import read_gap
+from phrasemine.text.words import word_end
+
+_EACH_BYTE = 0x0101010101010101
+_HIGH_BITS = 0x80 * _EACH_BYTE - (1 << 64)
+_SPACE, _DOT = b" ."
+
+
+class Words(NamedTuple):
+    """Byte ranges and marks. An empty word closes each field."""
+
+    starts: Array
+    ends: Array
+    marks: Array
+
+
+@inlined
+def _leading_letters(eight: int) -> int:
+    """How many of eight bytes, from the first on, are ASCII letters."""
+    small = eight & 0x7F * _EACH_BYTE | 0x20 * _EACH_BYTE
+    from_a, past_z = small + (0x80 - 97) * _EACH_BYTE, small + (0x80 - 123) * _EACH_BYTE
+    return trailing_zeros((~from_a | past_z | eight) & _HIGH_BITS) >> 3
+
+
+@kernel
+def _scan(text: Array, at: int, stop: int, starts: Array, ends: Array, found: Array) -> int:
+    """Fill in the words of whole fields from `at` to `stop`, and return how many there are."""
+    size = 0
+    start = at
+    while at < stop:
+        letters = _leading_letters(load_eight(text, at + 1))
+        if text[at] == _SPACE and letters > 0 and start < at and text[at - 1] != _DOT:
+            start, mark = at + 1, marks.PLAIN
+            at = start + letters
+            if letters == 8:
+                at += _leading_letters(load_eight(text, at))
+            kind = c.LOWER
+        else:
+            start, mark = read_gap(text, start, at)
+            kind, at = character_at(text, start)
+            if kind <= c.UPPER:
+                at += _leading_letters(load_eight(text, at))
+        if kind <= c.DIGIT:
+            if text[at] != _SPACE:
+                at, is_mail = word_end(text, start, at)
+                while is_mail and marks.HYPHEN <= mark < marks.SLASH:  # john.smith@...
+                    size -= 1
+                    start, mark = starts[size], np.int64(found[size])
+        elif kind == c.APOSTROPHE:
+            at += 1
+        elif kind == c.UNSPACED:
+            while character_at(text, at)[0] == c.UNSPACED:
+                at = character_at(text, at)[1]
+        starts[size], ends[size], found[size] = start, at, mark
+        size += 1
+        if kind == c.END:
+            start = at = at + 1
+    return size
+
+
+def scan(text: Array, start: int, stop: int) -> Words:
+    """The words of the fields in a byte range of a buffer made by `pad`."""
+    most = stop - start
+    words = Words(np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.uint32))
+    size = _scan(text, start, stop, *words)
+    return Words(words.starts[:size], words.ends[:size], words.marks[:size])
+
+
+def pad(joined: bytes, ends: Array | Sequence[int]) -> Array:
+    """A buffer to scan, from fields that are joined by one byte and end at the given offsets."""
+    text = np.empty(len(joined) + c.PADDING, np.uint8)
+    text[: len(joined)] = np.frombuffer(joined, np.uint8)
+    text[len(joined) :] = c.END_BYTE
+    text[ends] = c.END_BYTE
+    return text
+
+
+def split_words(text: str) -> tuple[list[str], list[int]]:
+    """The words of a short text as written, and their marks."""
+    encoded = text.encode(errors="replace")
+    words = scan(pad(encoded, [len(encoded)]), 0, len(encoded) + 1)
+    spans = zip(words.starts[:-1].tolist(), words.ends[:-1].tolist(), strict=True)
+    return [encoded[start:end].decode() for start, end in spans], words.marks[:-1].tolist()

@@ -1,0 +1,158 @@
+"""Fields of text to a stream of tokens, with the spellings and gaps that give the text back."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from phrasemine.errors import PhrasemineError
+from phrasemine.kernels import GOLDEN, Array, inlined, kernel, load_eight, offsets_of
+from phrasemine.text import marks
+from phrasemine.text.characters import END_BYTE, first_bytes
+from phrasemine.text.scan import Words, pad, scan
+
+_BATCH_BYTES = 1 << 17  # small enough for a batch's words to stay in the cache
+_HEAD, _SIZE, _START, _USES = range(4)  # columns of a spelling's entry
+
+
+@dataclass(frozen=True)
+class Stream:
+    tokens: Array
+    field_starts: Array  # in tokens
+    field_hashes: Array  # of each field's words as written
+    spellings: pl.Series  # by id
+    uses: Array  # of each spelling
+    gaps: Array  # every gap but a plain space, each closed by END_BYTE
+    gap_starts: Array  # of each field
+
+
+@inlined
+def _same_tail(text: Array, first: int, second: int, size: int) -> bool:
+    for offset in range(8, size, 8):
+        difference = load_eight(text, first + offset) ^ load_eight(text, second + offset)
+        if first_bytes(difference, size - offset):
+            return False
+    return True
+
+
+@kernel
+def _intern(
+    text: Array, words: Words, slots: Array, entries: Array, known: int, hashes: Array
+) -> int:
+    """Add each word's spelling id to its marks, and return the number of spellings known.
+
+    `slots` is a hash table of ids plus one, with room for every word to be new.
+    """
+    starts, ends, tokens = words
+    mask = len(slots) - 1
+    field = field_hash = 0
+    for word in range(len(starts)):
+        start, size = starts[word], ends[word] - starts[word]
+        head = first_bytes(load_eight(text, start), size)
+        mixed = (head + size) * GOLDEN
+        for offset in range(8, size, 8):
+            piece = first_bytes(load_eight(text, start + offset), size - offset)
+            mixed = (mixed ^ mixed >> 29 ^ piece) * GOLDEN
+        slot = (mixed ^ mixed >> 27) >> 32 & mask
+        while True:
+            spelling = np.int64(slots[slot]) - 1
+            if spelling < 0:
+                spelling = known
+                known += 1
+                slots[slot] = known
+                entries[spelling, _HEAD], entries[spelling, _SIZE] = head, size
+                entries[spelling, _START] = start
+                break
+            if (
+                entries[spelling, _HEAD] == head
+                and entries[spelling, _SIZE] == size
+                and _same_tail(text, entries[spelling, _START], start, size)
+            ):
+                break
+            slot = (slot + 1) & mask
+        entries[spelling, _USES] += 1
+        tokens[word] |= spelling
+        field_hash = (field_hash ^ field_hash >> 31 ^ mixed) * GOLDEN
+        if size == 0:
+            hashes[field] = field_hash
+            field, field_hash = field + 1, 0
+    return known
+
+
+@kernel
+def _copy_ranges(text: Array, starts: Array, ends: Array, copy: Array) -> None:
+    """Copy byte ranges one after another, each closed by END_BYTE."""
+    size = 0
+    for part in range(len(starts)):
+        for at in range(starts[part], ends[part]):
+            copy[size] = text[at]
+            size += 1
+        copy[size] = END_BYTE
+        size += 1
+
+
+def _joined(text: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Byte ranges, each closed by END_BYTE, and where each starts."""
+    offsets = offsets_of(ends - starts + 1)
+    copy = np.empty(offsets[-1], np.uint8)
+    _copy_ranges(text, starts, ends, copy)
+    return copy, offsets
+
+
+class _Spellings:
+    """The distinct spellings of a text, numbered as they first appear after the empty one."""
+
+    def __init__(self, text: Array) -> None:
+        self.text, self.known = text, 1
+        self.entries = np.zeros((1, 4), np.int64)
+
+    def ranges(self) -> tuple[Array, Array]:
+        starts = self.entries[: self.known, _START].copy()
+        return starts, starts + self.entries[: self.known, _SIZE]
+
+    def number(self, words: Words, hashes: Array) -> None:
+        if self.known + len(words.starts) > len(self.entries):
+            self._grow(1 << (2 * (self.known + len(words.starts))).bit_length())
+        self.known = _intern(self.text, words, self.slots, self.entries, self.known, hashes)
+        if self.known > marks.SPELLING:
+            raise PhrasemineError("A document has over 16 million different words; split it.")
+
+    def _grow(self, room: int) -> None:
+        old, again = self.entries[: self.known], Words(*self.ranges(), np.zeros(self.known, "u4"))
+        self.slots, self.entries = np.zeros(2 * room, np.uint32), np.zeros((room, 4), np.int64)
+        _intern(self.text, again, self.slots, self.entries, 0, np.empty(1, np.int64))
+        self.entries[: self.known] = old
+
+
+def stream_of(fields: pl.Series) -> Stream:
+    """Tokenize one or more fields of text, none of them null."""
+    byte_starts = offsets_of(fields.str.len_bytes().to_numpy() + 1)
+    text = pad(fields.str.join(" ").cast(pl.Binary).item(), byte_starts[1:] - 1)
+    spellings, hashes = _Spellings(text), np.empty(len(fields), np.int64)
+    edges = np.searchsorted(byte_starts, np.arange(0, byte_starts[-1], _BATCH_BYTES))
+    edges = np.unique(np.append(edges, len(fields))).tolist()
+    tokens, gaps, token_sizes, gap_sizes = [], [], [], []
+    for first, end in zip(edges, edges[1:], strict=False):
+        words = scan(text, byte_starts[first], byte_starts[end])
+        spellings.number(words, hashes[first:end])
+        stored = np.flatnonzero(words.marks & marks.PLAIN == 0)
+        after_closer = words.starts[stored - 1] == words.ends[stored - 1]
+        gap_starts = words.ends[stored - 1] + after_closer
+        gap_starts[0] = byte_starts[first]
+        batch_gaps, offsets = _joined(text, gap_starts, words.starts[stored])
+        openers = np.flatnonzero(after_closer)
+        token_sizes.append(np.diff(stored[openers], append=len(words.marks)))
+        gap_sizes.append(np.diff(offsets[openers], append=offsets[-1]))
+        tokens.append(words.marks.copy())
+        gaps.append(batch_gaps)
+    written = _joined(text, *spellings.ranges())[0][:-1].tobytes()
+    lines = written.replace(bytes([END_BYTE]), b"\n")
+    return Stream(
+        tokens=np.concatenate(tokens),
+        field_starts=offsets_of(np.concatenate(token_sizes)),
+        field_hashes=hashes,
+        spellings=pl.Series([lines]).cast(pl.String).str.split("\n").item(),
+        uses=spellings.entries[: spellings.known, _USES].copy(),
+        gaps=np.concatenate(gaps),
+        gap_starts=offsets_of(np.concatenate(gap_sizes)),
+    )

@@ -1,0 +1,177 @@
+"""The phrase dictionary: a trie as arrays, and the walk of a token stream through it.
+
+Ids ascend with the number of documents, then with length, then alphabetically.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phrasemine.kernels import GOLDEN, Array, helper, inlined, kernel, offsets_of, prefetch
+from phrasemine.text import marks
+
+NONE = -1
+PHRASE = (1 << 31) - 1
+COPIED = 1 << 31  # set on a phrase id by `walk` when one of its words is in a copied passage
+
+
+class Level(NamedTuple):
+    """The frequent phrases of one length, in alphabetical order."""
+
+    parent: Array  # a place in the level before
+    last: Array
+    docs: Array
+    uses: Array
+
+
+class Trie(NamedTuple):
+    parent: Array  # the phrase without its last term
+    link: Array  # the phrase without its first term
+    last: Array
+    length: Array
+    docs: Array
+    uses: Array
+    of_term: Array  # the phrase of each single term
+    children: Array  # a hash table whose rows are (parent, term, child); term 0 marks a free row
+
+
+@inlined
+def _slot(children: Array, parent: int, term: int) -> int:
+    mixed = (np.int64(parent) << 32 | np.int64(term)) * GOLDEN
+    return ((mixed ^ mixed << 29) >> 32 & 0xFFFFFFFF) * len(children) >> 32
+
+
+@inlined
+def _row(children: Array, parent: int, term: int) -> int:
+    """The row that holds a child, or the free one where it would go."""
+    row = _slot(children, parent, term)
+    while (children[row, 1] != 0) & ((children[row, 0] != parent) | (children[row, 1] != term)):
+        row = row + 1 if row + 1 < len(children) else 0
+    return row
+
+
+@inlined
+def child(children: Array, parent: int, term: int) -> int:
+    """A phrase with one more term, or NONE."""
+    return np.int64(children[_row(children, parent, term), 2])
+
+
+@kernel
+def _insert(
+    order: Array, parent: Array, last: Array, of_term: Array, children: Array, link: Array
+) -> None:
+    """Fill in the lookups and suffix links. `order` goes from short phrases to long ones."""
+    for phrase in order:
+        before, term = np.int64(parent[phrase]), np.int64(last[phrase])
+        if before == NONE:
+            of_term[term] = phrase
+            continue
+        row = _row(children, before, term)
+        children[row, 0], children[row, 1], children[row, 2] = before, term, phrase
+        if link[before] == NONE:
+            link[phrase] = of_term[term]
+        else:
+            link[phrase] = child(children, np.int64(link[before]), term)
+
+
+def join_levels(parts: list[list[Level]]) -> list[Level]:
+    """One list of levels from those of consecutive ranges of first terms."""
+    joined = []
+    before = np.zeros(len(parts), np.int64)
+    for levels in zip(*parts, strict=True):
+        sizes = np.array([len(level.last) for level in levels])
+        level = Level(*map(np.concatenate, zip(*levels, strict=True)))
+        joined.append(level._replace(parent=level.parent + np.repeat(before, sizes)))
+        before = offsets_of(sizes)[:-1]
+    return joined
+
+
+def trie_of(levels: list[Level], n_terms: int) -> Trie:
+    sizes = np.array([len(level.last) for level in levels])
+    parent, last, docs, uses = map(np.concatenate, zip(*levels, strict=True))
+    parent += np.repeat(np.append(0, offsets_of(sizes)[:-2]), sizes)
+    order = np.sort(docs.astype(np.int64) << 32 | np.arange(len(docs))) & PHRASE
+    ids = np.empty(len(order), np.int32)
+    ids[order] = np.arange(len(order), dtype=np.int32)
+    parent = ids[parent]
+    parent[: sizes[0]] = NONE
+    trie = Trie(
+        parent=parent[order],
+        link=np.full(len(order), NONE, np.int32),
+        last=last[order].astype(np.int32),
+        length=np.repeat(np.arange(1, len(levels) + 1, dtype=np.uint8), sizes)[order],
+        docs=docs[order].astype(np.uint32),
+        uses=uses[order].astype(np.int64),
+        of_term=np.full(n_terms, NONE, np.int32),
+        children=np.tile(np.array([NONE, 0, NONE], np.int32), (2 * sizes[1:].sum() + 1, 1)),
+    )
+    _insert(ids, trie.parent, trie.last, trie.of_term, trie.children, trie.link)
+    return trie
+
+
+def terms_in(trie: Trie, phrases: Array, width: int) -> Array:
+    """A row of terms for each phrase, filled up with zeros."""
+    terms = np.zeros((len(phrases), width), np.int32)
+    _fill_terms(phrases.astype(np.int64), trie.parent, trie.last, trie.length, terms)
+    return terms
+
+
+@kernel
+def _fill_terms(phrases: Array, parent: Array, last: Array, length: Array, terms: Array) -> None:
+    for row in range(len(phrases)):
+        phrase = phrases[row]
+        for column in range(length[phrase] - 1, -1, -1):
+            terms[row, column] = last[phrase]
+            phrase = parent[phrase]
+
+
+def walk_space(n_tokens: int, max_words: int) -> Array:
+    """Room for `walk` to work in, on up to so many tokens."""
+    return np.empty((3, (n_tokens + 1) * max_words + 1), np.uint32)
+
+
+@helper
+def walk(
+    tokens: Array,
+    copied: Array,
+    span: tuple[int, int],
+    term_of: Array,
+    of_term: Array,
+    children: Array,
+    max_words: int,
+    space: Array,
+) -> int:
+    """Put each use of a frequent phrase in a span of tokens in `space[0]`; return their number.
+
+    It goes a length at a time. A phrase is looked up only where both of its shorter parts were
+    found, and the lookups of a length do not wait for each other's memory.
+    """
+    found, places, joined = space[0], space[1], space[2]
+    start, end = span
+    size = np.uint64(0)  # unsigned offsets spare Numba's test for a negative index
+    for at in range(np.uint64(start), np.uint64(end)):
+        token = np.int64(tokens[at])
+        term = term_of[token & marks.SPELLING]
+        phrase = of_term[term]
+        place = at - np.uint64(start)
+        joined[place] = term * (token < marks.RUN)
+        found[size] = phrase | (copied[at >> np.uint64(3)] >> (np.int64(at) & 7) & 1) << 31
+        places[size] = place
+        size += np.uint64(phrase != NONE)
+    one, first = np.uint64(1), np.uint64(0)
+    for length in range(one, np.uint64(max_words)):
+        shorter_end = asked = size
+        for use in range(first + one, shorter_end):
+            place = places[use - one]
+            fits = places[use] == place + one
+            term = joined[place + length * np.uint64(fits)] * fits
+            found[asked], places[asked] = found[use - one] | found[use] & COPIED, place
+            prefetch(children, 3 * _slot(children, found[use - one] & PHRASE, term) * (term != 0))
+            asked += np.uint64(term != 0)
+        for use in range(shorter_end, asked):
+            place, parent = places[use], np.int64(found[use])
+            phrase = child(children, parent & PHRASE, np.int64(joined[place + length]))
+            found[size], places[size] = phrase | parent & COPIED, place
+            size += np.uint64(phrase != NONE)
+        first = shorter_end
+    return np.int64(size)
