@@ -13,6 +13,7 @@ from phrasemine.text import marks
 NONE = -1
 PHRASE = (1 << 31) - 1
 COPIED = 1 << 31  # set on a phrase id by `walk` when one of its words is in a copied passage
+_CROWDED = -(1 << 31)  # set on a row's term when a child that hashes there lies further on
 
 
 class Level(NamedTuple):
@@ -38,40 +39,51 @@ class Trie(NamedTuple):
 @inlined
 def _slot(children: Array, parent: int, term: int) -> int:
     mixed = (np.int64(parent) << 32 | np.int64(term)) * GOLDEN
-    return ((mixed ^ mixed << 29) >> 32 & 0xFFFFFFFF) * len(children) >> 32
-
-
-@inlined
-def _row(children: Array, parent: int, term: int) -> int:
-    """The row that holds a child, or the free one where it would go."""
-    row = _slot(children, parent, term)
-    while (children[row, 1] != 0) & ((children[row, 0] != parent) | (children[row, 1] != term)):
-        row = row + 1 if row + 1 < len(children) else 0
-    return row
+    return (mixed >> 32 & 0xFFFFFFFF) * len(children) >> 32
 
 
 @inlined
 def child(children: Array, parent: int, term: int) -> int:
     """A phrase with one more term, or NONE."""
-    return np.int64(children[_row(children, parent, term), 2])
+    row = np.uint64(_slot(children, parent, term))
+    found = (children[row, 0] == parent) & (children[row, 1] & ~_CROWDED == term)
+    if (children[row, 1] < 0) > found:  # one test, seldom true, so it is well predicted
+        while children[row, 1] != 0 and not found:
+            row = row + np.uint64(1) if row + 1 < len(children) else np.uint64(0)
+            found = (children[row, 0] == parent) & (children[row, 1] & ~_CROWDED == term)
+    return np.int64(children[row, 2]) | np.int64(found) - 1
 
 
 @kernel
-def _insert(
-    order: Array, parent: Array, last: Array, of_term: Array, children: Array, link: Array
-) -> None:
-    """Fill in the lookups and suffix links. `order` goes from short phrases to long ones."""
-    for phrase in order:
+def _insert(parent: Array, last: Array, of_term: Array, children: Array, waiting: Array) -> None:
+    """Fill in the lookups. The commonest phrases get their own rows; the others follow."""
+    n_waiting = 0
+    for phrase in range(len(parent) - 1, -1, -1):
         before, term = np.int64(parent[phrase]), np.int64(last[phrase])
+        row = _slot(children, before, term)
         if before == NONE:
             of_term[term] = phrase
-            continue
-        row = _row(children, before, term)
-        children[row, 0], children[row, 1], children[row, 2] = before, term, phrase
-        if link[before] == NONE:
-            link[phrase] = of_term[term]
+        elif children[row, 1] == 0:
+            children[row, 0], children[row, 1], children[row, 2] = before, term, phrase
         else:
-            link[phrase] = child(children, np.int64(link[before]), term)
+            children[row, 1] |= _CROWDED
+            waiting[n_waiting] = phrase
+            n_waiting += 1
+    for phrase in waiting[:n_waiting]:
+        row = _slot(children, np.int64(parent[phrase]), np.int64(last[phrase]))
+        while children[row, 1] != 0:
+            row = (row + 1) % len(children)
+        children[row, 0], children[row, 1], children[row, 2] = parent[phrase], last[phrase], phrase
+
+
+@kernel
+def _link(
+    order: Array, parent: Array, last: Array, of_term: Array, children: Array, link: Array
+) -> None:
+    """Fill in the suffix links. `order` goes through the longer phrases, from short to long."""
+    for phrase in order:
+        shorter, term = np.int64(link[parent[phrase]]), np.int64(last[phrase])
+        link[phrase] = of_term[term] if shorter == NONE else child(children, shorter, term)
 
 
 def join_levels(parts: list[list[Level]]) -> list[Level]:
@@ -103,9 +115,10 @@ def trie_of(levels: list[Level], n_terms: int) -> Trie:
         docs=docs[order].astype(np.uint32),
         uses=uses[order].astype(np.int64),
         of_term=np.full(n_terms, NONE, np.int32),
-        children=np.tile(np.array([NONE, 0, NONE], np.int32), (2 * sizes[1:].sum() + 1, 1)),
+        children=np.zeros((2 * sizes[1:].sum() + 1, 3), np.int32),
     )
-    _insert(ids, trie.parent, trie.last, trie.of_term, trie.children, trie.link)
+    _insert(trie.parent, trie.last, trie.of_term, trie.children, np.empty_like(ids))
+    _link(ids[sizes[0] :], trie.parent, trie.last, trie.of_term, trie.children, trie.link)
     return trie
 
 

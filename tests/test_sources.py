@@ -1,0 +1,146 @@
+import gzip
+import json
+from datetime import date, datetime
+
+import pandas as pd
+import polars as pl
+import pytest
+
+import phrasemine as pm
+from phrasemine.read.compression import zstd
+
+RECORDS = [
+    {"id": "007", "text": "red fox", "stars": 4, "day": "2020-01-02", "tags": ["a"], "ok": True},
+    {"id": "8", "text": "red hen", "stars": None, "day": "2021-05-06", "tags": [], "ok": False},
+]
+LINES = "".join(json.dumps(record) + "\n" for record in RECORDS).encode()
+
+
+def contents(index):
+    return index.info()["fields"], index.fields().rows(), index.context("red").rows()
+
+
+def saved(path, content):
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(content)
+    return path
+
+
+def test_types():
+    assert pm.build(RECORDS).info()["fields"] == {
+        "text": "text",
+        "id": "category",
+        "stars": "number",
+        "day": "date",
+        "tags": "list",
+        "ok": "category",
+    }
+
+
+def test_every_source_gives_the_same_index(tmp_path):
+    table = pl.DataFrame(RECORDS)
+    table.write_parquet(tmp_path / "a.parquet")
+    first, second = LINES.splitlines(keepends=True)
+    sources = [
+        table,
+        table.lazy(),
+        table.to_arrow(),
+        table.with_columns(pl.col("day").str.to_date()),
+        pd.DataFrame(RECORDS),
+        pd.DataFrame(RECORDS).set_index("id"),
+        iter(RECORDS),
+        tmp_path / "a.parquet",
+        saved(tmp_path / "a.jsonl", LINES),
+        saved(tmp_path / "b.JSONL", b"\xef\xbb\xbf" + LINES.replace(b"\n", b"\r\n\r\n")),
+        saved(tmp_path / "a.jsonl.gz", gzip.compress(LINES)),
+        saved(tmp_path / "a.jsonl.zst", zstd.compress(first) + zstd.compress(second)),
+        [saved(tmp_path / "two/1.jsonl", first), saved(tmp_path / "two/2.jsonl", second)],
+        tmp_path / "two",
+        str(tmp_path / "two/*.jsonl"),
+    ]
+    for source in sources:
+        assert contents(pm.build(source)) == contents(pm.build(RECORDS)), source
+
+
+@pytest.mark.parametrize("memory", [None, 1])
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ([None, 1, 2.5], [None, 1.0, 2.5]),
+        ([1, "n/a", True], ["1", "n/a", "true"]),
+        (["1", " 20 ", ""], [1, 20, None]),
+        (["007", "8", None], ["007", "8", None]),
+        ([["a", "b"], "c", None], [["a", "b"], ["c"], []]),
+        ([2**70, 1, 2], [str(2**70), "1", "2"]),
+        ([float("nan"), 1.5, 2], [None, 1.5, 2.0]),
+        (["2020-01-02T00:00Z", None, "2020-01-03"], [date(2020, 1, 2), None, date(2020, 1, 3)]),
+        (["2020-01-02 23:30:00+02:00"] * 3, [datetime(2020, 1, 2, 23, 30)] * 3),
+        (["2020-01-02", "2020-13-45", None], ["2020-01-02", "2020-13-45", None]),
+    ],
+)
+def test_a_type_fits_the_whole_column(tmp_path, values, expected, memory):
+    records = [{"text": "word", "value": value} for value in values]
+    lines = saved(tmp_path / "a.jsonl", "\n".join(map(json.dumps, records)).encode())
+    for source in (records, lines):
+        column = pm.build(source, memory=memory)._snapshot.fields["value"].column
+        assert column.to_list() == expected
+
+
+def test_a_late_or_nested_field_is_kept(tmp_path):
+    lines = b'{"text": "a"}\n' * 500 + b'{"text": "b", "user": {"city": "Oslo"}}'
+    assert pm.build(saved(tmp_path / "a.jsonl", lines)).count("user.city:oslo") == 1
+
+
+def test_a_folder_of_text(tmp_path, caplog):
+    saved(tmp_path / "a.txt", "Le café est fermé à côté de l'hôtel.".encode("cp1252"))
+    saved(tmp_path / "sub/b.md", "café".encode("utf-16"))
+    saved(tmp_path / "photo.png", b"\x89PNG")
+    found = pm.build(tmp_path, tmp_path / "inside.pm").context("café")["id"]
+    assert found.to_list() == [(tmp_path / name).as_posix() for name in ("a.txt", "sub/b.md")]
+    assert "photo.png" in caplog.text
+
+
+def test_paragraphs_keep_their_parents_fields():
+    lines = "long " * 50 + "\nfive"
+    texts = {"a": "one\nwrapped\r\n\r\ntwo<br /><br />three", "b": "", "c": lines}
+    records = [{"id": key, "title": key * 2, "text": text} for key, text in texts.items()]
+    index = pm.build(records, split="paragraph")
+    assert index.fields(field="id")["value"].to_list() == ["a#1", "a#2", "a#3", "b#1", "c#1", "c#2"]
+    assert index.count('"one wrapped" title:aa parent:a paragraph:1') == 1
+    assert index.context("five")["id"].to_list() == ["c#2"]
+
+
+def test_text_and_ids_can_be_named():
+    records = [{"id": 1, "Key": "k", "Pros": "good bed", "cons": "bad tea"}]
+    index = pm.build(records, text=["pros", "cons"], id="key")
+    assert index.context("tea").row(0)[:2] == ("k", "cons")
+    assert index.count("source_id:1") == 1
+
+
+def test_prose_is_told_from_other_strings():
+    record = {"who": "Ann Lee", "said": "the tea was much too cold", "raw": "X-A: 1 <2> 3@4 5; 6"}
+    assert pm.build([record]).info()["text"] == ["said"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.jsonl", LINES + b'{"text": broken}\n', "line 3, is not valid JSON"),
+        ("a.jsonl", LINES + b"[1]\n", "line 3, is not a JSON object"),
+        ("a.jsonl", LINES + LINES, "id '007' is repeated"),
+        ("a.jsonl", b"\n", "no documents"),
+        ("a.jsonl", b'{"a": "x", "b": "y"}', "The fields are: a, b. Name one with --text"),
+        ("a.jsonl.zst", zstd.compress(LINES)[:-9], "cannot be read"),
+        ("a.parquet", b"not parquet at all", "cannot be read"),
+        ("a.exe", b"", "not of a kind"),
+    ],
+)
+def test_bad_input_names_its_cause_and_leaves_nothing(tmp_path, name, content, message):
+    with pytest.raises(pm.PhrasemineError, match=message):
+        pm.build(saved(tmp_path / name, content), tmp_path / "out.pm", memory=1)
+    assert not (tmp_path / "out.pm").exists()
+
+
+def test_bare_strings_are_pointed_to_texts():
+    with pytest.raises(pm.PhrasemineError, match="texts="):
+        pm.build(["a red fox"])
