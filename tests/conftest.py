@@ -1,17 +1,12 @@
-import hashlib
 import os
-import tempfile
 from pathlib import Path
 
 import hypothesis
 import pytest
 
-# Kernels check no bounds in use, so the tests compile them with checks. Numba's cache misses a
-# change to a helper in another file, so each state of the kernels' sources gets its own.
-SOURCES = (path.read_bytes() for path in sorted(Path(__file__).parents[1].glob("src/**/*.py")))
-STATE = hashlib.sha256(b"".join(source for source in SOURCES if b"@" in source)).hexdigest()[:16]
+# Kernels check no bounds in use, so the tests compile them with checks, into a cache of their own.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
-os.environ["NUMBA_CACHE_DIR"] = str(Path(tempfile.gettempdir(), f"phrasemine-tests-{STATE}"))
+os.environ["NUMBA_CACHE_DIR"] = str(Path(__file__).parents[1] / ".numba_cache")
 
 hypothesis.settings.register_profile(
     "seeded",

@@ -35,6 +35,7 @@ def terms(text):
         ("See https://example.org. Prices rose.", "see https://example.org | prices rose"),
         ("(www.example.org/a?b=1), so", "www.example.org/a?b=1 | so"),
         ("ask ann.lee-x@mail.example.org.", "ask ann.lee-x@mail.example.org"),
+        ("Ann-\nann@example.org", "ann ann@example.org"),
         ("Mr. Smith and George W. Bush", "mr smith and george w bush"),
         ("the U.S. Army, the U.S. The end", "the u.s. army | the u.s. | the end"),
         ("take vitamin C. It helps", "take vitamin c | it helps"),
@@ -74,7 +75,15 @@ def test_no_phrase_crosses_a_field_or_a_document():
     assert index.count("fox NEAR blue") == 0
 
 
-FRAGMENTS = [*"aAsl1 .,'’-_&;#@/:<>+$\n\r\0é中\u0301\u00ad😀", "&amp;", "<br>", "www.", "://", "Mr"]
+FRAGMENTS = [
+    *"aAsl1 .,'’-_&;#@/:<>+$\n\r\0é中\u0301\u00ad😀",
+    "&amp;",
+    "<br>",
+    "www.",
+    "://",
+    "Mr",
+    "a@b.c",
+]
 AWKWARD = st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join)
 
 

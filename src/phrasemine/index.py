@@ -66,18 +66,29 @@ class Index:
         against: opt.Against = None,
         score: opt.Score = "g2",
         raw: opt.Raw = False,
+        quotes: opt.Quotes = False,
+        unit: opt.Unit = None,
+        near: opt.Near = None,
+        min_words: opt.MinWords = 1,
+        pattern: opt.Pattern = None,
+        abstract: opt.Abstract = False,
+        function_words: opt.FunctionWords = False,
+        stop: opt.Stop = None,
+        examples: opt.Examples = False,
+        explain: opt.Explain = False,
         k: opt.K = 20,
     ) -> pl.DataFrame:
         """List the phrases that set a slice apart."""
         from phrasemine.phrases.contrast import contrast_of
-        from phrasemine.phrases.raw import raw_top
-        from phrasemine.scores import frequency, score_named
+        from phrasemine.phrases.queue import Wishes
+        from phrasemine.phrases.top import Request, top
+        from phrasemine.scores import score_named
 
-        opt.check_at_least(1, k=k)
-        scoring = score_named(score)
-        needs_background = scoring is not frequency
-        contrast = contrast_of(self._snapshot, query, against, needs_background=needs_background)
-        return raw_top(self._snapshot, contrast, scoring, k)
+        wishes = Wishes(k, min_words, pattern, abstract, function_words, tuple(opt.listed(stop)))
+        request = Request(wishes, score_named(score), unit, near, raw, quotes, explain, examples)
+        needed = request.needs_background
+        contrast = contrast_of(self._snapshot, query, against, needs_background=needed)
+        return top(self._snapshot, contrast, request)
 
     def context(
         self,

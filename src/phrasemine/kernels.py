@@ -4,7 +4,10 @@ Kernels never allocate: callers pass the buffers. That lets Numba leave out refe
 and keeps compile times short.
 """
 
+import functools
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -25,8 +28,17 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _BYTE, _INT32, _INT64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 
 
+@functools.cache
+def _sources_stamp() -> str:
+    """A checksum of the package's code."""
+    paths = sorted(Path(__file__).parent.rglob("*.py"))
+    return f"{zlib.crc32(b''.join(path.read_bytes() for path in paths)):08x}"
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    # Numba names a cache file after this, and sees no change to a helper in another file.
+    function.__qualname__ += f"_{_sources_stamp()}"
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     try:
         compiled.enable_caching()

@@ -3,7 +3,7 @@
 This module imports nothing heavy, so that `--help` is quick.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
@@ -21,7 +21,7 @@ else:
 class Option:
     help: str
     metavar: str | None = None  # none for a switch
-    parse: type = str
+    parse: Callable[[str], Any] = str
     repeats: bool = False
 
 
@@ -47,6 +47,24 @@ K = Annotated[int, Option("how many rows", "N", int)]
 Limit = Annotated[int | None, Option("how many rows (default: all)", "N", int)]
 Score = Annotated[str, Option("g2, ratio, pmi, chi2, jlh, kl, log-odds or frequency", "NAME")]
 Raw = Annotated[bool, Option("the exact top of all frequent phrases, with no cleaning")]
+Quotes = Annotated[bool, Option("list the long passages that the slice repeats")]
+Unit = Annotated[
+    str | None, Option("what to count (default: uses for a few long documents)", "docs|uses")
+]
+Near = Annotated[
+    int | str | None, Option("mine only the text around the query's matches", "N|sentence")
+]
+MinWords = Annotated[int, Option("the fewest words in a phrase", "N", int)]
+Pattern = Annotated[
+    str | None, Option("np for noun phrases, or word classes such as 'ADJ+ NOUN'", "PATTERN")
+]
+Abstract = Annotated[bool, Option("group phrases that differ only in a pronoun or a number")]
+FunctionWords = Annotated[bool, Option("let phrases start or end with words such as 'the'")]
+Stop = Annotated[
+    Names, Option("a word or phrase to leave out, or @FILE of them", "PHRASE", repeats=True)
+]
+Examples = Annotated[bool, Option("add a passage to each row")]
+Explain = Annotated[bool, Option("also list what was left out, and why")]
 Phrase = Annotated[str, Option("a word or phrase; batter* and =US work too", "PHRASE")]
 Around = Annotated[int, Option("words to show on each side", "N", int)]
 Fields = Annotated[Names, Option("only this field", "FIELD", repeats=True)]

@@ -138,6 +138,20 @@ def _fill_terms(phrases: Array, parent: Array, last: Array, length: Array, terms
             phrase = parent[phrase]
 
 
+def phrase_of(trie: Trie, terms: tuple[int, ...]) -> int:
+    """The id of a phrase, or NONE."""
+    return _follow(np.array(terms), trie.of_term, trie.children)
+
+
+@kernel
+def _follow(terms: Array, of_term: Array, children: Array) -> int:
+    phrase = np.int64(of_term[terms[0]])
+    for term in terms[1:]:
+        if phrase != NONE:
+            phrase = child(children, phrase, term)
+    return phrase
+
+
 def walk_space(n_tokens: int, max_words: int) -> Array:
     """Room for `walk` to work in, on up to so many tokens."""
     return np.empty((3, (n_tokens + 1) * max_words + 1), np.uint32)

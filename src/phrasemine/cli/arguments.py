@@ -3,6 +3,7 @@
 import argparse
 import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import phrasemine
@@ -44,11 +45,22 @@ def _add_options(parser: argparse.ArgumentParser, function: Callable[..., Any]) 
             parser.add_argument(name, nargs=None if required else "?", default=default, **settings)
 
 
+def _lines_of(argument: str) -> list[str]:
+    """The lines of the file that @FILE names. Any other argument stands for itself."""
+    if not argument.startswith("@"):
+        return [argument]
+    from phrasemine.read.plain import read_text
+
+    return read_text(Path(argument[1:])).splitlines()
+
+
 def call(function: Callable[..., Any], given: argparse.Namespace, *first: Any) -> Any:
     """Call a library function with the options that the command line gave."""
     positional, named = list(first), {}
-    for parameter, _ in _declared(function):
+    for parameter, option in _declared(function):
         value = getattr(given, parameter.name)
+        if option.repeats and value:
+            value = [line for argument in value for line in _lines_of(argument)]
         if parameter.kind is parameter.KEYWORD_ONLY:
             named[parameter.name] = value
         else:

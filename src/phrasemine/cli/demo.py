@@ -16,5 +16,5 @@ def show(index: Index, kept_as: str | None) -> None:
     print(f"The State of the Union addresses: {len(index):,} paragraphs.\n")
     for question, query in _QUESTIONS:
         print(f"{question}\n$ phrasemine top {kept_as or 'INDEX'} {shlex.quote(query)}\n")
-        print(table_text(index.top(query, raw=True, k=10), fit=True))
+        print(table_text(index.top(query, k=10), fit=True))
     print("Now your own: phrasemine index FILE -o my.pm, then phrasemine top my.pm QUERY")

@@ -14,10 +14,10 @@ _AHEAD = 2
 
 
 @kernel
-def _count(table: Array, docs: Array, with_copies: bool, counts: Array) -> None:
+def _count(table: Array, docs: Array, counts: Array) -> None:
     """Add one for each entry of the lists of ascending documents."""
-    common_counts = counts[max(0, len(counts) - COMMON_PHRASES) :]
-    end = 4 if with_copies else 2  # the next document's starts, or those of the copied part
+    first_common = max(0, counts.shape[1] - COMMON_PHRASES)
+    step = 4 // len(counts)  # to the next document's starts, or to those of the copied part
     shard = 0
     for number in range(len(docs)):
         while docs[number] >= store.first_doc(table, shard + 1):
@@ -29,36 +29,42 @@ def _count(table: Array, docs: Array, with_copies: bool, counts: Array) -> None:
         for line in range(8):
             prefetch(common, starts[ahead] + 32 * line)
             prefetch(rare, starts[ahead + 1] + 16 * line)
-        row = 4 * (docs[number] - first_doc)
-        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + end])):
-            common_counts[common[entry]] += np.uint16(1)
-        for entry in range(np.uint64(starts[row + 1]), np.uint64(starts[row + end + 1])):
-            counts[rare[entry]] += np.uint16(1)
+        at = 4 * (docs[number] - first_doc)
+        for part in range(len(counts)):
+            own, common_counts = counts[part], counts[part, first_common:]
+            for entry in range(np.uint64(starts[at]), np.uint64(starts[at + step])):
+                common_counts[common[entry]] += np.uint16(1)
+            for entry in range(np.uint64(starts[at + 1]), np.uint64(starts[at + step + 1])):
+                own[rare[entry]] += np.uint16(1)
+            at += step
 
 
-def count_lists(snapshot: Snapshot, docs: Array, *, with_copies: bool = True) -> Array:
-    """A count for every phrase: 16-bit where that is enough, else 32-bit."""
+def _count_docs(snapshot: Snapshot, docs: Array, parts: int) -> Array:
     table, n_phrases = snapshot.shards.lists, len(snapshot.trie.docs)
 
-    def count(part: Array) -> Array:
-        counts = np.zeros(n_phrases, np.uint16)
-        _count(table, part, with_copies, counts)
+    def count(some: Array) -> Array:
+        counts = np.zeros((parts, n_phrases), np.uint16)
+        _count(table, some, counts)
         return counts
 
     words = len(docs) * snapshot.n_words // snapshot.n_docs
-    n_parts = min(threads.cores(), 1 + words // max(_SHARED_WORDS, n_phrases // 4))
-    size = max(1, min(-(-len(docs) // n_parts), _MOST_AT_ONCE))
-    parts = threads.spread(count, [docs[at : at + size] for at in range(0, len(docs) or 1, size)])
-    total = next(parts).astype(np.uint32 if len(docs) > _MOST_AT_ONCE else np.uint16, copy=False)
-    for part in parts:
-        total += part
+    n_shares = min(threads.cores(), 1 + words // max(_SHARED_WORDS, n_phrases // 4))
+    size = max(1, min(-(-len(docs) // n_shares), _MOST_AT_ONCE))
+    shares = threads.spread(count, [docs[at : at + size] for at in range(0, len(docs) or 1, size)])
+    total = next(shares).astype(np.uint32 if len(docs) > _MOST_AT_ONCE else np.uint16, copy=False)
+    for share in shares:
+        total += share
     return total
 
 
-def count_slice(snapshot: Snapshot, mask: Array, docs: Array, *, with_copies: bool = True) -> Array:
-    """As `count_lists`, but a slice of most of the collection is counted by what it leaves out."""
+def count_slice(snapshot: Snapshot, mask: Array, docs: Array, parts: int = 1) -> Array:
+    """A row with every phrase's documents; or two, outside copied passages and only in them.
+
+    Counts are 16-bit where that is enough. Most of the collection is counted by what it leaves.
+    """
     if 5 * len(docs) <= 3 * len(mask):
-        return count_lists(snapshot, docs, with_copies=with_copies)
-    totals = snapshot.trie.docs if with_copies else snapshot.original_docs
-    counts: Array = totals - count_lists(snapshot, np.flatnonzero(~mask), with_copies=with_copies)
-    return counts if len(docs) > _MOST_AT_ONCE else counts.astype(np.uint16)
+        return _count_docs(snapshot, docs, parts)
+    every, original = snapshot.trie.docs, snapshot.totals(by_uses=False, with_copies=False)
+    totals = np.stack([every] if parts == 1 else [original, every - original])
+    totals -= _count_docs(snapshot, np.flatnonzero(~mask), parts)
+    return totals if len(docs) > _MOST_AT_ONCE else totals.astype(np.uint16)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from phrasemine.indexing.miner import mine
+from phrasemine.indexing.plan import Threshold
 from phrasemine.kernels import Array, kernel, lower_bound, offsets_of, prefetch
 from phrasemine.store import shards as store
 from phrasemine.store.shards import Shards
@@ -61,17 +62,17 @@ def term_ranges(uses: Array, size: int) -> list[range]:
 
 
 def count_range(
-    shards: Shards, terms: range, uses: Array, n_terms: int, min_docs: int, max_words: int
+    shards: Shards, terms: range, uses: Array, n_terms: int, threshold: Threshold, max_words: int
 ) -> list[Level]:
     """The levels of the frequent phrases that start with one of `terms`, which have these uses."""
-    wanted = np.flatnonzero(uses >= min_docs)
+    wanted = np.flatnonzero(uses >= max(threshold))
     starts = offsets_of(uses[wanted])
     cursors, docs = np.full(len(terms), -1, np.int64), np.zeros(len(terms), np.int64)
     cursors[wanted] = starts[:-1]
     records = np.empty((starts[-1], max_words), np.uint32)
     _gather(shards.words, terms.start, cursors, shards.fields_per_doc, records, docs)
-    longer = mine(records, uses[wanted], n_terms, min_docs)
-    frequent = docs[wanted] >= min_docs
+    longer = mine(records, uses[wanted], n_terms, max(threshold), by_uses=threshold.min_uses > 1)
+    frequent = docs[wanted] >= threshold.min_docs
     if longer:
         longer[0] = longer[0]._replace(parent=(np.cumsum(frequent) - 1)[longer[0].parent])
     kept = wanted[frequent]

@@ -15,9 +15,15 @@ from phrasemine.errors import PhrasemineError
 from phrasemine.indexing import copies
 from phrasemine.indexing.count import count_range, term_ranges
 from phrasemine.indexing.encode import Encoded, encode_shard
-from phrasemine.indexing.plan import Plan, default_min_docs
-from phrasemine.indexing.tokenize import Merged, Tokenized, merge_vocabularies, tokenize_shard
-from phrasemine.kernels import GOLDEN, Array, offsets_of
+from phrasemine.indexing.plan import Plan, Threshold
+from phrasemine.indexing.tokenize import (
+    Merged,
+    Tokenized,
+    merge_vocabularies,
+    tokenize_shard,
+    write_vocabulary,
+)
+from phrasemine.kernels import GOLDEN, Array
 from phrasemine.progress import Progress
 from phrasemine.read.collection import Collection
 from phrasemine.read.pieces import Piece
@@ -26,7 +32,6 @@ from phrasemine.store.fields import field_arrays, type_of
 from phrasemine.store.folder import Writer, writing
 from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import Shards
-from phrasemine.store.strings import string_arrays
 from phrasemine.threads import cores
 from phrasemine.trie import Level, join_levels, trie_of
 
@@ -49,11 +54,6 @@ def _write_documents(
         write_pack(path("documents"), {"ranks": ranks}),
         [write_pack(path(f"field-{n}"), field_arrays(column)) for n, column in enumerate(fields)],
     )
-
-
-def _write_vocabulary(terms: pl.Series, shown: pl.Series, uses: Array, path: Path) -> Pack:
-    strings = string_arrays("terms", terms) | string_arrays("shown", shown)
-    return write_pack(path, {**strings, "uses_before": offsets_of(uses)})
 
 
 def _write_phrases(ranges: list[list[Level]], n_terms: int, path: Path) -> Pack:
@@ -123,10 +123,10 @@ class _Build:
         if shard:
             self.writer.keep(shard.pack)
 
-    def count(self, shards: Shards, merged: Merged, min_docs: int) -> list[list[Level]]:
+    def count(self, shards: Shards, merged: Merged, threshold: Threshold) -> list[list[Level]]:
         uses = merged.uses
         ranges = term_ranges(uses, self.plan.range_uses(uses.sum()))
-        settings = (len(uses), min_docs, self.plan.max_words)
+        settings = (len(uses), threshold, self.plan.max_words)
         futures = [
             self.start(count_range, shards, terms, uses[terms.start : terms.stop], *settings)
             for terms in ranges
@@ -194,13 +194,12 @@ class _Build:
         ]
         shards = Shards(packs, [len(table) for table in tables], len(layout.text))
         del tokenized, tables
-        vocabulary = self.start(
-            _write_vocabulary, merged.terms, merged.shown, merged.uses, writer.path("vocabulary")
-        )
+        n_words = int(merged.uses[1:].sum())
+        threshold = self.plan.threshold(sum(shards.sizes), n_words)
+        vocabulary = self.start(write_vocabulary, merged, max(threshold), writer.path("vocabulary"))
         fields, ranked, field_packs = documents.result()
-        min_docs = self.plan.min_docs or default_min_docs(sum(shards.sizes))
 
-        ranges = self.count(shards, merged, min_docs)
+        ranges = self.count(shards, merged, threshold)
         phrases = self.start(_write_phrases, ranges, len(merged.uses), writer.path("phrases"))
         del ranges
         spans = self.find_copies(shards, ranked["ranks"])
@@ -208,12 +207,12 @@ class _Build:
             writer.keep(pack)
         lists = self.encode(shards, spans, phrases.result())
 
-        settings = {"min_docs": min_docs, "max_words": self.plan.max_words, **layout.settings()}
+        settings = {**threshold._asdict(), "max_words": self.plan.max_words, **layout.settings()}
         writer.commit(
             {
                 "settings": settings,
                 "fields": fields,
-                "words": int(merged.uses[1:].sum()),
+                "words": n_words,
                 "shards": [
                     {"docs": size, "packs": [pack.name for pack in (*own, listed)]}
                     for size, own, listed in zip(shards.sizes, packs, lists, strict=True)

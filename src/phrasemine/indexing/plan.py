@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from phrasemine.errors import PhrasemineError
 from phrasemine.options import check_at_least
@@ -12,11 +13,11 @@ _SIZE = re.compile(r"(\d+(?:\.\d+)?) *([kmgt]?)i?b?", re.IGNORECASE)
 _USUAL_SHARD, _LARGEST_SHARD, _USUAL_RANGE = 8 << 20, 128 << 20, 400_000
 
 
-def default_min_docs(n_docs: int) -> int:
-    for below, min_docs in ((10, 1), (3_000, 2), (10_000, 3), (50_000, 5)):
-        if n_docs < below:
-            return min_docs
-    return 10
+class Threshold(NamedTuple):
+    """What makes a phrase frequent. Only one of the two is ever above 1."""
+
+    min_docs: int
+    min_uses: int = 1
 
 
 def bytes_in(size: int | str) -> int:
@@ -37,6 +38,14 @@ class Plan:
         check_at_least(1, min_docs=self.min_docs, max_words=self.max_words)
         if self.max_words > MOST_WORDS:
             raise PhrasemineError(f"max_words must be 1 to {MOST_WORDS}, not {self.max_words}.")
+
+    def threshold(self, n_docs: int, n_words: int) -> Threshold:
+        if self.min_docs:
+            return Threshold(self.min_docs)
+        if n_docs < 1000 and n_words > 2000 * n_docs:  # what one book keeps saying matters
+            return Threshold(1, 3)
+        by_size = ((10, 1), (3_000, 2), (10_000, 3), (50_000, 5))
+        return Threshold(next((least for below, least in by_size if n_docs < below), 10))
 
     def _share(self, usual: int, cost: int) -> int:
         """The usual size of a task, or less if tasks of `cost` bytes a unit would not fit."""

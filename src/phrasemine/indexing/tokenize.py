@@ -13,6 +13,7 @@ from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import field_ranks
 from phrasemine.store.strings import string_arrays
 from phrasemine.text import marks
+from phrasemine.text.lexicon import lexicon_of
 from phrasemine.text.stream import stream_of
 from phrasemine.text.terms import terms_of
 
@@ -23,6 +24,7 @@ class Tokenized:
     fields: pl.DataFrame  # all but the text
     terms: pl.Series  # the shard's own, ascending
     term_of: Array  # a place in `terms` for each spelling
+    capital_uses: Array  # of each term
     unusual: pl.DataFrame  # term, shown, uses: the spellings that differ in more than case
 
 
@@ -57,7 +59,9 @@ def tokenize_shard(pieces: list[Piece], layout: Layout, path: Path) -> Tokenized
     position_starts = offsets_of(uses).astype(np.uint32)
     positions = np.empty(len(stream.tokens), np.uint32)
     _group_positions(stream.tokens, term_of, position_starts.copy(), positions)
+    capitals = stream.spellings.str.contains(r"^\p{Lu}").to_numpy()
     arrays = {
+        "capitals": capitals,
         "tokens": stream.tokens,
         "field_starts": stream.field_starts,
         "field_ranks": field_ranks(stream.field_starts),
@@ -69,7 +73,8 @@ def tokenize_shard(pieces: list[Piece], layout: Layout, path: Path) -> Tokenized
         **string_arrays("spellings", stream.spellings),
     }
     unusual = spelled.with_columns(uses=stream.uses).drop_nulls("shown")
-    return Tokenized(write_pack(path, arrays), fields, terms, term_of, unusual)
+    capital_uses = np.bincount(term_of, stream.uses * capitals)
+    return Tokenized(write_pack(path, arrays), fields, terms, term_of, capital_uses, unusual)
 
 
 @dataclass(frozen=True)
@@ -77,19 +82,35 @@ class Merged:
     terms: pl.Series
     shown: pl.Series  # each term as it is usually written, in small letters
     uses: Array
+    capital_uses: Array
     maps: list[dict[str, Array]]  # for each shard, its ids to the collection's
 
 
 def merge_vocabularies(shards: list[Tokenized]) -> Merged:
     terms, places = _distinct(pl.concat([shard.terms for shard in shards]))
-    uses = np.zeros(len(terms), np.int64)
+    uses, capital_uses = np.zeros(len(terms), np.int64), np.zeros(len(terms))
     maps = []
     ends = np.cumsum([len(shard.terms) for shard in shards])
     for shard, ids in zip(shards, np.split(places, ends[:-1]), strict=True):
         uses[ids] += np.diff(shard.pack["position_starts"])
+        capital_uses[ids] += shard.capital_uses
         maps.append({"terms": ids, "term_of": ids[shard.term_of]})
     unusual = pl.concat([shard.unusual for shard in shards]).group_by("term", "shown").sum()
     ids = terms.search_sorted(unusual["term"])
     usual = (2 * unusual["uses"] > uses[ids.to_numpy()]).arg_true()
     shown = terms.clone().scatter(ids.gather(usual), unusual["shown"].gather(usual))
-    return Merged(terms, shown, uses, maps)
+    return Merged(terms, shown, uses, capital_uses, maps)
+
+
+def write_vocabulary(merged: Merged, least_uses: int, path: Path) -> Pack:
+    frequent = np.flatnonzero(merged.uses[1:] >= least_uses) + 1
+    lexicon = lexicon_of(merged.terms, merged.capital_uses / merged.uses, frequent)
+    arrays = {
+        **string_arrays("terms", merged.terms),
+        **string_arrays("shown", merged.shown),
+        **string_arrays("stems", lexicon.stems),
+        "traits": lexicon.traits,
+        "classes": lexicon.classes,
+        "uses_before": offsets_of(merged.uses),
+    }
+    return write_pack(path, arrays)

@@ -1,7 +1,10 @@
 """A phrase's uses as they are written, with the words around them."""
 
 import functools
+import html
+import re
 
+import numpy as np
 import polars as pl
 
 from phrasemine.kernels import Array
@@ -11,7 +14,10 @@ from phrasemine.query.slices import phrase_spans, slice_of
 from phrasemine.store.shards import POSITION
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import text_of
+from phrasemine.text.characters import TAG_NAMES
 
+_EXAMPLE_WORDS = 10
+_TAG = re.compile(rf"</?(?:{'|'.join(TAG_NAMES)})(?:\s[^<>]*=[^<>]*|[ /]*)>", re.IGNORECASE)
 _SCHEMA = {"id": pl.String, "field": pl.String, "start": pl.Int64, "end": pl.Int64}
 _SCHEMA |= dict.fromkeys(("left", "match", "right"), pl.String)
 
@@ -27,6 +33,19 @@ def uses_in_context(
     ids = snapshot.ids.gather(docs_of(snapshot.shards, spans.starts)).to_frame()
     by_id = pl.arg_sort_by(pl.col("id").str.len_bytes(), "id", maintain_order=True)  # 9 before 10
     return passages(snapshot, only(spans, ids.select(by_id).to_series().to_numpy()[:k]), words)
+
+
+def quoted(snapshot: Snapshot, uses: list[Spans]) -> dict[str, pl.Series]:
+    """The columns `example` and `example_id`, for one use of each row."""
+    spans = Spans(*np.array(uses, np.int64).reshape(-1, 2).T)
+    found = passages(snapshot, spans, _EXAMPLE_WORDS)
+    examples = [readable(text) for text in found["left"] + found["match"] + found["right"]]
+    return {"example": pl.Series(examples, dtype=pl.String), "example_id": found["id"]}
+
+
+def readable(text: str) -> str:
+    """A passage on one line, without the tags and entities that the tokenizer passed over."""
+    return " ".join(html.unescape(_TAG.sub(" ", text)).split())
 
 
 def passages(snapshot: Snapshot, spans: Spans, words: int) -> pl.DataFrame:

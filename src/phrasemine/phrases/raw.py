@@ -6,35 +6,71 @@ import polars as pl
 from phrasemine import scores
 from phrasemine.counts.contenders import contenders
 from phrasemine.counts.lists import count_slice
+from phrasemine.kernels import Array
 from phrasemine.phrases.contrast import Contrast, best_first
+from phrasemine.phrases.sides import Sides
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.trie import terms_in
 
 
-def raw_top(snapshot: Snapshot, contrast: Contrast, score: scores.Score, k: int) -> pl.DataFrame:
-    n, m = contrast.n, contrast.m
-    counts = count_slice(snapshot, contrast.inside.mask, contrast.inside.docs)
-    if contrast.outside is None:
-        phrases = contenders(counts, k, n)  # ids already ascend with the collection's counts
-        a = counts[phrases].astype(np.float64)
-        b = snapshot.trie.docs[phrases] - a
-    else:
-        others = count_slice(snapshot, contrast.outside.mask, contrast.outside.docs)
-        held = (counts != 0).nonzero()[0]
-        held = held[np.argsort(others[held], kind="stable")]
-        phrases = held[contenders(counts[held], k, n)]
-        a, b = counts[phrases].astype(np.float64), others[phrases].astype(np.float64)
+def _best(
+    phrases: Array, counts: Array, totals: Array, n: float, m: float, score: scores.Score, k: int
+) -> tuple[Array, Array]:
+    """The best k of some contenders, and their scores."""
+    a = counts[phrases].astype(np.float64)
+    b = totals[phrases] - a
     if score is not scores.frequency:
         used_more = (a * m > b * n).nonzero()[0]
         phrases, a, b = phrases[used_more], a[used_more], b[used_more]
-    values = score(a, b, float(n), float(m))
+    values = score(a, b, n, m)
     best = best_first(values, k, -a, b, phrases)
-    texts = snapshot.vocabulary.write(terms_in(snapshot.trie, phrases[best], snapshot.max_words))
+    return phrases[best], values[best]
+
+
+def best_phrases(sides: Sides, score: scores.Score, k: int) -> tuple[Array, Array]:
+    held = (sides.scored != 0).nonzero()[0]
+    counts = sides.scored[held]
+    others = sides.totals[held] - counts
+    order = np.argsort(others.astype(np.min_scalar_type(others.max(initial=0))), kind="stable")
+    phrases = held[order[contenders(counts[order], k, int(counts.max(initial=0)))]]
+    return _best(phrases, sides.scored, sides.totals, sides.n, sides.m, score, k)
+
+
+def _table(
+    snapshot: Snapshot, phrases: Array, values: Array, counts: dict[str, Array]
+) -> pl.DataFrame:
+    texts = snapshot.vocabulary.write(terms_in(snapshot.trie, phrases, snapshot.max_words))
+    columns = (pl.Series(name, column.astype(np.int64)) for name, column in counts.items())
     return pl.DataFrame(
-        [
-            pl.Series("phrase", texts, pl.String),
-            pl.Series("score", values[best]),
-            pl.Series("docs", a[best].astype(np.int64)),
-            pl.Series("background_docs", b[best].astype(np.int64)),
-        ]
+        [pl.Series("phrase", texts, pl.String), pl.Series("score", values), *columns]
     )
+
+
+def raw_top(
+    snapshot: Snapshot,
+    contrast: Contrast,
+    score: scores.Score,
+    k: int,
+    unit: str | None,
+    near: int | str | None,
+) -> pl.DataFrame:
+    if contrast.outside is None and unit in (None, "docs") and near is None:
+        # The stored counts give the background, and ids already ascend with them.
+        (counts,), totals = (
+            count_slice(snapshot, contrast.inside.mask, contrast.inside.docs),
+            snapshot.trie.docs,
+        )
+        sizes = float(contrast.n), float(contrast.m)
+        phrases, values = _best(contenders(counts, k, contrast.n), counts, totals, *sizes, score, k)
+        docs = counts[phrases]
+        columns = {"docs": docs, "background_docs": totals[phrases] - docs}
+        return _table(snapshot, phrases, values, columns)
+    sides = Sides(snapshot, contrast, unit or "docs", near, with_copies=True)
+    phrases, values = best_phrases(sides, score, k)
+    found = sides.of_phrases(phrases)
+    columns = {"docs": found.docs, "background_docs": found.background_docs}
+    if sides.by_uses:
+        columns |= {"scored_uses": found.scored, "background_uses": found.background_scored}
+    elif sides.spans:
+        columns["scored_docs"] = found.scored
+    return _table(snapshot, phrases, values, columns)

@@ -4,15 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.kernels import Array, helper, inlined, kernel, lower_bound, prefetch
+from phrasemine.kernels import Array, inlined, kernel, lower_bound, prefetch
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION, Shards
+from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
 
 # A pattern has a row for each word: the range of terms that may stand there, and the least
 # token that may not, which is marks.RUN unless punctuation may come before the word.
 FIRST_TERM, END_TERM, BARRIER = range(3)
 _BATCH = 64
+_EVERYWHERE = np.empty(0, np.uint32)
 
 
 class Spans(NamedTuple):
@@ -32,8 +34,8 @@ def _uses_in_shard(table: Array, shard: int, pattern: Array, word: int) -> tuple
     return np.int64(starts[first]), np.int64(starts[end])
 
 
-@helper
-def find_uses(
+@kernel
+def _find(
     table: Array, pattern: Array, anchor: int, priorities: Array, limit: int, places: Array
 ) -> int:
     """Write the places of a pattern, as many as fit, and return how many were written.
@@ -70,20 +72,32 @@ def find_uses(
     return size
 
 
-@kernel
-def _find(table: Array, pattern: Array, anchor: int, priorities: Array, places: Array) -> int:
-    return find_uses(table, pattern, anchor, priorities, np.int64(1), places)
+def _search(
+    snapshot: Snapshot, rows: list[tuple[int, int, int]], priorities: Array, limit: int
+) -> Array:
+    before = snapshot.vocabulary.uses_before.data
+    uses, anchor = min((before[end] - before[first], n) for n, (first, end, _) in enumerate(rows))
+    places = np.empty(uses, np.int64)
+    size = _find(snapshot.shards.words, np.array(rows), anchor, priorities, limit, places)
+    first, end, _ = rows[anchor]
+    return np.sort(places[:size]) if end - first > 1 else places[:size]
 
 
-def spans_of(shards: Shards, pattern: Array, uses_before: Array) -> Spans:
-    """Every use of a pattern, in order. `uses_before` sums the uses of the terms below each id."""
-    uses = uses_before[pattern[:, END_TERM]] - uses_before[pattern[:, FIRST_TERM]]
-    anchor = int(uses.argmin())
-    places = np.empty(uses[anchor], np.int64)
-    places = places[: _find(shards.words, pattern, anchor, np.empty(0, np.uint32), places)]
-    if pattern[anchor, END_TERM] - pattern[anchor, FIRST_TERM] > 1:
-        places.sort()
+def spans_of(snapshot: Snapshot, pattern: list[tuple[int, int, int]]) -> Spans:
+    """Every use of a pattern, in order."""
+    places = _search(snapshot, pattern, _EVERYWHERE, 0)
     return Spans(places, places + len(pattern))
+
+
+def places_of(
+    snapshot: Snapshot,
+    terms: tuple[int, ...],
+    barrier: int,
+    priorities: Array = _EVERYWHERE,
+    limit: int = 0,
+) -> Array:
+    """The places of some terms in a row, in the fields whose priority is below `limit`."""
+    return _search(snapshot, [(term, term + 1, barrier) for term in terms], priorities, limit)
 
 
 def union(parts: list[Spans]) -> Spans:

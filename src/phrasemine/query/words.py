@@ -52,7 +52,7 @@ def uses_of(snapshot: Snapshot, words: Words) -> Spans:
     for spelling, prefix, gap in found:
         terms = snapshot.vocabulary.ids(term_of(spelling), prefix=prefix)
         rows.append((terms.start, terms.stop, marks.FIELD if gap >= marks.RUN else marks.RUN))
-    spans = spans_of(snapshot.shards, np.array(rows, np.int64), snapshot.vocabulary.uses_before)
+    spans = spans_of(snapshot, rows)
     if words.sign == "=":
         for offset, (spelling, prefix, _) in enumerate(found):
             spans = _spelled(snapshot.shards, spans, offset, spelling, prefix)

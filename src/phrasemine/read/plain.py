@@ -12,7 +12,7 @@ from phrasemine.read.pieces import Piece
 from phrasemine.read.tables import table_of
 
 
-def _read(path: Path) -> str:
+def read_text(path: Path) -> str:
     import chardet
 
     try:
@@ -27,7 +27,7 @@ def _read(path: Path) -> str:
 
 
 def _load(paths: list[Path]) -> pl.DataFrame:
-    return table_of({"id": path.as_posix(), "text": _read(path)} for path in paths)
+    return table_of({"id": path.as_posix(), "text": read_text(path)} for path in paths)
 
 
 def plain_pieces(paths: list[Path], piece_bytes: int) -> Iterator[Piece]:

@@ -26,6 +26,7 @@ _SLOTS: dict[str, type[np.generic]] = {
     "term_of": np.uint32,  # the collection's term for each spelling
     "spellings": np.uint8,
     "spellings_starts": np.int64,
+    "capitals": np.bool_,  # whether each spelling starts with one
     "gaps": np.uint8,
     "gap_starts": np.int64,
     "copied": np.uint8,  # a bit for each token
@@ -51,6 +52,7 @@ terms_of = _reader("terms")
 term_map_of = _reader("term_of")
 spellings_of = _reader("spellings")
 spelling_starts_of = _reader("spellings_starts")
+capitals_of = _reader("capitals")
 gaps_of = _reader("gaps")
 gap_starts_of = _reader("gap_starts")
 copied_of = _reader("copied")
@@ -128,7 +130,7 @@ class Shards:
 
     @cached_property
     def text(self) -> Array:
-        written = ("spellings", "spellings_starts", "gaps", "gap_starts", "copied")
+        written = ("spellings", "spellings_starts", "capitals", "gaps", "gap_starts", "copied")
         return self._with(*_WORDS_AND_TERMS, *written)
 
     @cached_property

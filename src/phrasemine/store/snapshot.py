@@ -44,10 +44,9 @@ class Snapshot:
     def trie(self) -> Trie:
         return Trie(*(self.packs["phrases"][name] for name in Trie._fields))
 
-    @property
-    def original_docs(self) -> Array:
-        """For each phrase, the documents that hold it outside copied passages."""
-        return self.packs["originals"]["docs"]
+    def totals(self, *, by_uses: bool, with_copies: bool) -> Array:
+        """Each phrase's documents or uses in the whole collection."""
+        return self.packs["phrases" if with_copies else "originals"]["uses" if by_uses else "docs"]
 
     @property
     def ids(self) -> pl.Series:

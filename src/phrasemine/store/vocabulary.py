@@ -34,6 +34,8 @@ class Vocabulary:
     def __init__(self, pack: Pack) -> None:
         self.terms = Strings(pack, "terms")
         self._shown = Strings(pack, "shown")
+        self.stems = Strings(pack, "stems")
+        self.traits, self.classes = pack["traits"], pack["classes"]  # see text/lexicon.py
         self.uses_before = pack["uses_before"]  # for each id, the uses of all terms below it
 
     def __len__(self) -> int:

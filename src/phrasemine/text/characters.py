@@ -69,6 +69,7 @@ _ROLES = {
     BLOCK_TAG: """br p div hr ul ol li dl dt dd table tbody thead tr td th h1 h2 h3 h4 h5 h6 pre
         blockquote center section article header footer html head body title figure""",
 }
+TAG_NAMES = f"{_ROLES[INLINE_TAG]} {_ROLES[BLOCK_TAG]}".split()
 _SLOT_BITS = 11
 
 

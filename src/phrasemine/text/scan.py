@@ -54,7 +54,10 @@ def _scan(text: Array, at: int, stop: int, starts: Array, ends: Array, found: Ar
         if kind <= c.DIGIT:
             if text[at] != _SPACE:
                 at, is_mail = word_end(text, start, at)
-                while is_mail and marks.HYPHEN <= mark < marks.SLASH:  # john.smith@...
+                # Take back the parts of an address such as john.smith@example.org.
+                while (
+                    is_mail and marks.HYPHEN <= mark < marks.SLASH and ends[size - 1] == start - 1
+                ):
                     size -= 1
                     start, mark = starts[size], np.int64(found[size])
         elif kind == c.APOSTROPHE:

@@ -1,0 +1,69 @@
+"""What a readable list left out, and why."""
+
+import numpy as np
+import polars as pl
+
+from phrasemine import scores
+from phrasemine.phrases import shape
+from phrasemine.phrases.queue import Candidate
+from phrasemine.phrases.raw import best_phrases
+from phrasemine.phrases.readable import ReadableList
+from phrasemine.phrases.select import LeftOut
+from phrasemine.phrases.sides import Sides
+from phrasemine.trie import terms_in
+
+_RAW_ROWS = 40
+
+
+def _never_considered(readable: ReadableList, with_copies: Sides) -> list[LeftOut]:
+    """The best phrases of the raw list, as the selection would see them."""
+    snapshot, distinction = readable.snapshot, readable.distinction
+    phrases, _ = best_phrases(with_copies, scores.g2, _RAW_ROWS)
+    rows = terms_in(snapshot.trie, phrases, snapshot.max_words)
+    counts = readable.sides.of_phrases(phrases)
+    forms, _ = shape.describe(snapshot, rows, abstract=False)
+    values = distinction.rate(counts)
+    reasons = np.select(
+        [
+            2 * counts.scored <= with_copies.scored[phrases],
+            forms == shape.BROKEN,
+            shape.weights(snapshot, phrases, rows, forms) == 0,
+            values == 0,
+        ],
+        [
+            "mostly in copied passages",
+            "an address, or a function word at its edge",
+            "a number at its edge",
+            "chance or the length of the documents explains it",
+        ],
+        "ranks below the last row",
+    )
+    return [
+        LeftOut(Candidate(-value, -count, tuple(filter(None, row)), phrase, (0, 0)), reason)
+        for value, count, row, phrase, reason in zip(
+            values, counts.scored, rows.tolist(), phrases.tolist(), reasons.tolist(), strict=True
+        )
+    ]
+
+
+def explained(readable: ReadableList, with_copies: Sides, *, examples: bool) -> pl.DataFrame:
+    """The list, followed by the phrases that it passed over. `left_out` is null for its rows."""
+    selection, vocabulary = readable.selection, readable.snapshot.vocabulary
+    passed: dict[tuple[int, ...], LeftOut] = {}
+    for one in [*selection.left_out, *_never_considered(readable, with_copies)]:
+        passed.setdefault(one.candidate.terms, one)
+    for row in selection.rows:
+        passed.pop(row.head.terms, None)
+    reasons = [
+        one.reason.format(f'"{vocabulary.write(np.array([one.other], np.int32))[0]}"')
+        for one in passed.values()
+    ]
+    candidates = [one.candidate for one in passed.values()]
+    left_out = pl.DataFrame(
+        {
+            "phrase": pl.Series(map(readable.spelling, candidates), dtype=pl.String),
+            **readable.figures(candidates),
+            "left_out": pl.Series(reasons, dtype=pl.String),
+        }
+    )
+    return pl.concat([readable.table(examples=examples), left_out], how="diagonal")

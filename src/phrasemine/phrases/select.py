@@ -1,0 +1,216 @@
+"""From ranked candidates to rows that a person wants to read.
+
+Candidates are taken best first. Each is left out, gives way to a longer phrase, joins an earlier
+row as a variant, or becomes a row. What counts cannot decide, a sample of its uses does.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from phrasemine.phrases.completion import complete, neighbours
+from phrasemine.phrases.echo import Echo
+from phrasemine.phrases.queue import Candidate, Queue, Wishes
+from phrasemine.phrases.usage import Sampler, Terms, Usage
+from phrasemine.store.snapshot import Snapshot
+from phrasemine.text.lexicon import FUNCTION, HELPER, NAME, NEGATION
+from phrasemine.text.scan import split_words
+from phrasemine.text.terms import term_of
+
+_OVERLAP = 0.35  # the share of a phrase's uses that another row may account for
+_SECOND_ROW = 0.2  # what is left of the score of a name, or of its part, once the other is listed
+_MOST_WORDS = 40
+
+# Gives a phrase from the text its id, score and count; or None if it is not frequent.
+Rater = Callable[[Terms], tuple[int, float, float] | None]
+
+
+@dataclass
+class Row:
+    head: Candidate
+    usage: Usage
+    variants: list[Candidate] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    candidate: Candidate
+    reason: str  # with {} where the other phrase goes
+    other: Terms = ()
+
+
+def _holds(longer: Terms, shorter: Terms) -> bool:
+    size = len(shorter)
+    return any(longer[at : at + size] == shorter for at in range(len(longer) - size + 1))
+
+
+def _are_variants(one: Candidate, other: Candidate) -> bool:
+    """The same stems; or so but for an initial that only one of them has."""
+    return one.keys[0] in other.keys or other.keys[0] == one.keys[1]
+
+
+class Selection:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        wishes: Wishes,
+        queue: Queue,
+        sampler: Sampler,
+        echo: Echo,
+        rate: Rater,
+        holders: Callable[[Candidate], float],
+    ) -> None:
+        """`holders` tells about how many of the slice's documents hold a candidate."""
+        self._wishes, self._queue, self._sampler, self._echo = wishes, queue, sampler, echo
+        self._rate, self._holders, self._traits = rate, holders, snapshot.vocabulary.traits
+        self.rows: list[Row] = []
+        self.left_out: list[LeftOut] = []
+        self._seen: set[Terms] = set()
+        self._second_chance: set[Terms] = set()
+        self._listed: defaultdict[int, list[tuple[Candidate, Row]]] = defaultdict(list)  # by term
+        self._by_key: defaultdict[int, list[Row]] = defaultdict(list)
+        ids = (
+            [snapshot.vocabulary.ids(term_of(w)) for w in split_words(s)[0]] for s in wishes.stop
+        )
+        self._stop = [tuple(one[0] for one in words) for words in ids if words and all(words)]
+
+        for candidate in queue:
+            if candidate.terms not in self._seen:
+                self._seen.add(candidate.terms)
+                if left_out := self._consider(candidate):
+                    self.left_out.append(left_out)
+                if len(self.rows) == wishes.k:
+                    break
+
+    def _consider(self, candidate: Candidate) -> LeftOut | None:
+        terms = candidate.terms
+        if self._is_stopped(terms):
+            return LeftOut(candidate, "in the stop list")
+        if self._echo.repeats(terms):
+            if self._echo.is_value(terms):
+                self._learn_full_name(candidate)
+            return LeftOut(candidate, "says the query again")
+        if row := self._row_to_join(candidate):
+            return LeftOut(candidate, "a variant of {}", row.head.terms)
+        neighbours = {listed.terms: (listed, row) for t in terms for listed, row in self._listed[t]}
+        if nested := self._nested(candidate, [listed for listed, _ in neighbours.values()]):
+            return nested
+        usage = self._usage(candidate)
+        if not len(usage.places):
+            return LeftOut(candidate, "only in the stop list's phrases")
+        if unfinished := self._unfinished(candidate, usage):
+            return unfinished
+        if not self._queue.is_wanted(terms):
+            return LeftOut(candidate, "too short, or not of the pattern")
+        if terms not in self._second_chance:
+            if other := self._overlapping(usage, list(neighbours.values())):
+                return LeftOut(candidate, "overlaps {}", other)
+        self._add_row(Row(candidate, usage))
+        return None
+
+    def _is_stopped(self, terms: Terms) -> bool:
+        return any(_holds(terms, stop) for stop in self._stop)
+
+    def _usage(self, candidate: Candidate) -> Usage:
+        terms = candidate.terms
+        usage = self._sampler.read(terms, self._sampler.places(terms, self._holders(candidate)))
+        shared = [stop for stop in self._stop if not set(stop).isdisjoint(terms)]
+        if not shared or not len(usage.places):
+            return usage
+        stopped = np.zeros(len(usage.places), np.bool_)
+        for stop in shared:
+            usage.overlaps(stop, stopped)
+        return usage.only(~stopped if stopped.mean() < 0.9 else stopped[:0].nonzero()[0])
+
+    def _learn_full_name(self, candidate: Candidate) -> None:
+        usage = self._usage(candidate)
+        if len(usage.places) and self._is_name(whole := complete(usage, self._traits).terms):
+            self._echo.add_full_name(whole)
+
+    def _is_name(self, terms: Terms) -> bool:
+        return all(self._traits[term] & (NAME | FUNCTION) for term in terms)
+
+    def _row_to_join(self, candidate: Candidate) -> Row | None:
+        rows = self._by_key[candidate.keys[1]]
+        row = next((row for row in rows if _are_variants(candidate, row.head)), None)
+        if row and all(candidate.terms != known.terms for known in (row.head, *row.variants)):
+            self._list(candidate, row)
+            if not _holds(candidate.terms, row.head.terms):
+                row.variants.append(candidate)
+        return row
+
+    def _list(self, candidate: Candidate, row: Row) -> None:
+        for term in candidate.terms:
+            self._listed[term].append((candidate, row))
+
+    def _add_row(self, row: Row) -> None:
+        self.rows.append(row)
+        self._list(row.head, row)
+        self._by_key[row.head.keys[1]].append(row)
+        for variant in self._queue.alike(row.head.keys[1]):
+            if not self._is_stopped(variant.terms):
+                self._row_to_join(variant)
+
+    def _nested(self, candidate: Candidate, listed: list[Candidate]) -> LeftOut | None:
+        """A phrase that holds a listed one, or is held by it, says much the same.
+
+        But a long name and a part of it that is mostly used alone are two things, so the later
+        of them may come back further down.
+        """
+        terms = candidate.terms
+        parts = [other for other in listed if _holds(terms, other.terms)]
+        wholes = [other for other in listed if _holds(other.terms, terms)]
+        if terms in self._second_chance or not (parts or wholes):
+            return None
+        pairs = [(part, candidate) for part in parts] + [(candidate, whole) for whole in wholes]
+        left_over = 1 - sum(whole.count for whole in wholes) / candidate.count
+        if left_over >= _OVERLAP and all(self._are_two_things(*pair) for pair in pairs):
+            self._second_chance.add(terms)
+            self._seen.remove(terms)
+            priority = candidate.priority * left_over * _SECOND_ROW
+            self._queue.put_back(candidate._replace(priority=priority))
+        if parts:
+            return LeftOut(candidate, "holds {}", parts[0].terms)
+        return LeftOut(candidate, "part of {}", wholes[0].terms)
+
+    def _are_two_things(self, part: Candidate, whole: Candidate) -> bool:
+        content = sum(not self._traits[term] & FUNCTION for term in whole.terms)
+        is_long = content >= 3 and len(whole.terms) >= len(part.terms) + 2
+        return is_long and 0.1 <= whole.count / part.count <= 1 - _OVERLAP
+
+    def _offer(self, terms: Terms) -> None:
+        """Queue a phrase that the text suggests, if it is frequent and scores."""
+        if terms not in self._seen and (rating := self._rate(terms)) and rating[1] > 0:
+            self._queue.add(terms, *rating)
+
+    def _unfinished(self, candidate: Candidate, usage: Usage) -> LeftOut | None:
+        """Whether the phrase is only a piece. If so, what it is a piece of is queued."""
+        terms = candidate.terms
+        whole = complete(usage, self._traits)
+        if whole.terms != terms and len(terms) < _MOST_WORDS and not self._is_stopped(whole.terms):
+            if self._queue.is_wanted(whole.terms):
+                self._offer(whole.terms)
+                return LeftOut(candidate, "part of {}", whole.terms)
+        if whole.halved:
+            for longer in neighbours(usage, whole.halved):
+                self._offer(longer)
+            return LeftOut(candidate, "part of longer words")
+        if whole.helped and self._traits[terms[0]] & NEGATION:
+            for longer in neighbours(usage, -1):
+                if self._traits[longer[0]] & HELPER:
+                    self._offer(longer)
+            return LeftOut(candidate, "lacks its verb")
+        return LeftOut(candidate, "mostly negated") if whole.negated else None
+
+    def _overlapping(self, usage: Usage, listed: list[tuple[Candidate, Row]]) -> Terms:
+        """A listed phrase whose uses are much the same words of the text, if there is one."""
+        overlapped = np.zeros(len(usage.places), np.bool_)
+        for other, row in listed:
+            if usage.overlaps(other.terms, overlapped) and overlapped.mean() >= _OVERLAP:
+                return other.terms
+            scratch = np.empty(len(row.usage.places), np.bool_)
+            if other is row.head and row.usage.overlaps(usage.terms, scratch) >= _OVERLAP:
+                return other.terms
+        return ()

@@ -1,0 +1,138 @@
+"""What a phrase's words alone say: whether its edges are whole, and which phrases it varies."""
+
+import numpy as np
+
+from phrasemine.kernels import GOLDEN, Array, inlined, kernel
+from phrasemine.store.snapshot import Snapshot
+from phrasemine.text.lexicon import (
+    ADDRESS,
+    ADJ,
+    AUXILIARY,
+    FILLER,
+    FUNCTION,
+    LETTER,
+    NAME,
+    NEGATION,
+    NOUN,
+    NUMBER,
+    PARTICLE,
+    PRONOUN,
+    PROPN,
+    SIGN,
+)
+from phrasemine.trie import NONE, Trie
+
+# How a phrase's words fit together, from worst to best.
+BROKEN, NUMBERED, CLAUSE, DESCRIPTION, THING = range(5)
+_WORD_WEIGHTS = np.array([0.6, 0.6, 0.6, 0.8, 1.0])
+_PHRASE_WEIGHTS = np.array([0.5, 0.6, 0.6, 0.8, 1.0])
+_LOOSE, _FIXED = 0.1, 0.45  # cohesion: at the first a phrase gains nothing, at the second all
+MOST_WEIGHT = 4.0
+
+
+@inlined
+def _form(terms: Array, size: int, traits: Array, classes: Array) -> int:
+    first, last = traits[terms[0]], traits[terms[size - 1]]
+    has_content = negated = False
+    for word in range(size):
+        trait = traits[terms[word]]
+        if trait & ADDRESS:
+            return BROKEN
+        has_content |= trait & (FUNCTION | NUMBER | LETTER) == 0
+        negated |= trait & NEGATION != 0 and word < 2
+    if not has_content:
+        return BROKEN
+    if first & FUNCTION and not first & NEGATION and not (first & AUXILIARY and negated):
+        return BROKEN
+    if last & FUNCTION and not (last & PARTICLE and not traits[terms[size - 2]] & FUNCTION):
+        return BROKEN
+    if first & NUMBER and traits[terms[1]] & FUNCTION:
+        return BROKEN
+    if last & NUMBER and traits[terms[size - 2]] & (FUNCTION | NUMBER):
+        return BROKEN
+    if (first | last) & NUMBER:
+        return NUMBERED
+    opens, closes = classes[terms[0]], classes[terms[size - 1]]
+    if negated or (closes in (NOUN, PROPN) and NOUN <= opens <= ADJ):
+        return THING
+    return DESCRIPTION if closes == ADJ or (size == 2 and closes in (NOUN, PROPN)) else CLAUSE
+
+
+@kernel
+def _describe(
+    rows: Array,
+    lexicon: tuple[Array, Array, Array, Array],
+    blurred: int,
+    forms: Array,
+    keys: Array,
+) -> None:
+    """Give each row its form and two keys: the hash of its stems, with and without initials.
+
+    Stems are hashed as one string, so "co-operation" meets "cooperation". Words with one of the
+    `blurred` traits count as that trait alone.
+    """
+    traits, classes, stems, stem_starts = lexicon
+    for row in range(len(rows)):
+        terms, size = rows[row], 0
+        while size < len(terms) and terms[size]:
+            size += 1
+        forms[row] = _form(terms, size, traits, classes)
+        key = loose = 0
+        for word in range(size):
+            trait, before = traits[terms[word]], key
+            if trait & blurred:
+                piece, scale = np.int64(trait & blurred), GOLDEN
+            elif trait & FILLER and forms[row] != BROKEN:
+                continue
+            else:
+                piece, scale = 0, 1
+                for at in range(stem_starts[terms[word]], stem_starts[terms[word] + 1]):
+                    piece, scale = piece * GOLDEN + stems[at], scale * GOLDEN
+                if trait & NEGATION:
+                    piece, scale = 1, GOLDEN
+            key = before * scale + piece
+            if not (trait & LETTER and 0 < word < size - 1):
+                loose = loose * scale + piece
+        keys[row, 0], keys[row, 1] = key, loose
+
+
+def describe(snapshot: Snapshot, rows: Array, *, abstract: bool) -> tuple[Array, Array]:
+    """The form and the two keys of each row of terms."""
+    vocabulary = snapshot.vocabulary
+    forms, keys = np.empty(len(rows), np.int64), np.empty((len(rows), 2), np.int64)
+    lexicon = (
+        vocabulary.traits,
+        vocabulary.classes,
+        vocabulary.stems.bytes,
+        vocabulary.stems.starts,
+    )
+    _describe(rows, lexicon, (PRONOUN | NUMBER | SIGN) * abstract, forms, keys)
+    return forms, keys
+
+
+def cohesion(trie: Trie, phrases: Array, firsts: Array, n_words: int) -> Array:
+    """Normalised PMI (Bouma 2009) between a phrase's more loosely held end word and the rest."""
+    uses, of_term = trie.uses, trie.of_term
+    apart = np.maximum(
+        uses[trie.parent[phrases]] * uses[of_term[trie.last[phrases]]].astype(np.float64),
+        uses[trie.link[phrases]] * uses[of_term[firsts]].astype(np.float64),
+    )
+    share = uses[phrases] / (n_words + 1)
+    return np.log(share / apart * n_words**2) / -np.log(share)
+
+
+def weights(snapshot: Snapshot, phrases: Array, rows: Array, forms: Array) -> Array:
+    """What each phrase's score is multiplied by: more for a fixed expression than for one word.
+
+    A phrase that the dictionary lacks was completed from the text, so it counts as fixed. A bare
+    number at an edge gives 0, unless it belongs to the word beside it, as in "Apollo 11".
+    """
+    lengths = np.count_nonzero(rows, axis=1)
+    held = cohesion(snapshot.trie, phrases, rows[:, 0], snapshot.n_words)
+    held[phrases == NONE] = _FIXED
+    fixedness = np.minimum(np.maximum((held - _LOOSE) / (_FIXED - _LOOSE), 0), 1)
+    several = _PHRASE_WEIGHTS[forms] * (1 + (MOST_WEIGHT - 1) * fixedness)
+    numbered = (forms == NUMBERED).nonzero()[0]
+    named = (snapshot.vocabulary.traits[rows[numbered]] & NAME).any(axis=1)
+    several[numbered] *= held[numbered] >= np.where(named, 0.35, 0.6)
+    return np.where(lengths == 1, _WORD_WEIGHTS[forms], several)

@@ -1,0 +1,39 @@
+"""English words that shape a phrase without naming anything, and words that mean the same."""
+
+ARTICLES = "a an the"
+PRONOUNS = """i me my mine myself you your yours yourself yourselves he him his himself she her hers
+    herself it its itself we us our ours ourselves they them their theirs themselves"""
+HELPERS = "do does did will would shall should can could may might must"  # they take a bare verb
+AUXILIARIES = "am is are was were be been being has have had having"
+NEGATIONS = """no not never without nothing neither nor cannot can't couldn't won't wouldn't don't
+    doesn't didn't isn't aren't wasn't weren't hasn't haven't hadn't shouldn't mustn't ain't dont
+    doesnt didnt isnt wasnt cant wont"""
+PARTICLES = "up down out off away back apart"
+REPORTING = "said says 's"
+DEGREES = "very so too quite really rather pretty extremely just even also still"
+NUMBERS = """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
+    hundred thousand million billion trillion"""
+TITLES = "mr mrs ms messrs dr"
+OTHER_FUNCTION_WORDS = """
+    this that these those some any each every either both all another other others such many much
+    more most less least few several own same one ones none who whom whose which what whatever
+    whoever whichever when whenever where wherever why how there here then now than as if unless
+    whether because since while whilst although though and or but yet & of in on at by for with to
+    from into onto upon about above below over under between among amongst through throughout
+    during before after until till against across along around behind beside besides beyond near
+    toward towards within via per despite like unlike including regarding concerning however
+    therefore thus hence moreover furthermore nevertheless otherwise indeed perhaps maybe almost
+    already always often ever only else etc e.g. i.e. vs someone anyone everyone somebody anybody
+    everybody something anything everything get gets got getting say saying doing done oh yes yeah
+    i'm i've i'll i'd you're you've you'll you'd he's he'll he'd she's she'll she'd it's it'll we're
+    we've we'll we'd they're they've they'll they'd that's there's here's what's who's let's im ive
+    s t re ve ll"""
+
+# Each group shares a stem, so that "zombie movie" and "zombie film" share a row.
+SAME_MEANING = """
+    movie film flick; photo photograph; car automobile; shop store; child children kid; man men;
+    woman women; foot feet; tooth teeth; person people; tv television; phone telephone;
+    app application; big large; begin start; buy purchase; ill sick; fridge refrigerator;
+    programme program; colour color; labour labor; centre center; defence defense; theatre theater;
+    favourite favorite; behaviour behavior; neighbour neighbor; organisation organization"""

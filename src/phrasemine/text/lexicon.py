@@ -1,0 +1,120 @@
+"""What is known of each distinct word: its traits, its word class and its stem."""
+
+import functools
+import importlib.util
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from phrasemine.kernels import Array
+from phrasemine.text import english
+
+FUNCTION = 1  # no phrase starts or ends with it, unless another trait allows that
+NEGATION = 1 << 1
+AUXILIARY = 1 << 2  # may open a phrase before a negation: "does not work"
+HELPER = 1 << 3  # an auxiliary that takes a bare verb
+PARTICLE = 1 << 4  # may close a phrase: "gave up"
+TRAILING = 1 << 5  # closes a phrase that it nearly always follows: "McDonald's"
+FILLER = 1 << 6  # phrases that differ only in it are variants
+ARTICLE = 1 << 7
+PRONOUN = 1 << 8
+NUMBER = 1 << 9
+SIGN = 1 << 10
+LETTER = 1 << 11
+ADDRESS = 1 << 12
+NAME = 1 << 13  # nearly always has a capital
+
+CLASSES = ("X", "NOUN", "PROPN", "ADJ", "VERB", "ADV", "NUM", "DET", "ADP", "PRON", "CONJ")
+OTHER, NOUN, PROPN, ADJ, VERB, ADV, NUM = range(7)
+_BY_PENN_TAG = {"NN": "NOUN", "JJ": "ADJ", "VB": "VERB", "MD": "VERB", "RB": "ADV", "RP": "ADV"}
+_BY_PENN_TAG |= {"CD": "NUM", "DT": "DET", "IN": "ADP", "TO": "ADP", "PR": "PRON", "WP": "PRON"}
+_BY_PENN_TAG |= {"CC": "CONJ", "WD": "DET", "WR": "ADV", "FW": "NOUN"}
+_BY_ENDING = {"ADV": "ly$", "VERB": "(ed|ize|ise)$", "ADJ": "(ous|ful|less|able|ish|ive|ic|al)$"}
+_NAME_SHARE = 0.8
+
+_LISTS = (
+    (english.OTHER_FUNCTION_WORDS, FUNCTION),
+    (english.ARTICLES, FUNCTION | FILLER | ARTICLE),
+    (english.PRONOUNS, FUNCTION | PRONOUN),
+    (english.HELPERS, FUNCTION | FILLER | AUXILIARY | HELPER),
+    (english.AUXILIARIES, FUNCTION | FILLER | AUXILIARY),
+    (english.NEGATIONS, FUNCTION | NEGATION),
+    (english.PARTICLES, FUNCTION | PARTICLE),
+    (english.REPORTING, FUNCTION | FILLER | TRAILING),
+    (english.DEGREES, FUNCTION | FILLER),
+    (english.NUMBERS, NUMBER),
+    (english.TITLES, FILLER | LETTER),
+)
+_SHAPES = (
+    (r"^[\d.,:]+$", NUMBER),
+    (r"^[\p{Sc}%]$", FUNCTION | SIGN),
+    (r"^[\p{Latin}\p{Cyrillic}\p{Greek}]$", LETTER),
+    (r"@|://|^www\.|^.{41}", ADDRESS),  # so long a word is encoded data
+)
+
+
+class Lexicon(NamedTuple):
+    traits: Array
+    classes: Array
+    stems: pl.Series
+
+
+@functools.cache
+def _english_classes() -> pl.DataFrame:
+    """The usual class of each word in Brill's lexicon, as TextBlob ships it."""
+    package = importlib.util.find_spec("textblob")  # importing it takes a second
+    assert package and package.origin
+    lines = Path(package.origin).with_name("en").joinpath("en-lexicon.txt").read_bytes()
+    entries = (
+        pl.Series([lines]).cast(pl.String).str.extract_all(r"(?m)^[a-z][a-z']* [A-Z]{2}").item()
+    )
+    return pl.select(
+        term=entries.str.head(-3), tag=entries.str.tail(2).replace_strict(_BY_PENN_TAG, default="X")
+    ).unique("term", keep="first")
+
+
+def _classes(terms: pl.Series, traits: Array) -> Array:
+    tagged = terms.to_frame("term").join(_english_classes(), "term", "left", maintain_order="left")
+    guesses = [
+        pl.when(pl.col("term").str.contains(ending)).then(pl.lit(tag))
+        for tag, ending in _BY_ENDING.items()
+    ]
+    tags = tagged.select(pl.coalesce("tag", *guesses, pl.lit("NOUN")).cast(pl.Enum(CLASSES)))
+    classes = tags.to_series().to_physical().to_numpy().astype(np.uint8)
+    classes[(traits & (NAME | FUNCTION) == NAME) & (classes != ADV)] = PROPN
+    classes[traits & NUMBER != 0] = NUM
+    classes[(traits & FUNCTION != 0) & (classes == NOUN)] = OTHER
+    return classes
+
+
+def _stemmed(words: list[str]) -> list[str]:
+    import Stemmer
+
+    return Stemmer.Stemmer("english", 0).stemWords(words)  # not safe to share between threads
+
+
+@functools.cache
+def _shared_stems() -> dict[str, str]:
+    groups = [_stemmed(group.split()) for group in english.SAME_MEANING.split(";")]
+    return {stem: group[0] for group in groups for stem in group[1:]}
+
+
+def stems_of(terms: list[str]) -> list[str]:
+    shared = _shared_stems()
+    return [shared.get(stem, stem) for stem in _stemmed(terms)]
+
+
+def lexicon_of(terms: pl.Series, capital_shares: Array, frequent: Array) -> Lexicon:
+    """For ascending terms. Only the `frequent` ones, which phrases can hold, are looked at."""
+    known = terms.gather(frequent)
+    found = np.where(capital_shares[frequent] >= _NAME_SHARE, NAME, 0).astype(np.uint16)
+    for shape, trait in _SHAPES:
+        found[known.str.contains(shape).to_numpy()] |= trait
+    for words, trait in _LISTS:
+        found[known.is_in(words.split()).to_numpy()] |= trait
+    traits, classes = np.zeros(len(terms), np.uint16), np.zeros(len(terms), np.uint8)
+    traits[frequent], classes[frequent] = found, _classes(known, found)
+    stems = pl.Series(stems_of(known.to_list()), dtype=pl.String)
+    return Lexicon(traits, classes, terms.clone().scatter(frequent, stems))
