@@ -56,7 +56,7 @@ def test_damage_names_the_file(tmp_path, harm, message):
     (path,) = tmp_path.glob("*-words-0.pack")
     harm(path)
     with pytest.raises(pm.PhrasemineError, match=f"{path.name}.*{message}"):
-        pm.open(tmp_path).count("b")
+        pm.open(tmp_path).context("b")
 
 
 def test_a_newer_format_says_so(tmp_path):

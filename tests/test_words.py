@@ -51,7 +51,19 @@ def test_terms_and_runs(text, expected):
     assert terms(text) == expected
 
 
-WHOLE = "IL-6 4K-ready max_depth 45,000 3.5 U.S. R&D C++ O'Hare db-2.example.org Nokia's".split()
+WHOLE = [
+    "IL-6",
+    "4K-ready",
+    "max_depth",
+    "45,000",
+    "3.5",
+    "U.S.",
+    "R&D",
+    "C++",
+    "O'Hare",
+    "db-2.example.org",
+    "Nokia's",
+]
 
 
 def test_awkward_words_come_back_whole():

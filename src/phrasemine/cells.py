@@ -9,7 +9,9 @@ def cell_text(column: str, value: Any) -> str:
     if isinstance(value, list):
         return "; ".join(map(str, value))
     if isinstance(value, float) and "share" in column:
-        return f"{value:.1%}" if value >= 0.001 or value == 0 else f"{value:.2%}"
+        if 0 < value < 0.001:
+            return f"{value:.2%}" if value >= 0.0001 else "<0.01%"
+        return f"{value:.1%}"
     if column in ("group", "period", "start", "end"):
         return str(value)
     if isinstance(value, float):

@@ -118,6 +118,19 @@ def _trailing_zeros(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), generate
 
 
+@intrinsic
+def _mix(typing: Any, value: Any, factor: Any, added: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.add(builder.mul(arguments[0], arguments[1]), arguments[2])
+
+    return types.int64(types.int64, types.int64, types.int64), generate
+
+
+# Casts. An unsigned offset spares Numba's test for a negative index.
+signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+unsigned: Callable[[Any], int] = np.uint64  # type: ignore[assignment]
+# value * factor + added, modulo 2**64. Numba's own * and + let the compiler assume no overflow.
+mix: Callable[[int, int, int], int] = _mix
 # Eight bytes from any offset, as a little-endian integer.
 load_eight: Callable[[Array, int], int] = _load_eight
 # Start fetching the element at a flat offset. An offset out of range does no harm.
@@ -157,12 +170,18 @@ def row_reader(slot: int, dtype: type[np.generic]) -> Callable[[Array, int], Arr
 
 
 @inlined
+def scrambled(value: int, state: int) -> int:
+    """A hash of a value and of the hash so far. Its high bits are the best."""
+    return mix(state ^ (state >> 29 & 0x7FFFFFFFF) ^ value, GOLDEN, 0)
+
+
+@inlined
 def lower_bound(values: Array, wanted: int) -> int:
     """The first place in ascending `values` whose value is not below `wanted`."""
     low, size = 0, len(values)
     while size > 0:
         half = size >> 1
-        below = values[low + half] < wanted
+        below = values[unsigned(low + half)] < wanted
         low += (size - half) * below
         size = half
     return low

@@ -7,7 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.kernels import GOLDEN, Array, helper, inlined, kernel, offsets_of, prefetch
+from phrasemine.kernels import (
+    GOLDEN,
+    Array,
+    helper,
+    inlined,
+    kernel,
+    mix,
+    offsets_of,
+    prefetch,
+    signed,
+    unsigned,
+)
 from phrasemine.text import marks
 
 NONE = -1
@@ -38,20 +49,20 @@ class Trie(NamedTuple):
 
 @inlined
 def _slot(children: Array, parent: int, term: int) -> int:
-    mixed = (np.int64(parent) << 32 | np.int64(term)) * GOLDEN
+    mixed = mix(signed(parent) << 32 | signed(term), GOLDEN, 0)
     return (mixed >> 32 & 0xFFFFFFFF) * len(children) >> 32
 
 
 @inlined
 def child(children: Array, parent: int, term: int) -> int:
     """A phrase with one more term, or NONE."""
-    row = np.uint64(_slot(children, parent, term))
+    row = unsigned(_slot(children, parent, term))
     found = (children[row, 0] == parent) & (children[row, 1] & ~_CROWDED == term)
     if (children[row, 1] < 0) > found:  # one test, seldom true, so it is well predicted
         while children[row, 1] != 0 and not found:
-            row = row + np.uint64(1) if row + 1 < len(children) else np.uint64(0)
+            row = row + unsigned(1) if row + 1 < len(children) else unsigned(0)
             found = (children[row, 0] == parent) & (children[row, 1] & ~_CROWDED == term)
-    return np.int64(children[row, 2]) | np.int64(found) - 1
+    return signed(children[row, 2]) | signed(found) - 1
 
 
 @kernel
@@ -59,7 +70,7 @@ def _insert(parent: Array, last: Array, of_term: Array, children: Array, waiting
     """Fill in the lookups. The commonest phrases get their own rows; the others follow."""
     n_waiting = 0
     for phrase in range(len(parent) - 1, -1, -1):
-        before, term = np.int64(parent[phrase]), np.int64(last[phrase])
+        before, term = signed(parent[phrase]), signed(last[phrase])
         row = _slot(children, before, term)
         if before == NONE:
             of_term[term] = phrase
@@ -70,7 +81,7 @@ def _insert(parent: Array, last: Array, of_term: Array, children: Array, waiting
             waiting[n_waiting] = phrase
             n_waiting += 1
     for phrase in waiting[:n_waiting]:
-        row = _slot(children, np.int64(parent[phrase]), np.int64(last[phrase]))
+        row = _slot(children, signed(parent[phrase]), signed(last[phrase]))
         while children[row, 1] != 0:
             row = (row + 1) % len(children)
         children[row, 0], children[row, 1], children[row, 2] = parent[phrase], last[phrase], phrase
@@ -82,7 +93,7 @@ def _link(
 ) -> None:
     """Fill in the suffix links. `order` goes through the longer phrases, from short to long."""
     for phrase in order:
-        shorter, term = np.int64(link[parent[phrase]]), np.int64(last[phrase])
+        shorter, term = signed(link[parent[phrase]]), signed(last[phrase])
         link[phrase] = of_term[term] if shorter == NONE else child(children, shorter, term)
 
 
@@ -145,7 +156,7 @@ def phrase_of(trie: Trie, terms: tuple[int, ...]) -> int:
 
 @kernel
 def _follow(terms: Array, of_term: Array, children: Array) -> int:
-    phrase = np.int64(of_term[terms[0]])
+    phrase = signed(of_term[terms[0]])
     for term in terms[1:]:
         if phrase != NONE:
             phrase = child(children, phrase, term)
@@ -175,30 +186,30 @@ def walk(
     """
     found, places, joined = space[0], space[1], space[2]
     start, end = span
-    size = np.uint64(0)  # unsigned offsets spare Numba's test for a negative index
-    for at in range(np.uint64(start), np.uint64(end)):
-        token = np.int64(tokens[at])
+    size = unsigned(0)
+    for at in range(unsigned(start), unsigned(end)):
+        token = signed(tokens[at])
         term = term_of[token & marks.SPELLING]
         phrase = of_term[term]
-        place = at - np.uint64(start)
+        place = at - unsigned(start)
         joined[place] = term * (token < marks.RUN)
-        found[size] = phrase | (copied[at >> np.uint64(3)] >> (np.int64(at) & 7) & 1) << 31
+        found[size] = phrase | (copied[at >> unsigned(3)] >> (signed(at) & 7) & 1) << 31
         places[size] = place
-        size += np.uint64(phrase != NONE)
-    one, first = np.uint64(1), np.uint64(0)
-    for length in range(one, np.uint64(max_words)):
+        size += unsigned(phrase != NONE)
+    one, first = unsigned(1), unsigned(0)
+    for length in range(one, unsigned(max_words)):
         shorter_end = asked = size
         for use in range(first + one, shorter_end):
             place = places[use - one]
             fits = places[use] == place + one
-            term = joined[place + length * np.uint64(fits)] * fits
+            term = joined[place + length * unsigned(fits)] * fits
             found[asked], places[asked] = found[use - one] | found[use] & COPIED, place
             prefetch(children, 3 * _slot(children, found[use - one] & PHRASE, term) * (term != 0))
-            asked += np.uint64(term != 0)
+            asked += unsigned(term != 0)
         for use in range(shorter_end, asked):
-            place, parent = places[use], np.int64(found[use])
-            phrase = child(children, parent & PHRASE, np.int64(joined[place + length]))
+            place, parent = places[use], signed(found[use])
+            phrase = child(children, parent & PHRASE, signed(joined[place + length]))
             found[size], places[size] = phrase | parent & COPIED, place
-            size += np.uint64(phrase != NONE)
+            size += unsigned(phrase != NONE)
         first = shorter_end
-    return np.int64(size)
+    return signed(size)

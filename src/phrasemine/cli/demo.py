@@ -1,20 +1,35 @@
 """The questions that the demo asks."""
 
 import shlex
+import textwrap
 
 from phrasemine.cli.terminal import table_text
 from phrasemine.index import Index
 
-_QUESTIONS = (
-    ("What did Lincoln say that other presidents did not?", "president:*Lincoln"),
-    ("What comes up around health?", "health"),
-    ("What was new in the 1940s?", "year:[1941 TO 1945]"),
-)
+_QUESTIONS: dict[str, tuple[str, dict[str, str]]] = {
+    "What did Lincoln say that no other president did?": ("president:*Lincoln", {}),
+    "Since 1980, what do Republicans say that Democrats don't?": (
+        "party:Republican year:>1980",
+        {"against": "party:Democratic year:>1980"},
+    ),
+    "What came up in the same breath as freedom during the Cold War?": (
+        "freedom year:[1947 TO 1991]",
+        {"near": "sentence"},
+    ),
+}
 
 
 def show(index: Index, kept_as: str | None) -> None:
-    print(f"The State of the Union addresses: {len(index):,} paragraphs.\n")
-    for question, query in _QUESTIONS:
-        print(f"{question}\n$ phrasemine top {kept_as or 'INDEX'} {shlex.quote(query)}\n")
-        print(table_text(index.top(query, k=10), fit=True))
-    print("Now your own: phrasemine index FILE -o my.pm, then phrasemine top my.pm QUERY")
+    print(f"Indexed the State of the Union addresses: {len(index):,} paragraphs.\n")
+    for question, (query, options) in _QUESTIONS.items():
+        flags = [part for name, value in options.items() for part in (f"--{name}", value)]
+        table = index.top(
+            query, against=options.get("against"), near=options.get("near"), k=10, examples=True
+        )
+        print(
+            f"{question}\n$ {shlex.join(['phrasemine', 'top', kept_as or 'INDEX', query, *flags])}\n"
+        )
+        print(table_text(table.select("phrase", "docs", "share", "background_share"), fit=True))
+        example, source = table.select("example", "example_id").row(0)
+        print(textwrap.fill(f'"... {example} ..." ({source})', 80), end="\n\n\n")
+    print("Now your own:  phrasemine index FILE -o my.pm  and  phrasemine top my.pm QUERY")

@@ -11,7 +11,19 @@ if TYPE_CHECKING:
     import polars as pl
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_GAP, _NARROWEST = "  ", 12
+_GAP, _NARROWEST, _COMFORTABLE = "  ", 12, 32
+_MINOR = (
+    "scored_docs",
+    "scored_uses",
+    "background_docs",
+    "example_id",
+    "variants",
+    "start",
+    "end",
+    "field",
+    "score",
+    "evidence",
+)
 
 
 def harmless(text: str) -> str:
@@ -19,14 +31,19 @@ def harmless(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
-def _fitted(widths: list[int], is_text: list[bool]) -> list[int]:
-    """Narrow the widest columns of text until the table fits the terminal."""
-    room = shutil.get_terminal_size().columns - len(_GAP) * (len(widths) - 1)
-    for most in range(min(max(widths), room), _NARROWEST - 1, -1):
-        fitted = [min(w, most) if text else w for w, text in zip(widths, is_text, strict=True)]
-        if sum(fitted) <= room:
-            return fitted
-    return widths
+def _fitted(widths: dict[str, int], texts: list[str]) -> dict[str, int]:
+    """Narrow the widest columns of text, and drop minor ones, until the table fits the terminal."""
+    widths = dict(widths)
+
+    def fits(most: int) -> bool:
+        narrowed = (min(width, most) if name in texts else width for name, width in widths.items())
+        return sum(narrowed) + len(_GAP) * (len(widths) - 1) <= shutil.get_terminal_size().columns
+
+    for name in _MINOR:
+        if not fits(_COMFORTABLE):
+            widths.pop(name, None)
+    most = next(filter(fits, range(300, _NARROWEST, -1)), _NARROWEST)
+    return {name: min(width, most) if name in texts else width for name, width in widths.items()}
 
 
 def table_text(table: "pl.DataFrame", *, fit: bool = False) -> str:
@@ -42,16 +59,17 @@ def table_text(table: "pl.DataFrame", *, fit: bool = False) -> str:
     def cell(name: str, value: Any) -> str:
         return harmless(" ".join(cell_text(name, value).split()))
 
-    columns = [[harmless(c.name), *(cell(c.name, value) for value in c.to_list())] for c in table]
-    is_text = [not column.dtype.is_numeric() for column in table]
-    widths = [max(map(cell_len, column)) for column in columns]
+    columns = {c.name: [harmless(c.name), *(cell(c.name, v) for v in c.to_list())] for c in table}
+    texts = [column.name for column in table if not column.dtype.is_numeric()]
+    widths = {name: max(map(cell_len, column)) for name, column in columns.items()}
     if fit and sys.stdout.isatty():
-        widths = _fitted(widths, is_text)
-    for column, width, text in zip(columns, widths, is_text, strict=True):
-        to_right = not text or column[0] == "left"
+        widths = _fitted(widths, texts)
+    for name, width in widths.items():
+        column, to_right = columns[name], name not in texts or name == "left"
         for row, content in enumerate(column):
             content = cut(content, width, to_right)
             padding = " " * (width - cell_len(content))
             column[row] = padding + content if to_right else content + padding
         column.insert(1, "\u2500" * width)
-    return "".join(_GAP.join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
+    rows = zip(*map(columns.__getitem__, widths), strict=True)
+    return "".join(_GAP.join(row).rstrip() + "\n" for row in rows)

@@ -3,57 +3,69 @@
 import numpy as np
 
 from phrasemine import threads
-from phrasemine.kernels import Array, kernel, prefetch
+from phrasemine.kernels import Array, inlined, kernel, prefetch, unsigned
 from phrasemine.store import shards as store
 from phrasemine.store.shards import COMMON_PHRASES
 from phrasemine.store.snapshot import Snapshot
 
 _MOST_AT_ONCE = (1 << 16) - 1  # documents that 16-bit counters can take
-_SHARED_WORDS = 150_000  # from here on a second thread saves more than it costs
+_THREADED_WORDS = 200_000  # from here on a second thread saves more than it costs
+_SHARE_WORDS = 500_000
 _AHEAD = 2
+
+# Once glibc has freed a block this large, it keeps smaller ones for reuse. Otherwise each query's
+# counters would be fresh pages from the system, which cost more than the counting.
+np.empty(30 << 20, np.uint8)
+
+
+@inlined
+def _add_lists(entries: Array, starts: Array, at: int, ahead: int, counts: Array) -> None:
+    for line in range(10):
+        prefetch(entries, starts[ahead] + line * (64 // entries.itemsize))
+    step = 4 // len(counts)  # to the next document's start, or to that of the copied part
+    for part in range(len(counts)):
+        for entry in range(unsigned(starts[at]), unsigned(starts[at + step])):
+            counts[unsigned(part), entries[entry]] += np.uint16(1)
+        at += step
 
 
 @kernel
-def _count(table: Array, docs: Array, counts: Array) -> None:
-    """Add one for each entry of the lists of ascending documents."""
-    first_common = max(0, counts.shape[1] - COMMON_PHRASES)
-    step = 4 // len(counts)  # to the next document's starts, or to those of the copied part
+def _count(table: Array, docs: Array, rare: bool, counts: Array) -> None:
+    """Add one for each entry of the rare, or the common, lists of ascending documents."""
     shard = 0
     for number in range(len(docs)):
         while docs[number] >= store.first_doc(table, shard + 1):
             shard += 1
-        common, rare = store.common_of(table, shard), store.rare_of(table, shard)
         starts, first_doc = store.list_starts_of(table, shard), store.first_doc(table, shard)
         prefetch(starts, 4 * (docs[min(number + 2 * _AHEAD, len(docs) - 1)] - first_doc))
         ahead = min(4 * (docs[min(number + _AHEAD, len(docs) - 1)] - first_doc), len(starts) - 4)
-        for line in range(8):
-            prefetch(common, starts[ahead] + 32 * line)
-            prefetch(rare, starts[ahead + 1] + 16 * line)
         at = 4 * (docs[number] - first_doc)
-        for part in range(len(counts)):
-            own, common_counts = counts[part], counts[part, first_common:]
-            for entry in range(np.uint64(starts[at]), np.uint64(starts[at + step])):
-                common_counts[common[entry]] += np.uint16(1)
-            for entry in range(np.uint64(starts[at + 1]), np.uint64(starts[at + step + 1])):
-                own[rare[entry]] += np.uint16(1)
-            at += step
+        if rare:
+            _add_lists(store.rare_of(table, shard), starts, at + 1, ahead + 1, counts)
+        else:
+            _add_lists(store.common_of(table, shard), starts, at, ahead, counts)
 
 
 def _count_docs(snapshot: Snapshot, docs: Array, parts: int) -> Array:
+    """This thread counts the rare phrases. Others share the common ones, whose counters are few."""
     table, n_phrases = snapshot.shards.lists, len(snapshot.trie.docs)
+    if len(docs) > _MOST_AT_ONCE:
+        halves = np.array_split(docs, 2)
+        return np.add(*(_count_docs(snapshot, half, parts) for half in halves), dtype=np.uint32)
+    n_common = min(n_phrases, COMMON_PHRASES)
 
-    def count(some: Array) -> Array:
-        counts = np.zeros((parts, n_phrases), np.uint16)
-        _count(table, some, counts)
+    def count(some: Array | None) -> Array:
+        counts = np.zeros((parts, n_phrases if some is None else n_common), np.uint16)
+        _count(table, docs if some is None else some, some is None, counts)
         return counts
 
     words = len(docs) * snapshot.n_words // snapshot.n_docs
-    n_shares = min(threads.cores(), 1 + words // max(_SHARED_WORDS, n_phrases // 4))
-    size = max(1, min(-(-len(docs) // n_shares), _MOST_AT_ONCE))
-    shares = threads.spread(count, [docs[at : at + size] for at in range(0, len(docs) or 1, size)])
-    total = next(shares).astype(np.uint32 if len(docs) > _MOST_AT_ONCE else np.uint16, copy=False)
-    for share in shares:
-        total += share
+    size = len(docs) // min(3 * threads.cores(), 1 + words // _SHARE_WORDS) + 1
+    shares = [None, *(docs[at : at + size] for at in range(0, len(docs), size))]
+    results = threads.spread(count, shares) if words > _THREADED_WORDS else map(count, shares)
+    total = next(results)
+    for common in results:
+        total[:, n_phrases - n_common :] += common
     return total
 
 

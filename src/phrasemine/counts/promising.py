@@ -4,31 +4,33 @@ import numpy as np
 
 from phrasemine.kernels import Array, kernel
 
-LEAST_LIFT = 1.2  # over the count that the slice's share predicts, as odds
+LEAST_LIFT = 1.2  # the slice's share of a phrase, over the background's
 
 
 @kernel
 def _promising(counts: Array, totals: Array, rule: Array, passes: Array) -> None:
-    """No branch, and 32-bit arithmetic throughout, so that it runs in vector registers."""
-    share, lifted_share, slack, spread, fullness, least = rule
+    """No branch, no division and 32-bit arithmetic, so that it runs in vector registers."""
+    n, m, growth, unit, slack, gate, least = rule
     for phrase in range(len(counts)):
-        count, total = np.float32(counts[phrase]), np.float32(totals[phrase])
-        excess = count - total * share - slack
-        variance = total * spread * (np.float32(1) - total * fullness)
-        stands_out = (excess > 0) & (excess * excess >= variance)
-        passes[phrase] = stands_out & (count >= least) & (count >= total * lifted_share)
+        a, total = np.float32(counts[phrase]), np.float32(totals[phrase])
+        b = total - a
+        other = m + b * growth  # as in Sides.background_size
+        size = n + other
+        excess = a * other - b * n - slack * size
+        is_high = excess * abs(excess) * size >= gate * n * other * total * (size - total * unit)
+        passes[phrase] = is_high & (a >= least) & (a * other >= np.float32(LEAST_LIFT) * b * n)
 
 
 def promising(
-    counts: Array, totals: Array, share: float, size: float, gate: float, least: int
+    counts: Array, totals: Array, n: float, m: float, stretch: float, gate: float, least: int
 ) -> Array:
     """The phrases whose G2 may reach `gate`, judged by Pearson's statistic, which needs no logs.
 
-    A slice has `counts` of `totals`, and `share` of the `size` of slice and background.
+    The slice has `counts` of `totals`, and documents `stretch` times as long as the background's.
     """
-    slack = max(0, 1 - 20 * share)  # Pearson overrates the few uses of a small slice
-    lifted_share = LEAST_LIFT * share / (LEAST_LIFT * share + 1 - share)
-    rule = [share, lifted_share, slack, 0.6 * gate * share * (1 - share), 1 / size, least]
+    unit = 1 / (n + m / stretch)  # sizes go in as shares, which cannot overflow
+    slack = max(0, 1 - 20 * n * unit)  # Pearson overrates the few uses of a small slice
+    rule = [n * unit, m / stretch * unit, (1 - 1 / stretch) * unit, unit, slack, 0.85 * gate, least]
     passes = np.empty(len(counts), np.bool_)
     _promising(counts, totals, np.array(rule, np.float32), passes)
     return passes.nonzero()[0]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phrasemine.kernels import Array, kernel
+from phrasemine.kernels import Array, kernel, signed
 from phrasemine.query.places import Spans
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION, Shards
@@ -24,7 +24,7 @@ def _count(
 ) -> None:
     """Count uses, or documents if `last_holder` has room to remember them."""
     of_term, children, max_words = trie
-    shard = np.int64(0)
+    shard = signed(0)
     for number in range(len(spans.starts)):
         field = spans.starts[number] >> 32
         shard = store.shard_of_field(table, field, shard)
@@ -61,14 +61,14 @@ def count_spans(snapshot: Snapshot, spans: Spans, *, by_uses: bool, with_copies:
 
 
 def whole_documents(shards: Shards, docs: Array) -> Spans:
-    fields = (docs[:, None] * shards.fields_per_doc + np.arange(shards.fields_per_doc)).reshape(-1)
+    fields = shards.fields_of(docs)
     starts, ends = shards.field_spans[fields].T
     return Spans(fields << 32 | starts, fields << 32 | ends)
 
 
 @kernel
 def _widen_to_sentences(table: Array, starts: Array, ends: Array) -> None:
-    shard = np.int64(0)
+    shard = signed(0)
     for span in range(len(starts)):
         shard = store.shard_of_field(table, starts[span] >> 32, shard)
         tokens = store.tokens_of(table, shard)

@@ -15,7 +15,7 @@ def value_counts(field: Field, mask: Array) -> Array:
 
 def commonest_values(snapshot: Snapshot, mask: Array, names: list[str], k: int) -> pl.DataFrame:
     schema = {"field": pl.String, "value": pl.String, "docs": pl.Int64}
-    rows = []
+    rows: list[tuple[str, str, int]] = []
     for name in names:
         field = snapshot.fields[name]
         docs = value_counts(field, mask)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemine.indexing.lines import lines_of
-from phrasemine.kernels import GOLDEN, Array, kernel
+from phrasemine.kernels import GOLDEN, Array, kernel, mix, scrambled, signed, unsigned
 from phrasemine.store import shards as store
 from phrasemine.store.shards import Shards
 from phrasemine.text import marks
@@ -34,20 +34,20 @@ class Claims(NamedTuple):
 @kernel
 def _fingerprint(tokens: Array, term_of: Array, prints: Array, ends: Array) -> int:
     """Write each change of fingerprint, and the position where its first window ends."""
-    size = np.uint64(0)
+    size = unsigned(0)
     recent = a = b = c = d = 0
     previous = -1
     for at in range(len(tokens)):
-        mixed = np.int64(term_of[tokens[at] & marks.SPELLING]) * GOLDEN
-        recent = (recent << 8) + (mixed ^ mixed >> 32)  # a term drops out after 8 shifts
-        e = (recent ^ recent >> 31) * GOLDEN
+        mixed = mix(term_of[tokens[at] & marks.SPELLING], GOLDEN, 0)
+        recent = recent << 8 ^ mixed ^ mixed >> 32  # a term drops out after 8 shifts
+        e = scrambled(signed(0), recent)
         least = min(min(a, b), min(c, d), e) >> 20 & _LOW_32
         a, b, c, d = b, c, d, e
         prints[size], ends[size] = least, at
-        size += np.uint64(least != previous)
+        size += unsigned(least != previous)
         previous = least
     ends[size] = len(tokens)
-    return np.int64(size)
+    return signed(size)
 
 
 def _fingerprints(shards: Shards, shard: int) -> tuple[Array, Array]:
@@ -81,7 +81,7 @@ def _suspect_windows(prints: Array, ends: Array, wanted: Array, starts: Array) -
     for change in range(len(prints)):
         bit = prints[change] & 8 * len(wanted) - 1
         if wanted[bit >> 3] >> (bit & 7) & 1:
-            for end in range(max(np.int64(ends[change]), PASSAGE_WORDS - 1), ends[change + 1]):
+            for end in range(max(signed(ends[change]), PASSAGE_WORDS - 1), ends[change + 1]):
                 starts[size] = end + 1 - PASSAGE_WORDS
                 size += 1
     return size
@@ -95,10 +95,10 @@ def _hash_spans(
     tokens, term_of = store.tokens_of(table, shard), store.term_map_of(table, shard)
     ranks = store.field_ranks_of(table, shard)
     for span in range(len(starts)):
-        mixed, inside = GOLDEN, True
-        for at in range(np.uint64(starts[span]), np.uint64(starts[span] + lengths[span])):
-            term = np.int64(term_of[tokens[at] & marks.SPELLING])
-            mixed = (mixed ^ mixed >> 32 ^ term) * GOLDEN
+        mixed, inside = lengths[span], True
+        for at in range(unsigned(starts[span]), unsigned(starts[span] + lengths[span])):
+            term = signed(term_of[tokens[at] & marks.SPELLING])
+            mixed = scrambled(term, mixed)
             inside &= term != 0
         hashes[span] = mixed
         fields[span] = store.field_at(ranks, starts[span]) if inside else -1

@@ -4,7 +4,7 @@ import numpy as np
 
 from phrasemine.indexing.miner import mine
 from phrasemine.indexing.plan import Threshold
-from phrasemine.kernels import Array, kernel, lower_bound, offsets_of, prefetch
+from phrasemine.kernels import Array, kernel, lower_bound, offsets_of, prefetch, signed, unsigned
 from phrasemine.store import shards as store
 from phrasemine.store.shards import Shards
 from phrasemine.text import marks
@@ -21,33 +21,33 @@ def _gather(
 
     `cursors` has each term's first row in `records`, or -1 for a term to pass over.
     """
-    width = np.uint64(records.shape[1])
+    width = unsigned(records.shape[1])
     for shard in range(len(table) - 1):
         tokens, term_of = store.tokens_of(table, shard), store.term_map_of(table, shard)
         positions, starts = store.positions_of(table, shard), store.position_starts_of(table, shard)
         terms, ranks = store.terms_of(table, shard), store.field_ranks_of(table, shard)
-        first_doc, last_token = store.first_doc(table, shard), np.uint64(len(tokens) - 1)
+        first_doc, last_token = store.first_doc(table, shard), unsigned(len(tokens) - 1)
         end = lower_bound(terms, first_term + len(cursors))
         for own in range(lower_bound(terms, first_term), end):
             term = terms[own] - first_term
             if cursors[term] < 0:
                 continue
-            row, previous, holders = np.uint64(cursors[term]), -1, 0
-            for use in range(np.int64(starts[own]), np.int64(starts[own + 1])):
-                ahead = np.int64(positions[np.uint64(min(use + _AHEAD, len(positions) - 1))])
+            row, previous, holders = unsigned(cursors[term]), -1, 0
+            for use in range(signed(starts[own]), signed(starts[own + 1])):
+                ahead = signed(positions[unsigned(min(use + _AHEAD, len(positions) - 1))])
                 prefetch(tokens, ahead + 1)
                 prefetch(tokens, ahead + 4)
                 prefetch(ranks, 2 * (ahead >> 6))
-                at = positions[np.uint64(use)]
-                doc = store.field_at(ranks, np.int64(at))
+                at = positions[unsigned(use)]
+                doc = store.field_at(ranks, signed(at))
                 if per_doc > 1:
                     doc //= per_doc
                 holders += doc != previous
                 records[row, 0], previous = first_doc + doc, doc
-                for step in range(np.uint64(1), width):
-                    token = np.int64(tokens[min(at + step, last_token)])
+                for step in range(unsigned(1), width):
+                    token = signed(tokens[min(at + step, last_token)])
                     records[row, step] = term_of[token & marks.SPELLING] * (token < marks.RUN)
-                row += np.uint64(1)
+                row += unsigned(1)
             cursors[term] = row
             docs[term] += holders
 

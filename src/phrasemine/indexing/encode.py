@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from phrasemine.kernels import Array, kernel
+from phrasemine.kernels import Array, kernel, signed, unsigned
 from phrasemine.store import shards as store
 from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import COMMON_PHRASES, Shards
@@ -42,24 +42,24 @@ def _encode(
     n_docs = len(list_starts) - 1
     per_doc = (len(field_starts) - 1) // n_docs
     first_common = max(0, len(last_holder) - COMMON_PHRASES)
-    n_common = n_rare = np.uint64(0)
+    n_common = n_rare = unsigned(0)
     for doc in range(n_docs):
         span = (field_starts[doc * per_doc], field_starts[(doc + 1) * per_doc])
-        size = np.uint64(walk(tokens, copied, span, term_of, of_term, children, max_words, space))
+        size = unsigned(walk(tokens, copied, span, term_of, of_term, children, max_words, space))
         for part in range(2):
             list_starts[doc, 2 * part], list_starts[doc, 2 * part + 1] = n_common, n_rare
-            deferred = np.uint64(0)
+            deferred = unsigned(0)
             for use in range(size):
-                phrase = np.int64(found[use])
+                phrase = signed(found[use])
                 if phrase & COPIED:
                     found[deferred] = phrase & PHRASE
-                    deferred += np.uint64(1)
+                    deferred += unsigned(1)
                     continue
                 is_new = last_holder[phrase] != doc + 1
                 last_holder[phrase] = doc + 1
                 common[n_common], rare[n_rare] = phrase - first_common, phrase
-                n_common += np.uint64(is_new & (phrase >= first_common))
-                n_rare += np.uint64(is_new & (phrase < first_common))
+                n_common += unsigned(is_new & (phrase >= first_common))
+                n_rare += unsigned(is_new & (phrase < first_common))
                 if part:
                     copies[phrase, 0] += is_new
                     copies[phrase, 1] += 1

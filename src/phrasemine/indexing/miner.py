@@ -6,7 +6,7 @@ again. That is Apriori pruning and a cut-off suffix sort in one.
 
 import numpy as np
 
-from phrasemine.kernels import Array, kernel, prefetch
+from phrasemine.kernels import Array, kernel, prefetch, signed, unsigned
 from phrasemine.trie import Level
 
 _PARENT, _TERM, _DOCS, _USES, _START = range(5)  # columns of a group
@@ -36,14 +36,14 @@ def _split(
     n_children = kept = 0
     spare = len(grouped) - 1  # takes the members that no child keeps, which saves a branch
     for group in range(len(groups)):
-        start, size = np.uint64(groups[group, _START]), np.uint64(groups[group, _USES])
-        n_distinct = np.uint64(0)
+        start, size = unsigned(groups[group, _START]), unsigned(groups[group, _USES])
+        n_distinct = unsigned(0)
         for use in range(size):
-            prefetch(records, np.int64(members[start + use + np.uint64(_AHEAD)]) * records.shape[1])
+            prefetch(records, signed(members[start + use + unsigned(_AHEAD)]) * records.shape[1])
             record = members[start + use]
             term, doc = records[record, column], records[record, 0] + np.uint32(1)
             following[use] = distinct[n_distinct] = term
-            n_distinct += np.uint64(tally[term, _SEEN] == 0)
+            n_distinct += unsigned(tally[term, _SEEN] == 0)
             tally[term, _SEEN] += 1
             tally[term, _HOLDERS] += tally[term, _LAST_DOC] != doc
             tally[term, _LAST_DOC] = doc

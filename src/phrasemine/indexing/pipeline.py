@@ -26,8 +26,8 @@ from phrasemine.indexing.tokenize import (
 from phrasemine.kernels import GOLDEN, Array
 from phrasemine.progress import Progress
 from phrasemine.read.collection import Collection
-from phrasemine.read.pieces import Piece
 from phrasemine.read.ids import typed_fields
+from phrasemine.read.pieces import Piece
 from phrasemine.store.fields import field_arrays, type_of
 from phrasemine.store.folder import Writer, writing
 from phrasemine.store.pack import Pack, write_pack

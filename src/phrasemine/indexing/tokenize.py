@@ -96,9 +96,9 @@ def merge_vocabularies(shards: list[Tokenized]) -> Merged:
         capital_uses[ids] += shard.capital_uses
         maps.append({"terms": ids, "term_of": ids[shard.term_of]})
     unusual = pl.concat([shard.unusual for shard in shards]).group_by("term", "shown").sum()
-    ids = terms.search_sorted(unusual["term"])
-    usual = (2 * unusual["uses"] > uses[ids.to_numpy()]).arg_true()
-    shown = terms.clone().scatter(ids.gather(usual), unusual["shown"].gather(usual))
+    ids = terms.search_sorted(unusual["term"]).to_numpy()
+    usual = 2 * unusual["uses"].to_numpy() > uses[ids]
+    shown = terms.clone().scatter(ids[usual], unusual["shown"].filter(usual))
     return Merged(terms, shown, uses, capital_uses, maps)
 
 

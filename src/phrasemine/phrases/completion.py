@@ -4,16 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.kernels import Array, helper, inlined, kernel
+from phrasemine.kernels import Array, helper, inlined, kernel, signed
 from phrasemine.phrases.usage import CAPITAL, GAP, TERM_SHIFT, Terms, Usage
 from phrasemine.text import marks
 from phrasemine.text.lexicon import (
     ADDRESS,
+    ADJ,
     ARTICLE,
     AUXILIARY,
     FILLER,
     FUNCTION,
     HELPER,
+    NAME,
     NEGATION,
     PARTICLE,
     PRONOUN,
@@ -22,6 +24,7 @@ from phrasemine.text.lexicon import (
 )
 
 MOST, NEARLY_ALL = 0.6, 0.9
+_NAMING = NAME | FUNCTION | FILLER  # a title such as Mr. is a filler
 _QUOTATION_WORDS = 6  # from here on, a phrase keeps function words that it always has
 _ATTACHED, _HYPHEN, _DOT, _SENTENCE = (
     gap >> marks.GAP_SHIFT for gap in (marks.ATTACHED, marks.HYPHEN, marks.DOT, marks.SENTENCE)
@@ -33,6 +36,8 @@ class Completion(NamedTuple):
     halved: int  # -1 or 1 if most uses are part of a longer word on that side, else 0
     negated: bool  # most uses follow a negation
     helped: bool  # most uses follow "does", "would" or the like
+    modifies: bool  # it ends in an adjective, and most uses go on to a word that it describes
+    in_names: bool  # it is one word, and most uses stand beside a name's other words
 
 
 @inlined
@@ -49,8 +54,8 @@ def _may_end(
     for use in range(len(windows)):
         if alive[use]:
             cell, joint = windows[use, column], windows[use, column + (step < 0)]
-            trait = np.int64(traits[cell >> TERM_SHIFT])
-            inner = np.int64(traits[windows[use, column - step] >> TERM_SHIFT])
+            trait = signed(traits[cell >> TERM_SHIFT])
+            inner = signed(traits[windows[use, column - step] >> TERM_SHIFT])
             uses += 1
             tight += _is_tight(joint)
             attached += joint & GAP == _ATTACHED
@@ -71,7 +76,8 @@ def _may_end(
 def _complete(windows: Array, length: int, traits: Array, work: Array, result: Array) -> None:
     """Write how far the phrase goes on to the left and right, a use that does so, and counts.
 
-    The counts are of uses that are tied to a word on the left, tied on the right, negated, helped.
+    The counts are of uses that are tied to a word on the left, tied on the right, negated, helped,
+    followed by a content word, and beside a name.
     """
     uses, reach = len(windows), (windows.shape[1] - length) // 2
     alive, kept = work[0], work[1]
@@ -108,20 +114,30 @@ def _complete(windows: Array, length: int, traits: Array, work: Array, result: A
         result[4] += _is_tight(windows[use, reach + length])
         result[5] += (before | earlier) & NEGATION != 0
         result[6] += before & HELPER != 0
+        after = windows[use, reach + length] >> TERM_SHIFT
+        result[8] += before & _NAMING == NAME or traits[after] & _NAMING == NAME
+        result[7] += (
+            after != 0
+            and not traits[after] & FUNCTION
+            and not _is_tight(windows[use, reach + length - 1])
+        )
 
 
-def complete(usage: Usage, traits: Array) -> Completion:
+def complete(usage: Usage, traits: Array, classes: Array) -> Completion:
     uses, length, reach = len(usage.places), len(usage.terms), usage.reach
-    result = np.zeros(7, np.int64)
+    result = np.zeros(9, np.int64)
     _complete(usage.windows, length, traits, np.empty((2, uses), np.bool_), result)
-    left, right, use, tied_left, tied_right, negated, helped = result.tolist()
+    left, right, use, tied_left, tied_right, negated, helped, followed, named = result.tolist()
     terms = usage.terms
     if left or right:
         terms = tuple(
             (usage.windows[use, reach - left : reach + length + right] >> TERM_SHIFT).tolist()
         )
     halved = -1 if 2 * tied_left > uses else 1 if 2 * tied_right > uses else 0
-    return Completion(terms, halved, negated >= MOST * uses, helped >= MOST * uses)
+    modifies = length > 1 and followed >= MOST * uses and classes[usage.terms[-1]] == ADJ
+    most = MOST * uses
+    in_names = length == 1 and named >= most
+    return Completion(terms, halved, negated >= most, helped >= most, modifies, in_names)
 
 
 def neighbours(usage: Usage, step: int) -> list[Terms]:

@@ -24,6 +24,11 @@ class Contrast:
     def m(self) -> int:
         return len(self.outside.docs) if self.outside else len(self.inside.mask) - self.n
 
+    def on_each_side(self, docs: Array) -> tuple[int, int]:
+        """How many of some documents are in the slice, and how many in the background."""
+        inside = int(self.inside.mask[docs].sum())
+        return inside, int(self.outside.mask[docs].sum()) if self.outside else len(docs) - inside
+
 
 def nonempty_slice(snapshot: Snapshot, query: Query, role: str = "The query") -> Slice:
     found = slice_of(snapshot, query)

@@ -6,45 +6,56 @@ from phrasemine import scores
 from phrasemine.counts.promising import LEAST_LIFT, promising
 from phrasemine.kernels import Array
 from phrasemine.phrases.evidence import Evidence
-from phrasemine.phrases.shape import BROKEN, describe
+from phrasemine.phrases.shape import BROKEN, describe, with_whole_edges
 from phrasemine.phrases.sides import Counts, Sides
-from phrasemine.text.lexicon import FUNCTION, NUMBER, PARTICLE, PRONOUN
+from phrasemine.text.lexicon import NUMBER, PRONOUN
 from phrasemine.trie import terms_in
 
 _CLEAR_LIFT, _FAINT_WEIGHT = 2, 0.1
-_WHOLE_SHARE = 1 / 3  # about this many of a dictionary's phrases have whole edges
+_CONTINUITY = 0.25  # taken off a count, G2 comes close to the exact mid-p test for a few uses
+_BREADTH = 0.2  # of two phrases with equal evidence, the one that more of the slice uses says more
+_WHOLE_SHARE = 1 / 3  # about this many of a dictionary's longer phrases have whole edges
 
 
 class Distinction:
     def __init__(self, sides: Sides, score: scores.Score) -> None:
         self.sides, self._score = sides, score
-        self.evidence = Evidence(int(len(sides.scored) * _WHOLE_SHARE))
+        phrases = len(sides.scored)
+        words = min(len(sides.snapshot.vocabulary), phrases)
+        self.evidence = Evidence(int(words + (phrases - words) * _WHOLE_SHARE))
         self._least = 1 if sides.contrast.n == 1 and not sides.by_uses else 2
 
-    def g2(self, counts: Counts) -> Array:
-        """The evidence for each phrase; 0 where the slice does not use it clearly more."""
-        n, m = self.sides.n, self.sides.m
-        a, b = counts.scored, self.sides.like_for_like(counts.background_scored)
-        return scores.g2(a, b, n, m) * ((a * m >= LEAST_LIFT * b * n) & (a >= self._least))
+    def _weigh(self, counts: Counts) -> tuple[Array, Array]:
+        """The background's size, like for like; and G2 where the slice's share is higher."""
+        a, b, n = counts.scored, counts.background_scored, self.sides.n
+        m = self.sides.background_size(b)
+        is_higher = (a * m >= LEAST_LIFT * n * b) & (a >= self._least)
+        shift = _CONTINUITY * (is_higher & (b + _CONTINUITY <= m))
+        return m, scores.g2(a - shift, b + shift, n, m) * is_higher
 
-    def rate(self, counts: Counts, g2: Array | None = None) -> Array:
+    def g2(self, counts: Counts) -> Array:
+        """The evidence for each phrase."""
+        return self._weigh(counts)[1]
+
+    def rate(self, counts: Counts, *, settling: bool = False) -> Array:
         """Each phrase's score, or 0 if chance explains it. Under twice as common, it is cut."""
         sides, contrast = self.sides, self.sides.contrast
         if self._score is scores.frequency:
             return counts.scored
-        g2 = self.g2(counts) if g2 is None else g2
-        a, b, n, m = counts.scored, sides.like_for_like(counts.background_scored), sides.n, sides.m
-        passes, is_clear = g2 >= self.evidence.gate, a * m >= _CLEAR_LIFT * b * n
+        a, b, n, (m, g2) = counts.scored, counts.background_scored, sides.n, self._weigh(counts)
+        if settling:
+            self.evidence.settle(g2)
+        passes, is_clear = g2 >= self.evidence.gate, a * m >= _CLEAR_LIFT * n * b
         if not sides.by_uses and not sides.spans:  # the shares on show must bear it out too
             inside, outside = counts.docs * contrast.m, counts.background_docs * contrast.n
             passes &= inside > outside
             is_clear &= inside >= _CLEAR_LIFT * outside
-        values = np.zeros(len(a))
         if self._score is scores.g2:
-            values[passes] = g2[passes]
+            values = g2 * passes * (a / n) ** _BREADTH
         else:
-            values[passes] = self._score(a[passes], b[passes], n, m)
-        return values * np.where(is_clear, 1, _FAINT_WEIGHT)
+            values = np.zeros(len(a))
+            values[passes] = self._score(a[passes], b[passes], n, m[passes])
+        return np.where(is_clear, values, values * _FAINT_WEIGHT)
 
     def candidates(self, *, any_edge: bool) -> tuple[Array, Array]:
         """The dictionary's phrases that are worth a look, and their scores."""
@@ -52,17 +63,11 @@ class Distinction:
         if self._score is scores.frequency:
             phrases = (sides.scored > 0).nonzero()[0]
             return phrases, sides.scored[phrases].astype(np.float64)
-        # Longer documents raise the bar later; raising it here would lose the commonest phrases.
-        share = sides.n * min(sides.stretch, 1) / (sides.n * min(sides.stretch, 1) + sides.m)
-        size, gate = sides.n + sides.m, self.evidence.gate
-        phrases = promising(sides.scored, sides.totals, share, size, gate, self._least)
+        sizes = (sides.n, sides.m, sides.stretch)
+        phrases = promising(sides.scored, sides.totals, *sizes, self.evidence.gate, self._least)
         if not any_edge:
-            last = snapshot.vocabulary.traits[snapshot.trie.last[phrases]]
-            phrases = phrases[last & (FUNCTION | PARTICLE) != FUNCTION]
-        counts = sides.of_phrases(phrases)
-        g2 = self.g2(counts)
-        self.evidence.settle(g2)
-        values = self.rate(counts, g2)
+            phrases = with_whole_edges(snapshot, phrases)
+        values = self.rate(sides.of_phrases(phrases), settling=True)
         return phrases[values > 0], values[values > 0]
 
     def pooled(self) -> tuple[Array, Array]:

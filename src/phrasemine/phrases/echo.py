@@ -1,20 +1,19 @@
 """Whether a phrase only says the question again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from phrasemine.phrases.usage import Terms
 from phrasemine.query.slices import Slice
 from phrasemine.query.words import words_in
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text.lexicon import FUNCTION, LETTER, NAME, NEGATION, stems_of
-from phrasemine.text.scan import split_words
-from phrasemine.text.terms import term_of
+from phrasemine.text.lexicon import FUNCTION, NEGATION, stems_of
+from phrasemine.text.terms import term_of, terms_of_text
 
 _MOST_VALUES = 20  # a query that chooses more is about none of them
 
 
 def _terms(text: str) -> list[str]:
-    return [term_of(word) for word in split_words(text.replace("_", " "))[0]]
+    return terms_of_text(text.replace("_", " "))
 
 
 class Echo:
@@ -22,30 +21,32 @@ class Echo:
 
     def __init__(self, snapshot: Snapshot, asked: Slice, is_distinctive: Callable[[int], bool]):
         self._vocabulary, self._is_distinctive = snapshot.vocabulary, is_distinctive
-        words = [word for part in asked.words for word in words_in(part)]
+        parts = [words_in(part) for part in asked.words]
+        words = [word for part in parts for word in part]
+        self._squashed = {"".join(term_of(word[0]) for word in part) for part in parts}  # wi-fi
         self._prefixes = tuple(term_of(spelling) for spelling, prefix, _ in words if prefix)
         terms = [term_of(spelling) for spelling, _, _ in words]
-        values = []
+        values: list[list[str]] = []
         for name, chosen in asked.values:
             field, codes = snapshot.fields[name], chosen.nonzero()[0]
             if len(codes) <= _MOST_VALUES and name != "id":
                 values += [_terms(field.labels[code]) for code in codes.tolist()]
                 terms += _terms(name)
-        self._values = {"".join(value) for value in values}
+        traits, ids = snapshot.vocabulary.traits, snapshot.vocabulary.ids
+        named = [v for v in values if not all(ids(t) and traits[ids(t)[0]] & FUNCTION for t in v)]
+        self._values = {"".join(value) for value in named}
         self._stems = set(stems_of([*terms, *(term for value in values for term in value)]))
-        self._stems |= {"".join(_terms(part.text)) for part in asked.words}  # wi-fi, wifi
-        self._has_negation = any(
-            snapshot.vocabulary.traits[known] & NEGATION
-            for term in terms
-            for known in snapshot.vocabulary.ids(term)
-        )
+        self._stems |= self._squashed
+        known = [number for term in terms for number in snapshot.vocabulary.ids(term)]
+        self.learn(known)
+        self.asked = known[:_MOST_VALUES]
+        self.value_phrases = list(filter(None, map(snapshot.vocabulary.phrase, named)))
+        self._has_negation = any(snapshot.vocabulary.traits[term] & NEGATION for term in known)
 
     def _is_asked(self, term: int) -> bool:
-        vocabulary = self._vocabulary
-        if vocabulary.traits[term] & (FUNCTION | LETTER) and self._stems:
-            is_letter = not vocabulary.traits[term] & FUNCTION
-            if not is_letter:
-                return self._has_negation or not vocabulary.traits[term] & NEGATION
+        vocabulary, trait = self._vocabulary, self._vocabulary.traits.item(term)
+        if trait & FUNCTION:
+            return self._has_negation or not trait & NEGATION
         if vocabulary.stems[term] in self._stems:
             return True
         return bool(self._prefixes) and vocabulary.terms[term].startswith(self._prefixes)
@@ -61,19 +62,14 @@ class Echo:
 
     def repeats(self, terms: Terms) -> bool:
         if all(map(self._is_asked, terms)):
-            return True
-        if len(terms) > 1 and "".join(self._vocabulary.terms[t] for t in terms) in self._stems:
+            return not all(self._vocabulary.traits.item(term) & FUNCTION for term in terms)
+        if len(terms) == 2 and "".join(self._vocabulary.terms[t] for t in terms) in self._squashed:
             return True
         rest = self._beside_value(terms) if self._values else None
-        return rest is not None and all(
-            self._is_asked(term)
-            or (self._vocabulary.traits[term] & NAME and not self._is_distinctive(term))
-            for term in rest
+        return rest is not None and not any(
+            self._is_distinctive(term) for term in rest if not self._is_asked(term)
         )
 
-    def is_value(self, terms: Terms) -> bool:
-        return bool(self._values) and self._beside_value(terms) is not None
-
-    def add_full_name(self, terms: Terms) -> None:
-        """The name that a value stands for says it again too: "Palmer House" for palmer."""
+    def learn(self, terms: Iterable[int]) -> None:
+        """Take more terms as asked for."""
         self._stems |= {self._vocabulary.stems[term] for term in terms}

@@ -7,8 +7,9 @@ import numpy as np
 
 from phrasemine.kernels import Array
 
-FALSE_SHARE = 0.1  # the false discovery rate
+FALSE_SHARE = 0.05  # the false discovery rate
 _MOST_BY_CHANCE = 20  # no row is shown that chance would match in more phrases
+_PHRASES_PER_FINDING = 4  # a name counts with each of its parts
 _STEPS = np.arange(0, 60, 0.25)
 _CHANCES = np.array([math.erfc(math.sqrt(g2 / 2)) / 2 for g2 in _STEPS])  # one-sided
 
@@ -26,7 +27,7 @@ class Evidence:
 
     def settle(self, g2: Array) -> None:
         """Raise the gate by Benjamini and Hochberg's rule, given every G2 that passes it now."""
-        reaching = len(g2) - np.sort(g2).searchsorted(_STEPS)
+        reaching = (len(g2) - np.sort(g2).searchsorted(_STEPS)) / _PHRASES_PER_FINDING
         allowed = _STEPS[_CHANCES * self._tests <= FALSE_SHARE * np.maximum(reaching, 1)]
         self.gate = max(self.gate, allowed[0])
 

@@ -48,11 +48,11 @@ def _never_considered(readable: ReadableList, with_copies: Sides) -> list[LeftOu
 
 def explained(readable: ReadableList, with_copies: Sides, *, examples: bool) -> pl.DataFrame:
     """The list, followed by the phrases that it passed over. `left_out` is null for its rows."""
-    selection, vocabulary = readable.selection, readable.snapshot.vocabulary
+    vocabulary = readable.snapshot.vocabulary
     passed: dict[tuple[int, ...], LeftOut] = {}
-    for one in [*selection.left_out, *_never_considered(readable, with_copies)]:
+    for one in [*readable.left_out, *_never_considered(readable, with_copies)]:
         passed.setdefault(one.candidate.terms, one)
-    for row in selection.rows:
+    for row in readable.rows:
         passed.pop(row.head.terms, None)
     reasons = [
         one.reason.format(f'"{vocabulary.write(np.array([one.other], np.int32))[0]}"')

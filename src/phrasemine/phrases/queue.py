@@ -1,6 +1,7 @@
 """Candidates for a readable list, best first."""
 
 import heapq
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,7 +16,8 @@ from phrasemine.phrases.usage import Terms
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.trie import terms_in
 
-_BATCH = 600
+_BATCH = 300
+_VARIETY = 0.95  # each row leaves this much to the later ones of its kind: one word, or several
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Candidate(NamedTuple):
         return -self.priority
 
     @property
-    def count(self) -> float:
+    def support(self) -> float:
         return -self.rarity
 
 
@@ -63,19 +65,31 @@ class _Batch(NamedTuple):
         return Candidate(-score, -count, terms, self.phrases.item(at), (key, loose))
 
 
+_Entry = tuple[Candidate, int, Iterator[Candidate]]  # a number for ties; those that come after it
+
+
 class Queue:
     """Weighs the dictionary's phrases a batch at a time, as far as a list needs them."""
 
     def __init__(
-        self, snapshot: Snapshot, wishes: Wishes, phrases: Array, scores: Array, counts: Array
+        self,
+        snapshot: Snapshot,
+        wishes: Wishes,
+        phrases: Array,
+        scores: Array,
+        counts: Array,
+        asked: list[int],
     ) -> None:
-        """`counts` has a count in the slice for every phrase of the dictionary."""
+        """`counts` is the slice's, for every phrase; `asked` has its query's terms."""
+        self._asked = asked
         self._snapshot, self._wishes, self._counts = snapshot, wishes, counts
         classes = snapshot.vocabulary.classes
         self._fits = class_matcher(wishes.pattern, classes) if wishes.pattern else None
         self._waiting, self._bound = (phrases, scores), np.inf
         self._batches: list[_Batch] = []
-        self._heap: list[tuple[Candidate, int, int]] = []  # with its batch and place, or -1
+        self._heaps: tuple[list[_Entry], list[_Entry]] = ([], [])  # single words, and phrases
+        self._numbers = itertools.count()
+        self._factors = [1.0, 1.0]
 
     def is_wanted(self, terms: Terms) -> bool:
         if len(terms) < self._wishes.min_words:
@@ -90,7 +104,7 @@ class Queue:
             forms[forms <= shape.NUMBERED] = shape.THING
         elif self._wishes.function_words or self._wishes.abstract:
             forms[forms == shape.NUMBERED] = shape.CLAUSE
-        weights = shape.weights(self._snapshot, phrases, rows, forms)
+        weights = shape.weights(self._snapshot, phrases, rows, forms, self._asked)
         if not self._wishes.function_words:
             weights[forms == shape.BROKEN] = 0
         if self._fits and not vouched:
@@ -101,19 +115,31 @@ class Queue:
 
     def _load_batch(self) -> None:
         phrases, scores = self._waiting
-        size = _BATCH << len(self._batches)
+        size = _BATCH << 2 * len(self._batches)
         least = np.partition(scores, -size)[-size] if len(scores) > size else 0
         now = scores >= least
-        self._waiting, self._bound = (phrases[~now], scores[~now]), least * shape.MOST_WEIGHT
+        self._waiting, self._bound = (phrases[~now], scores[~now]), least
         phrases = phrases[now]
         rows = terms_in(self._snapshot.trie, phrases, self._snapshot.max_words)
         counts = self._counts[phrases].astype(np.float64)
-        self._batches.append(self._weighed(phrases, rows, scores[now], counts, vouched=False))
-        self._advance(len(self._batches) - 1, 0)
+        batch = self._weighed(phrases, rows, scores[now], counts, vouched=False)
+        self._batches.append(batch)
+        is_single = (batch.rows[:, 1:2] == 0).all(axis=1)
+        for kind in (is_single, ~is_single):
+            self._push(map(batch.candidate, kind.nonzero()[0].tolist()))
 
-    def _advance(self, batch: int, at: int) -> None:
-        if at < len(self._batches[batch].scores):
-            heapq.heappush(self._heap, (self._batches[batch].candidate(at), batch, at))
+    def _push(self, candidates: Iterator[Candidate]) -> None:
+        if first := next(candidates, None):
+            heapq.heappush(
+                self._heaps[len(first.terms) > 1], (first, next(self._numbers), candidates)
+            )
+
+    def was_offered(self, terms: Terms) -> bool:
+        """Whether the dictionary has put a phrase forward already, if it scores at all."""
+        if len(terms) > self._snapshot.max_words:
+            return False
+        forms, _ = shape.describe(self._snapshot, np.array([terms], np.int32), abstract=False)
+        return forms[0] > shape.NUMBERED
 
     def add(self, terms: Terms, phrase: int, score: float, count: float) -> Candidate:
         """Put in a phrase whose edges the text has vouched for."""
@@ -128,22 +154,31 @@ class Queue:
         return candidate
 
     def put_back(self, candidate: Candidate) -> None:
-        heapq.heappush(self._heap, (candidate, -1, -1))
+        self._push(iter([candidate]))
+
+    def take(self, candidate: Candidate) -> Candidate:
+        """Note that a candidate became a row, and give it the score at which it did."""
+        kind = len(candidate.terms) > 1
+        taken = candidate._replace(priority=candidate.priority * self._factors[kind])
+        self._factors[kind] = max(self._factors[kind] * _VARIETY, _VARIETY**20)
+        return taken
 
     def __iter__(self) -> Iterator[Candidate]:
-        while True:
-            while len(self._waiting[0]) and (
-                not self._heap or self._heap[0][0].score < self._bound
-            ):
+        (words, phrases), factors = self._heaps, self._factors
+        while words or phrases or len(self._waiting[0]):
+            word = words[0][0].score * factors[0] if words else -1
+            phrase = phrases[0][0].score * factors[1] if phrases else -1
+            best_waiting = self._bound * max(factors[0], factors[1] * shape.MOST_WEIGHT)
+            if len(self._waiting[0]) and max(word, phrase) < best_waiting:
                 self._load_batch()
-            if not self._heap:
-                return
-            candidate, batch, at = heapq.heappop(self._heap)
-            if batch >= 0:
-                self._advance(batch, at + 1)
+                continue
+            candidate, _, following = heapq.heappop(words if word > phrase else phrases)
+            self._push(following)
             yield candidate
 
-    def alike(self, loose_key: int) -> Iterator[Candidate]:
-        """Every candidate weighed so far that has this loose key."""
+    def alike(self, candidate: Candidate) -> Iterator[Candidate]:
+        """The other candidates weighed so far that have the same loose key."""
         for batch in self._batches:
-            yield from map(batch.candidate, (batch.keys[:, 1] == loose_key).nonzero()[0].tolist())
+            for at in (batch.keys[:, 1] == candidate.keys[1]).nonzero()[0].tolist():
+                if batch.phrases.item(at) != candidate.phrase:
+                    yield batch.candidate(at)

@@ -13,10 +13,11 @@ from phrasemine.kernels import Array, offsets_of
 from phrasemine.phrases.completion import complete
 from phrasemine.phrases.contrast import Contrast
 from phrasemine.phrases.passages import passages, quoted, readable
-from phrasemine.phrases.usage import Sampler, Terms, Usage
+from phrasemine.phrases.usage import GAP, Sampler, Terms, Usage
 from phrasemine.query.places import docs_of, places_of
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
+from phrasemine.text.lexicon import FUNCTION, PARTICLE, PRONOUN
 
 SEED_WORDS = 8
 _RANGE_USES, _REACH, _POOL = 500_000, 400, 3
@@ -57,6 +58,17 @@ def _seeds(snapshot: Snapshot, mask: Array, length: int) -> Iterator[tuple[Terms
         yield tuple(seeds[seed].tolist()), held[seed]
 
 
+def _without_loose_end(usage: Usage, traits: Array) -> Terms:
+    """A passage less the "of the" at which its copies part ways, unless a sentence ends there."""
+    terms = usage.terms
+    while len(terms) > 2 and traits[terms[-1]] & (FUNCTION | PRONOUN | PARTICLE) == FUNCTION:
+        following = usage.windows[:, usage.reach + len(terms)]
+        if np.mean((following == 0) | (following & GAP >= marks.RUN >> marks.GAP_SHIFT)) > 0.5:
+            break
+        terms = terms[:-1]
+    return terms
+
+
 def _repeated(snapshot: Snapshot, sampler: Sampler, mask: Array, length: int) -> Iterator[Usage]:
     """Each seed, completed; but not the seeds that mostly overlap an earlier passage."""
     no_traits = np.zeros_like(snapshot.vocabulary.traits)  # a quotation may end in any word
@@ -74,7 +86,7 @@ def _repeated(snapshot: Snapshot, sampler: Sampler, mask: Array, length: int) ->
     for seed, docs in _seeds(snapshot, mask, length):
         if covered.isdisjoint(parts(seed)):
             usage = read(seed, docs)
-            while len(whole := complete(usage, no_traits).terms) > len(usage.terms):
+            while len(whole := complete(usage, no_traits, no_traits).terms) > len(usage.terms):
                 cut_short = len(whole) - len(usage.terms) >= _REACH - 1
                 longer = read(whole, docs)
                 if len(np.unique(docs_of(snapshot.shards, longer.places))) < 2:
@@ -83,21 +95,21 @@ def _repeated(snapshot: Snapshot, sampler: Sampler, mask: Array, length: int) ->
                 if not cut_short:
                     break
             covered.update(parts(usage.terms))
-            yield usage
+            trimmed = _without_loose_end(usage, snapshot.vocabulary.traits)
+            yield usage if trimmed == usage.terms else read(trimmed, docs)
 
 
 def quotes(
     snapshot: Snapshot, contrast: Contrast, min_words: int, k: int, *, examples: bool
 ) -> pl.DataFrame:
     """Passages by their documents in the slice, if it holds them more often than its background."""
-    inside, outside, n, m = contrast.inside, contrast.outside, contrast.n, contrast.m
+    inside, n, m = contrast.inside, contrast.n, contrast.m
     sampler, rows, cited = Sampler(snapshot, inside.docs), [], []
     length = min(min_words, 12) if min_words > 2 else SEED_WORDS
     for usage in _repeated(snapshot, sampler, inside.mask, length):
         docs = np.unique(docs_of(snapshot.shards, places_of(snapshot, usage.terms, marks.FIELD)))
-        a = np.count_nonzero(inside.mask[docs])
-        b = np.count_nonzero(outside.mask[docs]) if outside else len(docs) - a
-        if len(usage.terms) >= min_words and (m == 0 or a * m > b * n):
+        a, b = contrast.on_each_side(docs)
+        if len(usage.terms) >= max(min_words, length) and (m == 0 or a * m > b * n):
             cited.append(sampler.typical(usage))
             text = readable(passages(snapshot, cited[-1], 0)["match"][0])
             score = float(scores.g2(np.array(a), np.array(b), n, m) if m else a)

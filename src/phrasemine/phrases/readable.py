@@ -17,6 +17,14 @@ from phrasemine.query.places import docs_of, places_of
 from phrasemine.text import marks
 from phrasemine.trie import NONE, phrase_of
 
+_NO_STRINGS = pl.Series(dtype=pl.String)
+
+
+def lists_column(lists: list[list[str]]) -> pl.Series:
+    """Polars would make a Series of each list, and most are empty."""
+    rows = [pl.Series(strings, dtype=pl.String) if strings else _NO_STRINGS for strings in lists]
+    return pl.Series(rows) if rows else pl.Series(dtype=pl.List(pl.String))
+
 
 class ReadableList:
     def __init__(self, sides: Sides, score: scores.Score, wishes: Wishes) -> None:
@@ -27,20 +35,24 @@ class ReadableList:
         phrases, values = self.distinction.candidates(any_edge=wishes.function_words)
         if wishes.abstract:
             phrases, values = map(np.append, (phrases, values), self.distinction.pooled())
-        queue = Queue(self.snapshot, wishes, phrases, values, sides.scored)
         echo = Echo(self.snapshot, sides.contrast.inside, self._is_distinctive)
-        self.selection = Selection(
+        queue = Queue(self.snapshot, wishes, phrases, values, sides.scored, echo.asked)
+        selection = Selection(
             self.snapshot, wishes, queue, self.sampler, echo, self._rate, self._holders
         )
+        # The selection refers to this object. Keeping it would leave the counts to the collector.
+        self.rows, self.left_out = selection.rows, selection.left_out
 
     def _is_distinctive(self, term: int) -> bool:
-        counts = self.sides.of_phrases(self.snapshot.trie.of_term[[term]])
-        return counts.scored[0] * self.sides.m >= 2 * counts.background_scored[0] * self.sides.n
+        sides, phrase = self.sides, self.snapshot.trie.of_term[term]
+        count = float(sides.scored[phrase])
+        return count * sides.m >= 3 * (sides.totals[phrase] - count) * sides.n
 
-    def _holders(self, candidate: Candidate) -> float:
-        if not self.sides.by_uses:
-            return candidate.count
-        return self.counts([candidate]).docs[0]
+    def _holders(self, terms: Terms) -> float:
+        if terms in self._completed:
+            return self._completed[terms].docs[0]
+        phrase = phrase_of(self.snapshot.trie, terms)
+        return 0 if phrase == NONE else self.sides.holders(phrase)
 
     def _rate(self, terms: Terms) -> tuple[int, float, float] | None:
         snapshot = self.snapshot
@@ -50,6 +62,9 @@ class ReadableList:
         elif len(terms) <= snapshot.max_words:
             return None
         else:
+            parts = (terms[: snapshot.max_words], terms[-snapshot.max_words :])
+            if NONE in (phrase_of(snapshot.trie, part) for part in parts):
+                return None
             places = places_of(snapshot, terms, marks.RUN)
             if len(np.unique(docs_of(snapshot.shards, places))) < snapshot.min_docs:
                 return None
@@ -66,9 +81,8 @@ class ReadableList:
         return counts
 
     def spelling(self, candidate: Candidate) -> str:
-        places = self.sampler.places(candidate.terms, self._holders(candidate))
-        usage = self.sampler.read(candidate.terms, places, reach=0, with_copies=True)
-        return self.sampler.spelling(usage)
+        places = self.sampler.places(candidate.terms, self._holders(candidate.terms), sample=2)
+        return self.sampler.spelling(places, len(candidate.terms))
 
     def figures(self, candidates: list[Candidate]) -> dict[str, Any]:
         """The columns that every row has, after its phrase."""
@@ -86,14 +100,15 @@ class ReadableList:
         }
 
     def table(self, *, examples: bool) -> pl.DataFrame:
-        rows = self.selection.rows
-        variants = ["\n".join(map(self.spelling, row.variants)) or None for row in rows]
+        rows = self.rows
+        variants = [list(map(self.spelling, row.common_variants)) for row in rows]
         columns = {
             "phrase": pl.Series(
-                [self.sampler.spelling(row.usage) for row in rows], dtype=pl.String
+                [self.sampler.spelling(row.usage.places, len(row.head.terms)) for row in rows],
+                dtype=pl.String,
             ),
             **self.figures([row.head for row in rows]),
-            "variants": pl.Series(variants, dtype=pl.String).str.split("\n").fill_null([]),
+            "variants": lists_column(variants),
         }
         if examples:
             columns |= quoted(self.snapshot, [self.sampler.typical(row.usage) for row in rows])

@@ -7,6 +7,7 @@ row as a variant, or becomes a row. What counts cannot decide, a sample of its u
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -16,11 +17,12 @@ from phrasemine.phrases.queue import Candidate, Queue, Wishes
 from phrasemine.phrases.usage import Sampler, Terms, Usage
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text.lexicon import FUNCTION, HELPER, NAME, NEGATION
-from phrasemine.text.scan import split_words
-from phrasemine.text.terms import term_of
+from phrasemine.text.terms import terms_of_text
 
 _OVERLAP = 0.35  # the share of a phrase's uses that another row may account for
-_SECOND_ROW = 0.2  # what is left of the score of a name, or of its part, once the other is listed
+# What is left of the score of a part once its whole is listed, and of a whole after its part.
+_LATER_PART, _LATER_WHOLE = 0.25, 0.02
+_DEPENDENT = 0.1  # and of a phrase that mostly leans on one of several neighbours
 _MOST_WORDS = 40
 
 # Gives a phrase from the text its id, score and count; or None if it is not frequent.
@@ -33,6 +35,12 @@ class Row:
     usage: Usage
     variants: list[Candidate] = field(default_factory=list)
 
+    @property
+    def common_variants(self) -> list[Candidate]:
+        """The few that are worth a reader's time."""
+        common = [variant for variant in self.variants if 10 * variant.support >= self.head.support]
+        return sorted(common, key=lambda variant: variant.rarity)[:5]
+
 
 @dataclass(frozen=True)
 class LeftOut:
@@ -43,7 +51,14 @@ class LeftOut:
 
 def _holds(longer: Terms, shorter: Terms) -> bool:
     size = len(shorter)
+    if size > len(longer) or shorter[0] not in longer or shorter[-1] not in longer:
+        return False
     return any(longer[at : at + size] == shorter for at in range(len(longer) - size + 1))
+
+
+def _can_overlap(one: Terms, other: Terms) -> bool:
+    """Two phrases of which neither holds the other overlap only end to start."""
+    return (one[-1] in other and other[0] in one) or (other[-1] in one and one[0] in other)
 
 
 def _are_variants(one: Candidate, other: Candidate) -> bool:
@@ -60,24 +75,27 @@ class Selection:
         sampler: Sampler,
         echo: Echo,
         rate: Rater,
-        holders: Callable[[Candidate], float],
+        holders: Callable[[Terms], float],
     ) -> None:
-        """`holders` tells about how many of the slice's documents hold a candidate."""
+        """`holders` tells about how many of the slice's documents hold a phrase."""
         self._wishes, self._queue, self._sampler, self._echo = wishes, queue, sampler, echo
-        self._rate, self._holders, self._traits = rate, holders, snapshot.vocabulary.traits
+        self._rate, self._holders, self._traits = rate, holders, snapshot.vocabulary.traits.data
+        self._vocabulary = vocabulary = snapshot.vocabulary
+        self._complete = partial(complete, traits=vocabulary.traits, classes=vocabulary.classes)
         self.rows: list[Row] = []
         self.left_out: list[LeftOut] = []
         self._seen: set[Terms] = set()
-        self._second_chance: set[Terms] = set()
+        self._demoted: dict[Terms, float] = {}  # the score at which each may come back
+        self._two_things: set[Terms] = set()  # may be listed beside a part or whole
         self._listed: defaultdict[int, list[tuple[Candidate, Row]]] = defaultdict(list)  # by term
         self._by_key: defaultdict[int, list[Row]] = defaultdict(list)
-        ids = (
-            [snapshot.vocabulary.ids(term_of(w)) for w in split_words(s)[0]] for s in wishes.stop
-        )
-        self._stop = [tuple(one[0] for one in words) for words in ids if words and all(words)]
+        self._stop = list(filter(None, (vocabulary.phrase(terms_of_text(s)) for s in wishes.stop)))
 
+        for value in echo.value_phrases:
+            self._learn_full_name(value)
         for candidate in queue:
-            if candidate.terms not in self._seen:
+            is_due = candidate.score <= self._demoted.get(candidate.terms, np.inf)
+            if is_due and candidate.terms not in self._seen:
                 self._seen.add(candidate.terms)
                 if left_out := self._consider(candidate):
                     self.left_out.append(left_out)
@@ -89,12 +107,15 @@ class Selection:
         if self._is_stopped(terms):
             return LeftOut(candidate, "in the stop list")
         if self._echo.repeats(terms):
-            if self._echo.is_value(terms):
-                self._learn_full_name(candidate)
             return LeftOut(candidate, "says the query again")
         if row := self._row_to_join(candidate):
             return LeftOut(candidate, "a variant of {}", row.head.terms)
-        neighbours = {listed.terms: (listed, row) for t in terms for listed, row in self._listed[t]}
+        shared = (self._listed[term] for term in terms if not self._traits[term] & FUNCTION)
+        neighbours = {listed.terms: (listed, row) for found in shared for listed, row in found}
+        for listed, row in neighbours.values():
+            if self._is_misspelt(terms, listed.terms):
+                self._join(candidate, row)
+                return LeftOut(candidate, "a variant of {}", row.head.terms)
         if nested := self._nested(candidate, [listed for listed, _ in neighbours.values()]):
             return nested
         usage = self._usage(candidate)
@@ -104,10 +125,11 @@ class Selection:
             return unfinished
         if not self._queue.is_wanted(terms):
             return LeftOut(candidate, "too short, or not of the pattern")
-        if terms not in self._second_chance:
-            if other := self._overlapping(usage, list(neighbours.values())):
-                return LeftOut(candidate, "overlaps {}", other)
-        self._add_row(Row(candidate, usage))
+        if terms not in self._two_things and (
+            other := self._overlapping(usage, list(neighbours.values()))
+        ):
+            return LeftOut(candidate, "overlaps {}", other)
+        self._add_row(Row(self._queue.take(candidate), usage))
         return None
 
     def _is_stopped(self, terms: Terms) -> bool:
@@ -115,7 +137,7 @@ class Selection:
 
     def _usage(self, candidate: Candidate) -> Usage:
         terms = candidate.terms
-        usage = self._sampler.read(terms, self._sampler.places(terms, self._holders(candidate)))
+        usage = self._sampler.read(terms, self._sampler.places(terms, self._holders(terms)))
         shared = [stop for stop in self._stop if not set(stop).isdisjoint(terms)]
         if not shared or not len(usage.places):
             return usage
@@ -124,10 +146,11 @@ class Selection:
             usage.overlaps(stop, stopped)
         return usage.only(~stopped if stopped.mean() < 0.9 else stopped[:0].nonzero()[0])
 
-    def _learn_full_name(self, candidate: Candidate) -> None:
-        usage = self._usage(candidate)
-        if len(usage.places) and self._is_name(whole := complete(usage, self._traits).terms):
-            self._echo.add_full_name(whole)
+    def _learn_full_name(self, value: Terms) -> None:
+        """The name that a value stands for says it again too: "Palmer House" for palmer."""
+        usage = self._sampler.read(value, self._sampler.places(value, self._holders(value)))
+        if len(usage.places) and self._is_name(value):
+            self._echo.learn(self._complete(usage).terms)
 
     def _is_name(self, terms: Terms) -> bool:
         return all(self._traits[term] & (NAME | FUNCTION) for term in terms)
@@ -135,11 +158,27 @@ class Selection:
     def _row_to_join(self, candidate: Candidate) -> Row | None:
         rows = self._by_key[candidate.keys[1]]
         row = next((row for row in rows if _are_variants(candidate, row.head)), None)
-        if row and all(candidate.terms != known.terms for known in (row.head, *row.variants)):
-            self._list(candidate, row)
-            if not _holds(candidate.terms, row.head.terms):
-                row.variants.append(candidate)
+        if row:
+            self._join(candidate, row)
         return row
+
+    def _join(self, candidate: Candidate, row: Row) -> None:
+        if all(candidate.terms != known.terms for known in (row.head, *row.variants)):
+            self._list(candidate, row)
+            head = row.head.terms
+            if not (_holds(candidate.terms, head) or _holds(head, candidate.terms)):
+                row.variants.append(candidate)
+
+    def _is_misspelt(self, terms: Terms, other: Terms) -> bool:
+        """Whether they differ in one long word, and only by its letters' order or doubling."""
+        if len(terms) != len(other):
+            return False
+        differing = [pair for pair in zip(terms, other, strict=True) if pair[0] != pair[1]]
+        if len(differing) != 1:
+            return False
+        one, two = (self._vocabulary.terms[term] for term in differing[0])
+        alike = one[:2] == two[:2] and one[-1] == two[-1] and abs(len(one) - len(two)) <= 1
+        return alike and len(one) >= 6 and one.isalpha() and set(one) == set(two)
 
     def _list(self, candidate: Candidate, row: Row) -> None:
         for term in candidate.terms:
@@ -149,7 +188,7 @@ class Selection:
         self.rows.append(row)
         self._list(row.head, row)
         self._by_key[row.head.keys[1]].append(row)
-        for variant in self._queue.alike(row.head.keys[1]):
+        for variant in self._queue.alike(row.head):
             if not self._is_stopped(variant.terms):
                 self._row_to_join(variant)
 
@@ -162,37 +201,43 @@ class Selection:
         terms = candidate.terms
         parts = [other for other in listed if _holds(terms, other.terms)]
         wholes = [other for other in listed if _holds(other.terms, terms)]
-        if terms in self._second_chance or not (parts or wholes):
+        if terms in self._two_things or not (parts or wholes):
             return None
         pairs = [(part, candidate) for part in parts] + [(candidate, whole) for whole in wholes]
-        left_over = 1 - sum(whole.count for whole in wholes) / candidate.count
+        left_over = 1 - sum(whole.support for whole in wholes) / candidate.support
         if left_over >= _OVERLAP and all(self._are_two_things(*pair) for pair in pairs):
-            self._second_chance.add(terms)
-            self._seen.remove(terms)
-            priority = candidate.priority * left_over * _SECOND_ROW
-            self._queue.put_back(candidate._replace(priority=priority))
+            self._two_things.add(terms)
+            self._demote(candidate, left_over * (_LATER_WHOLE if parts else _LATER_PART))
         if parts:
             return LeftOut(candidate, "holds {}", parts[0].terms)
         return LeftOut(candidate, "part of {}", wholes[0].terms)
 
+    def _demote(self, candidate: Candidate, factor: float) -> None:
+        """Let a candidate come back further down."""
+        self._seen.remove(candidate.terms)
+        self._demoted[candidate.terms] = candidate.score * factor
+        self._queue.put_back(candidate._replace(priority=candidate.priority * factor))
+
     def _are_two_things(self, part: Candidate, whole: Candidate) -> bool:
         content = sum(not self._traits[term] & FUNCTION for term in whole.terms)
         is_long = content >= 3 and len(whole.terms) >= len(part.terms) + 2
-        return is_long and 0.1 <= whole.count / part.count <= 1 - _OVERLAP
+        return is_long and 0.1 <= whole.support / part.support <= 1 - _OVERLAP
 
     def _offer(self, terms: Terms) -> None:
         """Queue a phrase that the text suggests, if it is frequent and scores."""
-        if terms not in self._seen and (rating := self._rate(terms)) and rating[1] > 0:
+        if terms in self._seen or self._queue.was_offered(terms):
+            return
+        if (rating := self._rate(terms)) and rating[1] > 0:
             self._queue.add(terms, *rating)
 
     def _unfinished(self, candidate: Candidate, usage: Usage) -> LeftOut | None:
         """Whether the phrase is only a piece. If so, what it is a piece of is queued."""
         terms = candidate.terms
-        whole = complete(usage, self._traits)
-        if whole.terms != terms and len(terms) < _MOST_WORDS and not self._is_stopped(whole.terms):
-            if self._queue.is_wanted(whole.terms):
-                self._offer(whole.terms)
-                return LeftOut(candidate, "part of {}", whole.terms)
+        whole = self._complete(usage)
+        goes_on = whole.terms != terms and len(terms) < _MOST_WORDS
+        if goes_on and not self._is_stopped(whole.terms) and self._queue.is_wanted(whole.terms):
+            self._offer(whole.terms)
+            return LeftOut(candidate, "part of {}", whole.terms)
         if whole.halved:
             for longer in neighbours(usage, whole.halved):
                 self._offer(longer)
@@ -202,15 +247,27 @@ class Selection:
                 if self._traits[longer[0]] & HELPER:
                     self._offer(longer)
             return LeftOut(candidate, "lacks its verb")
+        if terms not in self._demoted and (
+            whole.modifies or (whole.in_names and self._is_name(terms))
+        ):
+            self._demote(candidate, _DEPENDENT)
+            return LeftOut(
+                candidate, "lacks its noun" if whole.modifies else "part of longer names"
+            )
         return LeftOut(candidate, "mostly negated") if whole.negated else None
 
     def _overlapping(self, usage: Usage, listed: list[tuple[Candidate, Row]]) -> Terms:
         """A listed phrase whose uses are much the same words of the text, if there is one."""
         overlapped = np.zeros(len(usage.places), np.bool_)
         for other, row in listed:
+            if not _can_overlap(usage.terms, other.terms):
+                continue
             if usage.overlaps(other.terms, overlapped) and overlapped.mean() >= _OVERLAP:
                 return other.terms
             scratch = np.empty(len(row.usage.places), np.bool_)
-            if other is row.head and row.usage.overlaps(usage.terms, scratch) >= _OVERLAP:
+            if (
+                other.terms == row.head.terms
+                and row.usage.overlaps(usage.terms, scratch) >= _OVERLAP
+            ):
                 return other.terms
         return ()

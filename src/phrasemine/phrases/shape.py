@@ -1,8 +1,11 @@
 """What a phrase's words alone say: whether its edges are whole, and which phrases it varies."""
 
+import functools
+from collections.abc import Sequence
+
 import numpy as np
 
-from phrasemine.kernels import GOLDEN, Array, inlined, kernel
+from phrasemine.kernels import GOLDEN, Array, inlined, kernel, mix, signed
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text.lexicon import (
     ADDRESS,
@@ -11,6 +14,7 @@ from phrasemine.text.lexicon import (
     FILLER,
     FUNCTION,
     LETTER,
+    LINK,
     NAME,
     NEGATION,
     NOUN,
@@ -27,7 +31,7 @@ BROKEN, NUMBERED, CLAUSE, DESCRIPTION, THING = range(5)
 _WORD_WEIGHTS = np.array([0.6, 0.6, 0.6, 0.8, 1.0])
 _PHRASE_WEIGHTS = np.array([0.5, 0.6, 0.6, 0.8, 1.0])
 _LOOSE, _FIXED = 0.1, 0.45  # cohesion: at the first a phrase gains nothing, at the second all
-MOST_WEIGHT = 4.0
+MOST_WEIGHT, _ASKED_WEIGHT = 4.5, 0.6
 
 
 @inlined
@@ -68,7 +72,8 @@ def _describe(
 ) -> None:
     """Give each row its form and two keys: the hash of its stems, with and without initials.
 
-    Stems are hashed as one string, so "co-operation" meets "cooperation". Words with one of the
+    Stems are hashed as one string, so "co-operation" meets "cooperation", and what comes before
+    a link goes last, so "war in Vietnam" meets "Vietnam war". Words with one of the
     `blurred` traits count as that trait alone.
     """
     traits, classes, stems, stem_starts = lexicon
@@ -77,23 +82,27 @@ def _describe(
         while size < len(terms) and terms[size]:
             size += 1
         forms[row] = _form(terms, size, traits, classes)
-        key = loose = 0
+        key = loose = moved = 0
+        span = moved_span = 1
         for word in range(size):
-            trait, before = traits[terms[word]], key
+            trait = traits[terms[word]]
             if trait & blurred:
-                piece, scale = np.int64(trait & blurred), GOLDEN
+                piece, scale = signed(trait & blurred), GOLDEN
+            elif trait & LINK and moved == 0 and key == loose and 0 < word < size - 1:
+                moved, moved_span, key, loose = key, span, 0, 0
+                continue
             elif trait & FILLER and forms[row] != BROKEN:
                 continue
+            elif trait & NEGATION:
+                piece, scale = 1, GOLDEN
             else:
                 piece, scale = 0, 1
                 for at in range(stem_starts[terms[word]], stem_starts[terms[word] + 1]):
-                    piece, scale = piece * GOLDEN + stems[at], scale * GOLDEN
-                if trait & NEGATION:
-                    piece, scale = 1, GOLDEN
-            key = before * scale + piece
+                    piece, scale = mix(piece, GOLDEN, stems[at]), mix(scale, GOLDEN, 0)
+            key, span = mix(key, scale, piece), mix(span, scale, 0)
             if not (trait & LETTER and 0 < word < size - 1):
-                loose = loose * scale + piece
-        keys[row, 0], keys[row, 1] = key, loose
+                loose = mix(loose, scale, piece)
+        keys[row, 0], keys[row, 1] = mix(key, moved_span, moved), mix(loose, moved_span, moved)
 
 
 def describe(snapshot: Snapshot, rows: Array, *, abstract: bool) -> tuple[Array, Array]:
@@ -110,6 +119,25 @@ def describe(snapshot: Snapshot, rows: Array, *, abstract: bool) -> tuple[Array,
     return forms, keys
 
 
+def with_whole_edges(snapshot: Snapshot, phrases: Array) -> Array:
+    """A first cut of the broken phrases, by their outer words alone."""
+    trie, kept = snapshot.trie, np.empty_like(phrases)
+    return kept[: _keep_whole(phrases, trie.parent, trie.last, snapshot.vocabulary.traits, kept)]
+
+
+@kernel
+def _keep_whole(phrases: Array, parent: Array, last: Array, traits: Array, kept: Array) -> int:
+    size = 0
+    for phrase in phrases:
+        if traits[last[phrase]] & (FUNCTION | PARTICLE) != FUNCTION:
+            first = phrase
+            while parent[first] != NONE:
+                first = parent[first]
+            kept[size] = phrase
+            size += traits[last[first]] & (FUNCTION | NEGATION | AUXILIARY) != FUNCTION
+    return size
+
+
 def cohesion(trie: Trie, phrases: Array, firsts: Array, n_words: int) -> Array:
     """Normalised PMI (Bouma 2009) between a phrase's more loosely held end word and the rest."""
     uses, of_term = trie.uses, trie.of_term
@@ -121,17 +149,25 @@ def cohesion(trie: Trie, phrases: Array, firsts: Array, n_words: int) -> Array:
     return np.log(share / apart * n_words**2) / -np.log(share)
 
 
-def weights(snapshot: Snapshot, phrases: Array, rows: Array, forms: Array) -> Array:
+def weights(
+    snapshot: Snapshot, phrases: Array, rows: Array, forms: Array, asked: Sequence[int] = ()
+) -> Array:
     """What each phrase's score is multiplied by: more for a fixed expression than for one word.
 
     A phrase that the dictionary lacks was completed from the text, so it counts as fixed. A bare
-    number at an edge gives 0, unless it belongs to the word beside it, as in "Apollo 11".
+    number at an edge gives 0, unless it belongs to the word beside it, as in "Apollo 11". Any
+    phrase with an `asked` term is absent from the background by definition, so a loose one is cut.
     """
     lengths = np.count_nonzero(rows, axis=1)
     held = cohesion(snapshot.trie, phrases, rows[:, 0], snapshot.n_words)
     held[phrases == NONE] = _FIXED
     fixedness = np.minimum(np.maximum((held - _LOOSE) / (_FIXED - _LOOSE), 0), 1)
     several = _PHRASE_WEIGHTS[forms] * (1 + (MOST_WEIGHT - 1) * fixedness)
+    if asked:
+        has_asked = functools.reduce(np.logical_or, (rows == term for term in asked)).any(axis=1)
+        is_loose = (snapshot.vocabulary.traits[rows] & (FUNCTION | NAME) == FUNCTION).any(axis=1)
+        several[has_asked & (forms != THING)] *= _ASKED_WEIGHT
+        several[has_asked & is_loose] *= _ASKED_WEIGHT
     numbered = (forms == NUMBERED).nonzero()[0]
     named = (snapshot.vocabulary.traits[rows[numbered]] & NAME).any(axis=1)
     several[numbered] *= held[numbered] >= np.where(named, 0.35, 0.6)

@@ -66,10 +66,11 @@ class Sides:
 
         # Rows: outside copied passages, and only in them.
         self._held = count_slice(snapshot, inside.mask, inside.docs, parts=2)
-        self._others_held = outside and count_slice(snapshot, outside.mask, outside.docs, parts=2)
+        self._others_held: Array | None = None
         whole = self._in_unit(self._held, inside.docs)
         self.scored = self._in_spans(self.spans) if self.spans else whole
         if outside:
+            self._others_held = count_slice(snapshot, outside.mask, outside.docs, parts=2)
             self.totals = self.scored + self._in_unit(self._others_held, outside.docs).astype("i8")
         else:
             self.totals = snapshot.totals(by_uses=self.by_uses, with_copies=with_copies)
@@ -88,16 +89,21 @@ class Sides:
     @cached_property
     def stretch(self) -> float:
         """How much more text a document of the slice has for a phrase to turn up in."""
-        if self.by_uses or not self.background_words:
+        if self.by_uses or not self.background_words or not self.words:
             return 1.0
         ratio = (self.words / self.n) / (self.background_words / self.m)
         return ratio if self.spans else max(ratio, 1.0)
 
-    def like_for_like(self, background: Array) -> Array:
-        """A background's counts, had its documents been as long as the slice's."""
-        if self.stretch == 1:
-            return background
-        return self.m * (1 - (1 - np.minimum(background / self.m, 1)) ** self.stretch)
+    def background_size(self, background: Array) -> Array:
+        """How many documents as long as the slice's the background is worth, for each phrase.
+
+        The documents that hold a phrase stay; those that lack it shrink by the stretch.
+        """
+        return background + (self.m - background) / self.stretch
+
+    def holders(self, phrase: int) -> int:
+        """The slice's documents that hold a phrase outside copied passages."""
+        return self._held.item(0, phrase)
 
     def of_phrases(self, phrases: Array) -> Counts:
         scored = self.scored[phrases].astype(np.float64)
@@ -110,13 +116,11 @@ class Sides:
 
     def of_places(self, places: Array, original: Array, length: int) -> Counts:
         """For one phrase that the dictionary lacks, from all its places and its original ones."""
-        inside, outside = self.contrast.inside.mask, self.contrast.outside
 
         def on_each_side(found: Array, by_uses: bool) -> tuple[int, int]:
             docs = docs_of(self.snapshot.shards, found)
             docs = docs if by_uses else np.unique(docs)
-            ours = np.count_nonzero(inside[docs])
-            return ours, np.count_nonzero(outside.mask[docs]) if outside else len(docs) - ours
+            return self.contrast.on_each_side(docs)
 
         scored, background = on_each_side(original, self.by_uses)
         if self.spans:

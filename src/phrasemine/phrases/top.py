@@ -47,7 +47,7 @@ class Request:
 
 
 def _note_shortfall(readable: ReadableList, wishes: Wishes) -> None:
-    found = len(readable.selection.rows)
+    found = len(readable.rows)
     if wishes != Wishes(wishes.k) and found < wishes.k:
         notes.inform(f"Only {notes.plural(found, 'phrase')} both fit the options and stand out.")
     elif found == 0:

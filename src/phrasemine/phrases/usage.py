@@ -3,14 +3,14 @@
 The sample is the uses in the documents of lowest rank, so no order of indexing changes it.
 """
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
 from phrasemine.counts.spans import inside_spans
-from phrasemine.kernels import Array, kernel
+from phrasemine.kernels import GOLDEN, Array, helper, kernel, mix, signed
 from phrasemine.query.places import Spans, places_of
+from phrasemine.query.positions import scope_of
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION
 from phrasemine.store.snapshot import Snapshot
@@ -21,8 +21,7 @@ Terms = tuple[int, ...]
 
 # A cell of a window: a term, whether it has a capital, and the gap before it. 0 is past the run.
 TERM_SHIFT, CAPITAL, GAP = 5, 1 << 4, 15
-_SAMPLE_DOCS = 40
-_OUTSIDE = (1 << 32) - 1
+_SAMPLE_DOCS = 20
 _JOINERS = np.frombuffer("".join(gap.ljust(2, "\0") for gap in marks.JOINERS).encode(), np.uint8)
 
 
@@ -32,7 +31,7 @@ def _read_windows(
 ) -> int:
     """Fill a zeroed row for each use, moving its place to the same row; return how many."""
     reach = (windows.shape[1] - length) // 2
-    size, shard = 0, np.int64(0)
+    size, shard = 0, signed(0)
     for place in places:
         shard = store.shard_of_field(table, place >> 32, shard)
         tokens, term_of = store.tokens_of(table, shard), store.term_map_of(table, shard)
@@ -50,7 +49,7 @@ def _read_windows(
         capitals = store.capitals_of(table, shard)
         for at in range(first, end):
             spelling = tokens[at] & marks.SPELLING
-            cell = np.int64(term_of[spelling]) << TERM_SHIFT | capitals[spelling] * CAPITAL
+            cell = signed(term_of[spelling]) << TERM_SHIFT | capitals[spelling] * CAPITAL
             windows[size, reach + at - start] = cell | tokens[at] >> marks.GAP_SHIFT
         places[size] = place
         size += 1
@@ -74,28 +73,43 @@ def _mark_overlaps(windows: Array, length: int, other: Array, overlapped: Array)
     return count
 
 
+@helper
+def _write_use(table: Array, shard: int, start: int, length: int, text: Array) -> tuple[int, int]:
+    """Write a use as it is spelled, if there is room. Return its size and a hash of it."""
+    tokens, spellings = store.tokens_of(table, shard), store.spellings_of(table, shard)
+    starts = store.spelling_starts_of(table, shard)
+    size = mixed = 0
+    for word in range(start, start + length):
+        gap, spelling = tokens[word] >> marks.GAP_SHIFT, tokens[word] & marks.SPELLING
+        for at in range(-2 if word > start else 0, starts[spelling + 1] - starts[spelling]):
+            byte = _JOINERS[2 * gap + 2 + at] if at < 0 else spellings[starts[spelling] + at]
+            text[min(size, len(text) - 1)] = byte
+            size += byte != 0
+            mixed = mix(mixed, GOLDEN, byte)
+    return size, mixed
+
+
 @kernel
-def _write_uses(table: Array, places: Array, length: int, text: Array) -> int:
-    """Write a line for each use as it is spelled, as far as there is room; return the size."""
-    size, shard = 0, np.int64(0)
+def _write_usual(table: Array, places: Array, length: int, votes: Array, text: Array) -> int:
+    """Write the commonest spelling of some uses, as `_write_use` does.
+
+    `votes` is a zeroed hash table. The capital that opens a sentence says little, so such uses
+    only settle ties.
+    """
+    shard = signed(0)
+    best = (0, 0, shard, places[0])
     for place in places:
         shard = store.shard_of_field(table, place >> 32, shard)
-        tokens, spellings = store.tokens_of(table, shard), store.spellings_of(table, shard)
-        starts = store.spelling_starts_of(table, shard)
-        for word in range(length):
-            token = tokens[(place & POSITION) + word]
-            first, end = starts[token & marks.SPELLING], starts[(token & marks.SPELLING) + 1]
-            if size + end - first + 3 > len(text):
-                return 2 * len(text)
-            for at in range(2 if word else 0):
-                text[size] = _JOINERS[2 * (token >> marks.GAP_SHIFT) + at]
-                size += text[size] != 0
-            for at in range(first, end):
-                text[size] = spellings[at]
-                size += 1
-        text[size] = 10
-        size += 1
-    return size
+        mixed = _write_use(table, shard, place & POSITION, length, text)[1]
+        slot = (mixed & POSITION) % len(votes)
+        while votes[slot, 1] and votes[slot, 0] != mixed:
+            slot = (slot + 1) % len(votes)
+        opens = store.tokens_of(table, shard)[place & POSITION] >= marks.SENTENCE
+        votes[slot, 0] = mixed
+        votes[slot, 1] += 1 if opens else 1 << 32
+        if votes[slot, 1] > best[0] or (votes[slot, 1] == best[0] and mixed > best[1]):
+            best = (votes[slot, 1], mixed, shard, place)
+    return _write_use(table, best[2], best[3] & POSITION, length, text)[0]
 
 
 @dataclass(frozen=True)
@@ -121,9 +135,7 @@ class Sampler:
     def __init__(self, snapshot: Snapshot, docs: Array, spans: Spans | None = None) -> None:
         """Samples the given documents, or only some spans of them."""
         self._snapshot, self._spans = snapshot, spans
-        priorities = np.full((snapshot.n_docs, len(snapshot.text_fields)), _OUTSIDE, np.uint32)
-        priorities[docs] = snapshot.ranks[docs, None]
-        self._priorities = priorities.reshape(-1)
+        self._scope = scope_of(snapshot, docs)
 
     def read(
         self,
@@ -139,30 +151,29 @@ class Sampler:
         size = _read_windows(table, places, len(terms), barrier, with_copies, windows)
         return Usage(terms, places[:size], windows[:size])
 
-    def places(self, terms: Terms, docs: float, barrier: int = marks.RUN) -> Array:
-        """A sample of the places of a phrase that about so many of the documents hold."""
+    def places(
+        self, terms: Terms, docs: float, barrier: int = marks.RUN, sample: int = _SAMPLE_DOCS
+    ) -> Array:
+        """The places of a phrase in about `sample` of the `docs` documents that hold it."""
         limit = self._snapshot.n_docs
-        if docs > _SAMPLE_DOCS and self._spans is None:
-            limit = int(limit * _SAMPLE_DOCS / docs)
-        places = places_of(self._snapshot, terms, barrier, self._priorities, limit)
+        if docs > sample and self._spans is None:
+            limit = int(limit * sample / docs)
+        places = places_of(self._snapshot, terms, barrier, self._scope, limit)
         if self._spans is not None:
             return places[inside_spans(self._spans, places, len(terms))]
-        if limit < self._snapshot.n_docs and len(places) < _SAMPLE_DOCS // 4:
-            return self.places(terms, 0, barrier)
+        if limit < self._snapshot.n_docs and 4 * len(places) < sample:
+            return self.places(terms, docs / 4, barrier, sample)
         return places
 
     def typical(self, usage: Usage) -> Spans:
         """The use to cite: the first in the document of lowest rank."""
-        place = usage.places[self._priorities[usage.places >> 32].argmin(), None]
+        place = usage.places[self._scope.priorities[usage.places >> 32].argmin(), None]
         return Spans(place, place + len(usage.terms))
 
-    def spelling(self, usage: Usage) -> str:
-        """How the phrase is most often written. The capital that opens a sentence says nothing."""
-        inner = usage.windows[:, usage.reach] & GAP < marks.SENTENCE >> marks.GAP_SHIFT
-        places = usage.places[inner] if inner.any() else usage.places
-        table, length = self._snapshot.shards.text, len(usage.terms)
-        text = np.empty(16 * length * len(places), np.uint8)
-        while (size := _write_uses(table, places, length, text)) > len(text):
-            text = np.empty(size, np.uint8)
-        counts = Counter(str(text[: size - 1].data, "utf-8").split("\n"))
-        return tidy(max(counts, key=lambda written: (counts[written], written)))
+    def spelling(self, places: Array, length: int) -> str:
+        """How the phrase at some places is most often written."""
+        table, size = self._snapshot.shards.text, 200
+        while True:
+            votes, text = np.zeros((2 * len(places), 2), np.int64), np.empty(size + 1, np.uint8)
+            if (size := _write_usual(table, places, length, votes, text)) < len(text):
+                return tidy(str(text[:size].data, "utf-8"))

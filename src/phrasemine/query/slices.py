@@ -117,11 +117,11 @@ class _Matcher:
                 return mask
             case InField():
                 return self.mask(node.part, self._field_name(node))
-            case Words() | Range() if scope in snapshot.fields:
+            case Words() | Range() if scope and scope in snapshot.fields:
                 return self._values(node, scope)
-            case Words("*", "") if scope is None:
-                return np.ones(snapshot.n_docs, np.bool_)
             case Words("*", ""):
+                if scope is None:
+                    return np.ones(snapshot.n_docs, np.bool_)
                 spans = snapshot.shards.field_spans
                 own = spans[snapshot.text_fields.index(scope) :: len(snapshot.text_fields)]
                 return np.greater(own[:, 1], own[:, 0])
@@ -177,9 +177,8 @@ def slice_of(snapshot: Snapshot, query: Query) -> Slice:
 def phrase_spans(snapshot: Snapshot, phrase: str) -> Spans:
     """The uses of plain words, taken as one phrase; or of a query that has quotes or operators."""
     try:
-        node: Node = Words(phrase.removeprefix("="), "=" * phrase.startswith("="), True, 0)
-        if '"' in phrase or any(word in ("OR", "NEAR") for word, _, _ in words_in(node)):
-            node = parse(phrase)
-        return _Matcher(snapshot).spans(node, None, 0)
+        plain = Words(phrase.removeprefix("="), "=" * phrase.startswith("="), True, 0)
+        is_query = '"' in phrase or any(word[0] in ("OR", "NEAR") for word in words_in(plain))
+        return _Matcher(snapshot).spans(parse(phrase) if is_query else plain, None, 0)
     except QueryError as error:
         raise error.shown_in(phrase) from None

@@ -94,9 +94,7 @@ def suggestion(field: Field, value: Words) -> str:
     text = value.text.replace("*", "").lower()
     pool = dict(zip(field.folded_labels.head(_SUGGESTION_POOL), labels, strict=False))
     holding = labels.filter(field.folded_labels.str.contains(text, literal=True)).head(3)
-    nearest = [
-        *holding,
-        *(pool[near] for near in difflib.get_close_matches(text, pool, cutoff=0.5)),
-    ]
+    close = difflib.get_close_matches(text, pool, cutoff=0.5)
+    nearest = holding.to_list() or [pool[label] for label in close]
     kind, shown = ("The nearest", nearest) if nearest else ("Some values", labels.head(5))
-    return f"{sentence} {kind}: {', '.join(map(repr, dict.fromkeys(shown)))}."
+    return f"{sentence} {kind}: {', '.join(map(repr, shown))}."

@@ -35,7 +35,7 @@ def _spelled(shards: Shards, spans: Spans, offset: int, spelling: str, prefix: b
     """The spans whose word at an offset has exactly this case."""
     wanted, fits = tidy(spelling).rstrip("."), np.zeros(len(spans.starts), np.bool_)
     edges = spans.starts.searchsorted(shards.doc_starts * shards.fields_per_doc << 32)
-    for shard in np.flatnonzero(np.diff(edges)):
+    for shard in np.flatnonzero(np.diff(edges)).tolist():
         own = slice(edges[shard], edges[shard + 1])
         tokens = shards.array(shard, "tokens")[(spans.starts[own] & POSITION) + offset]
         ids, inverse = np.unique(tokens & marks.SPELLING, return_inverse=True)

@@ -9,9 +9,9 @@ from typing import Any
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.read import columns
 from phrasemine.read.documents import Layout
+from phrasemine.read.field_types import plain_columns, stack
 from phrasemine.read.pieces import Piece, held
 from phrasemine.read.sources import pieces_of
-from phrasemine.read.field_types import plain_columns, stack
 
 _SAMPLE_BYTES = 1 << 20
 

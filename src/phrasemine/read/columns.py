@@ -30,11 +30,11 @@ def named(name: str, columns: Sequence[str]) -> str:
 def _is_prose(column: pl.Series) -> bool:
     """Whether the values run to several words and are mostly words, unlike headers or lists."""
     sample = column.drop_nulls().head(2000).str.head(2000)
-    pieces = sample.str.count_matches(r"\S+").sum()
-    words = sample.str.count_matches(r"(?:^|\s)[\p{L}\p{M}'\u2019-]+\b").sum()
-    unspaced = sample.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]").sum()
+    pieces = int(sample.str.count_matches(r"\S+").sum())
+    words = int(sample.str.count_matches(r"(?:^|\s)[\p{L}\p{M}'\u2019-]+\b").sum())
+    unspaced = int(sample.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]").sum())
     long_enough = words + unspaced / 2 >= _PROSE_WORDS * len(sample) > 0
-    return bool(long_enough and words + unspaced >= 0.7 * pieces)
+    return long_enough and words + unspaced >= 0.7 * pieces
 
 
 def choose_text(sample: pl.DataFrame, id_column: str | None, *, headings: bool) -> list[str]:

@@ -7,8 +7,8 @@ import polars as pl
 
 from phrasemine.errors import PhrasemineError
 from phrasemine.read.columns import find
-from phrasemine.read.pieces import Piece
 from phrasemine.read.field_types import as_text, plain_columns, stack
+from phrasemine.read.pieces import Piece
 
 PARAGRAPH = "\0paragraph"  # a column that lives only until ids are made
 _BLANK_LINE = r"\n[^\S\n]*\n|\r\r|\u2029|(?i:(?:<br ?/?>\s*){2,}|</p>)"

@@ -97,7 +97,7 @@ def _dates(texts: pl.Series) -> pl.Series:
 def _lists(texts: pl.Series) -> pl.Series | None:
     """Polars gives a JSON field that holds now a list, now one value, as text."""
     try:
-        rows = [json.loads(t) if t and t.startswith('["') or t == "[]" else [t] for t in texts]
+        rows = [json.loads(t) if (t and t.startswith('["')) or t == "[]" else [t] for t in texts]
     except ValueError:
         return None
     return pl.Series(texts.name, [[str(v) for v in row if v] for row in rows], pl.List(pl.String))

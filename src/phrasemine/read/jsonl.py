@@ -44,4 +44,4 @@ def jsonl_pieces(path: Path, piece_bytes: int) -> Iterator[Piece]:
             lines = lines.removeprefix(codecs.BOM_UTF8)
             load = partial(_load, lines, path, line)
             yield Piece(load, len(lines), str(path), file.tell() / size if size else None)
-            line += np.count_nonzero(np.frombuffer(lines, np.uint8) == ord("\n"))
+            line += int(np.count_nonzero(np.frombuffer(lines, np.uint8) == ord("\n")))

@@ -116,6 +116,10 @@ class Shards:
     def array(self, shard: int, name: str) -> Array:
         return next(pack[name] for pack in self.packs[shard] if name in pack)
 
+    def fields_of(self, docs: Array) -> Array:
+        per_doc = self.fields_per_doc
+        return docs if per_doc == 1 else (docs[:, None] * per_doc + np.arange(per_doc)).reshape(-1)
+
     def _with(self, *names: str) -> Array:
         for name in names:
             arrays = [self.array(shard, name) for shard in range(len(self))]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from phrasemine.kernels import Array, inlined, kernel
+from phrasemine.kernels import Array, inlined, kernel, signed
 from phrasemine.store import shards as store
 from phrasemine.store.shards import Shards
 from phrasemine.store.snapshot import Snapshot
@@ -26,13 +26,13 @@ def _put(text: Array, size: int, byte: int) -> int:
     """Write a byte if there is room, and return 1 if it starts a character."""
     if size < len(text):
         text[size] = byte
-    return np.int64(byte & 0xC0 != 0x80)
+    return signed(byte & 0xC0 != 0x80)
 
 
 @kernel
 def _restore(table: Array, field: int, text: Array, spans: Array) -> int:
     """Write a field's bytes and its words' spans. Return its size, which may exceed the room."""
-    shard = store.shard_of_field(table, field, np.int64(0))
+    shard = store.shard_of_field(table, field, signed(0))
     field -= store.first_field(table, shard)
     tokens, gaps = store.tokens_of(table, shard), store.gaps_of(table, shard)
     spellings, starts = store.spellings_of(table, shard), store.spelling_starts_of(table, shard)
@@ -40,20 +40,20 @@ def _restore(table: Array, field: int, text: Array, spans: Array) -> int:
         store.field_starts_of(table, shard)[field],
         store.gap_starts_of(table, shard)[field],
     )
-    size = characters = np.int64(0)
+    size = characters = signed(0)
     for word in range(len(spans)):
         token = tokens[first + word]
         if token & marks.PLAIN:
-            characters += _put(text, size, np.uint8(32))
+            characters += _put(text, size, signed(32))
             size += 1
         else:
             while gaps[gap] != END_BYTE:
-                characters += _put(text, size, gaps[gap])
+                characters += _put(text, size, signed(gaps[gap]))
                 size, gap = size + 1, gap + 1
             gap += 1
         spans[word, 0] = characters
         for at in range(starts[token & marks.SPELLING], starts[(token & marks.SPELLING) + 1]):
-            characters += _put(text, size, spellings[at])
+            characters += _put(text, size, signed(spellings[at]))
             size += 1
         spans[word, 1] = characters
     return size

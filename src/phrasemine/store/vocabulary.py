@@ -48,6 +48,11 @@ class Vocabulary:
             return range(max(first, 1), self.terms.place(term + _LAST_CHARACTER))
         return range(first, first + (0 < first < len(self) and self.terms[first] == term))
 
+    def phrase(self, terms: list[str]) -> tuple[int, ...]:
+        """The ids of some terms, or nothing if one is unknown."""
+        found = list(map(self.ids, terms))
+        return tuple(ids[0] for ids in found) if all(found) else ()
+
     def write(self, rows: Array) -> list[str]:
         """Each row of term ids as a phrase in small letters. A zero ends a row early."""
         starts = self._shown.starts

@@ -5,7 +5,7 @@ from html.entities import name2codepoint
 
 import numpy as np
 
-from phrasemine.kernels import GOLDEN, Array, helper, inlined, load_eight
+from phrasemine.kernels import GOLDEN, Array, helper, inlined, load_eight, mix, signed
 
 # Kinds up to INVISIBLE continue a word; those up to DIGIT may start one.
 LOWER, UPPER, DIGIT, COMBINING, INVISIBLE, UNSPACED, SIGN, AMPERSAND = range(8)
@@ -58,7 +58,8 @@ _ROLES = {
     # Their dot ends no sentence.
     TITLE: "mr mrs ms messrs dr prof st mt ft gen col capt lt sgt sen rep gov rev hon vs ph mme",
     # Their dot ends none before a small letter or a digit.
-    SHORT_FORM: "etc inc ltd co corp jr sr bros dept vol fig pp approx jan feb aug sept oct nov dec",
+    SHORT_FORM: """etc inc ltd co corp jr sr bros dept vol fig pp approx jan feb aug sept oct nov
+        dec""",
     # They start a sentence even after an initial.
     OPENER: """the this that these those there it its i we you he she they my our his her their an
         but and so if when what while then however in on at as for to with after also not no""",
@@ -101,7 +102,7 @@ def first_bytes(eight: int, size: int) -> int:
 
 @inlined
 def _meaning(key: int) -> int:
-    slot = (key * GOLDEN >> 64 - _SLOT_BITS) & (len(_NAMES) - 1)
+    slot = (mix(key, GOLDEN, 0) >> 64 - _SLOT_BITS) & (len(_NAMES) - 1)
     while _NAMES[slot, 0] != key and _NAMES[slot, 0] != 0:
         slot = (slot + 1) & (len(_NAMES) - 1)
     return _NAMES[slot, 1]
@@ -124,7 +125,7 @@ def skip_letters(text: Array, at: int) -> int:
 @helper
 def _decode(text: Array, at: int) -> tuple[int, int]:
     """The code point and end of a character of several bytes, or of an HTML entity."""
-    lead = np.int64(text[at])
+    lead = signed(text[at])
     if lead >= 0xC0:
         end = at + 2 + (lead >= 0xE0) + (lead >= 0xF0)
         code = lead & (0x7F >> end - at)
@@ -150,10 +151,10 @@ def character_at(text: Array, at: int) -> tuple[int, int]:
     """The kind and end of the character at an offset. An entity counts as its character."""
     byte = text[at]
     if byte < 128 and byte != 38:
-        return np.int64(KINDS[byte]), at + 1
+        return signed(KINDS[byte]), at + 1
     if byte == END_BYTE:
         return END, at
     code, end = _decode(text, at)
     if code < _TABLE_SIZE:
-        return np.int64(KINDS[code]), end
+        return signed(KINDS[code]), end
     return (UNSPACED if code < 0x40000 else OTHER), end

@@ -13,7 +13,10 @@ REPORTING = "said says 's"
 DEGREES = "very so too quite really rather pretty extremely just even also still"
 NUMBERS = """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
-    hundred thousand million billion trillion"""
+    hundred thousand million billion trillion percent cent"""
+LINKS = (
+    "of in at is are was were"  # "war in Vietnam" is "Vietnam war"; "staff was rude", "rude staff"
+)
 TITLES = "mr mrs ms messrs dr"
 OTHER_FUNCTION_WORDS = """
     this that these those some any each every either both all another other others such many much
@@ -36,4 +39,5 @@ SAME_MEANING = """
     woman women; foot feet; tooth teeth; person people; tv television; phone telephone;
     app application; big large; begin start; buy purchase; ill sick; fridge refrigerator;
     programme program; colour color; labour labor; centre center; defence defense; theatre theater;
-    favourite favorite; behaviour behavior; neighbour neighbor; organisation organization"""
+    favourite favorite; behaviour behavior; neighbour neighbor; organisation organization;
+    and &; disaster catastrophe; first 1st; second 2nd; third 3rd; fourth 4th; fifth 5th"""

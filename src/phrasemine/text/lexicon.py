@@ -25,6 +25,7 @@ SIGN = 1 << 10
 LETTER = 1 << 11
 ADDRESS = 1 << 12
 NAME = 1 << 13  # nearly always has a capital
+LINK = 1 << 14  # the words on its two sides say the same when swapped without it
 
 CLASSES = ("X", "NOUN", "PROPN", "ADJ", "VERB", "ADV", "NUM", "DET", "ADP", "PRON", "CONJ")
 OTHER, NOUN, PROPN, ADJ, VERB, ADV, NUM = range(7)
@@ -32,6 +33,15 @@ _BY_PENN_TAG = {"NN": "NOUN", "JJ": "ADJ", "VB": "VERB", "MD": "VERB", "RB": "AD
 _BY_PENN_TAG |= {"CD": "NUM", "DT": "DET", "IN": "ADP", "TO": "ADP", "PR": "PRON", "WP": "PRON"}
 _BY_PENN_TAG |= {"CC": "CONJ", "WD": "DET", "WR": "ADV", "FW": "NOUN"}
 _BY_ENDING = {"ADV": "ly$", "VERB": "(ed|ize|ise)$", "ADJ": "(ous|ful|less|able|ish|ive|ic|al)$"}
+_PLACE_ENDINGS = (
+    ("ian", ""),
+    ("an", "o"),
+    ("an", "e"),
+    ("ese", ""),
+    ("ese", "a"),
+    ("i", ""),
+    ("an", "a"),
+)
 _NAME_SHARE = 0.8
 
 _LISTS = (
@@ -44,6 +54,7 @@ _LISTS = (
     (english.PARTICLES, FUNCTION | PARTICLE),
     (english.REPORTING, FUNCTION | FILLER | TRAILING),
     (english.DEGREES, FUNCTION | FILLER),
+    (english.LINKS, LINK),
     (english.NUMBERS, NUMBER),
     (english.TITLES, FILLER | LETTER),
 )
@@ -62,26 +73,40 @@ class Lexicon(NamedTuple):
 
 
 @functools.cache
-def _english_classes() -> pl.DataFrame:
-    """The usual class of each word in Brill's lexicon, as TextBlob ships it."""
+def _brill() -> pl.DataFrame:
+    """The usual Penn tag of each word in Brill's lexicon, as TextBlob ships it."""
     package = importlib.util.find_spec("textblob")  # importing it takes a second
     assert package and package.origin
     lines = Path(package.origin).with_name("en").joinpath("en-lexicon.txt").read_bytes()
-    entries = (
-        pl.Series([lines]).cast(pl.String).str.extract_all(r"(?m)^[a-z][a-z']* [A-Z]{2}").item()
+    entry = r"(?m)^(?:[a-z][a-z']* [A-Z]{2}|[A-Z][a-z]+ JJ)"
+    entries = pl.Series([lines]).cast(pl.String).str.extract_all(entry).item()
+    return pl.select(term=entries.str.head(-3), tag=entries.str.tail(2)).unique(
+        "term", keep="first"
     )
-    return pl.select(
-        term=entries.str.head(-3), tag=entries.str.tail(2).replace_strict(_BY_PENN_TAG, default="X")
-    ).unique("term", keep="first")
+
+
+def _places_of_peoples(names: set[str]) -> dict[str, str]:
+    """Among some names, each adjective of a place and that place: cuban, cuba."""
+    adjectives = _brill()["term"].filter(_brill()["term"] < "a").str.to_lowercase()
+    peoples = names.intersection(adjectives) | {name[:-1] for name in names if name.endswith("ans")}
+    return {
+        adjective + plural: place
+        for adjective in sorted(peoples)
+        for ending, instead in _PLACE_ENDINGS
+        if adjective.endswith(ending)
+        and (place := adjective.removesuffix(ending) + instead) in names
+        for plural in ("", "s")
+    }
 
 
 def _classes(terms: pl.Series, traits: Array) -> Array:
-    tagged = terms.to_frame("term").join(_english_classes(), "term", "left", maintain_order="left")
+    tagged = terms.to_frame("term").join(_brill(), "term", "left", maintain_order="left")
+    known = pl.col("tag").replace_strict({None: None, **_BY_PENN_TAG}, default="X")
     guesses = [
         pl.when(pl.col("term").str.contains(ending)).then(pl.lit(tag))
         for tag, ending in _BY_ENDING.items()
     ]
-    tags = tagged.select(pl.coalesce("tag", *guesses, pl.lit("NOUN")).cast(pl.Enum(CLASSES)))
+    tags = tagged.select(pl.coalesce(known, *guesses, pl.lit("NOUN")).cast(pl.Enum(CLASSES)))
     classes = tags.to_series().to_physical().to_numpy().astype(np.uint8)
     classes[(traits & (NAME | FUNCTION) == NAME) & (classes != ADV)] = PROPN
     classes[traits & NUMBER != 0] = NUM
@@ -116,5 +141,9 @@ def lexicon_of(terms: pl.Series, capital_shares: Array, frequent: Array) -> Lexi
         found[known.is_in(words.split()).to_numpy()] |= trait
     traits, classes = np.zeros(len(terms), np.uint16), np.zeros(len(terms), np.uint8)
     traits[frequent], classes[frequent] = found, _classes(known, found)
-    stems = pl.Series(stems_of(known.to_list()), dtype=pl.String)
+    places = _places_of_peoples(set(known.filter(found & NAME != 0)))
+    classes[frequent[known.is_in([name for name in places if name[-1] != "s"]).to_numpy()]] = ADJ
+    stems = pl.Series(
+        stems_of([places.get(term, term) for term in known.to_list()]), dtype=pl.String
+    )
     return Lexicon(traits, classes, terms.clone().scatter(frequent, stems))

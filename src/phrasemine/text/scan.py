@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.kernels import Array, inlined, kernel, load_eight, trailing_zeros
+from phrasemine.kernels import (
+    Array,
+    inlined,
+    kernel,
+    load_eight,
+    mix,
+    signed,
+    trailing_zeros,
+)
 from phrasemine.text import characters as c
 from phrasemine.text import marks
 from phrasemine.text.characters import character_at
@@ -29,7 +37,7 @@ class Words(NamedTuple):
 def _leading_letters(eight: int) -> int:
     """How many of eight bytes, from the first on, are ASCII letters."""
     small = eight & 0x7F * _EACH_BYTE | 0x20 * _EACH_BYTE
-    from_a, past_z = small + (0x80 - 97) * _EACH_BYTE, small + (0x80 - 123) * _EACH_BYTE
+    from_a, past_z = mix(_EACH_BYTE, 0x80 - 97, small), mix(_EACH_BYTE, 0x80 - 123, small)
     return trailing_zeros((~from_a | past_z | eight) & _HIGH_BITS) >> 3
 
 
@@ -59,7 +67,7 @@ def _scan(text: Array, at: int, stop: int, starts: Array, ends: Array, found: Ar
                     is_mail and marks.HYPHEN <= mark < marks.SLASH and ends[size - 1] == start - 1
                 ):
                     size -= 1
-                    start, mark = starts[size], np.int64(found[size])
+                    start, mark = starts[size], signed(found[size])
         elif kind == c.APOSTROPHE:
             at += 1
         elif kind == c.UNSPACED:

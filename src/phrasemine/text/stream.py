@@ -1,12 +1,21 @@
 """Fields of text to a stream of tokens, with the spellings and gaps that give the text back."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
 from phrasemine.errors import PhrasemineError
-from phrasemine.kernels import GOLDEN, Array, inlined, kernel, load_eight, offsets_of
+from phrasemine.kernels import (
+    Array,
+    inlined,
+    kernel,
+    load_eight,
+    offsets_of,
+    scrambled,
+    signed,
+)
 from phrasemine.text import marks
 from phrasemine.text.characters import END_BYTE, first_bytes
 from phrasemine.text.scan import Words, pad, scan
@@ -49,13 +58,13 @@ def _intern(
     for word in range(len(starts)):
         start, size = starts[word], ends[word] - starts[word]
         head = first_bytes(load_eight(text, start), size)
-        mixed = (head + size) * GOLDEN
+        mixed = scrambled(head, size)
         for offset in range(8, size, 8):
             piece = first_bytes(load_eight(text, start + offset), size - offset)
-            mixed = (mixed ^ mixed >> 29 ^ piece) * GOLDEN
-        slot = (mixed ^ mixed >> 27) >> 32 & mask
+            mixed = scrambled(piece, mixed)
+        slot = (mixed >> 32 & 0xFFFFFFFF) * len(slots) >> 32
         while True:
-            spelling = np.int64(slots[slot]) - 1
+            spelling = signed(slots[slot]) - 1
             if spelling < 0:
                 spelling = known
                 known += 1
@@ -72,7 +81,7 @@ def _intern(
             slot = (slot + 1) & mask
         entries[spelling, _USES] += 1
         tokens[word] |= spelling
-        field_hash = (field_hash ^ field_hash >> 31 ^ mixed) * GOLDEN
+        field_hash = scrambled(mixed, field_hash)
         if size == 0:
             hashes[field] = field_hash
             field, field_hash = field + 1, 0
@@ -132,7 +141,7 @@ def stream_of(fields: pl.Series) -> Stream:
     edges = np.searchsorted(byte_starts, np.arange(0, byte_starts[-1], _BATCH_BYTES))
     edges = np.unique(np.append(edges, len(fields))).tolist()
     tokens, gaps, token_sizes, gap_sizes = [], [], [], []
-    for first, end in zip(edges, edges[1:], strict=False):
+    for first, end in pairwise(edges):
         words = scan(text, byte_starts[first], byte_starts[end])
         spellings.number(words, hashes[first:end])
         stored = np.flatnonzero(words.marks & marks.PLAIN == 0)

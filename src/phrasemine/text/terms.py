@@ -6,6 +6,8 @@ import unicodedata
 
 import polars as pl
 
+from phrasemine.text.scan import split_words
+
 _APOSTROPHES = re.compile("[\u2019\u02bc\u00b4`]")
 _INVISIBLE = re.compile("[\u00ad\u200c-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
 _ENTITY = re.compile(r"&#?\w+;")
@@ -30,6 +32,10 @@ def fold(text: str) -> str:
 def term_of(spelling: str) -> str:
     term = fold(tidy(spelling))
     return term + "." if "." in term and _OPEN_INITIALS.fullmatch(term) else term
+
+
+def terms_of_text(text: str) -> list[str]:
+    return [term_of(spelling) for spelling in split_words(text)[0]]
 
 
 def terms_of(spellings: pl.Series) -> pl.DataFrame:
