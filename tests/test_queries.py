@@ -102,7 +102,12 @@ def test_query(index, query, expected):
         "*tery": "may only end a word",
         "ba*ry": "may only end a word",
         "(a b) NEAR c": "Only words",
-        "hotel -cheap": "write NOT cheap",
+        "hotel -cheap": "write NOT before",
+        "rating>=8": "A field is written",
+        "a && b": "AND and OR",
+        '"a b"~3': "A distance",
+        "'front desk'": "double quotes",
+        "rating:>= 8": "must follow at once",
         "???": "holds no word",
         " ": "The query is empty",
         "NOT " * 60 + "a": "nest up to 50",
@@ -118,6 +123,11 @@ def test_a_wrong_query_says_what_and_where(index, query, message):
 def test_a_value_that_matches_nothing_gets_the_nearest(index, caplog):
     assert index.count("country_name:cubs") == 0
     assert "The nearest: 'Cuba'" in caplog.text
+
+
+def test_long_integers_match_exactly():
+    index = pm.build([{"text": "a", "user": 1234567890123456789 + n} for n in range(3)])
+    assert index.count("user:1234567890123456790") == 1
 
 
 def test_ids_and_expressions_serve_as_queries(index):

@@ -65,6 +65,7 @@ def test_phrases_that_differ_in_meaning_keep_their_rows(phrases):
         ("did not work", "didn't work"),
         ("Michelle Pfeiffer", "Michelle Pfieffer"),
         ("wi-fi", "wifi"),
+        ("salt and pepper", "pepper and salt"),
     ],
 )
 def test_near_identical_phrases_share_a_row(head, variant):
@@ -113,6 +114,18 @@ def test_boilerplate_makes_no_phrase_important(frame):
     for row in rows[:50]:
         row["text"] = frame.format(row["text"])
     assert pm.build(rows).top("group:in")["phrase"].to_list() == ["late delivery"]
+
+
+def test_the_subject_of_a_reply_is_a_copy():
+    rows = planted.records(("late delivery", 20))
+    rows[:50] = [row | {"title": "Re: Widget safety"} for row in rows[:50]]
+    assert pm.build(rows).top("group:in")["phrase"].to_list() == ["late delivery"]
+
+
+def test_the_bar_for_evidence_can_be_moved():
+    plants = ("late delivery", 60), ("torn box", 6)
+    assert top(*plants) == top(*plants, evidence="strong") == ["late delivery"]
+    assert "torn box" in top(*plants, evidence="none")
 
 
 def test_duplicate_documents_count_once():
@@ -235,7 +248,7 @@ def test_longer_documents_alone_set_nothing_apart():
 
 
 def test_evidence_examples_and_explanations():
-    index = planted.index(("late delivery", 60), ("torn box", 14), (LEGAL, 30))
+    index = planted.index(("late delivery", 60), ("torn box", 19), (LEGAL, 30))
     table = index.top("group:in", examples=True, explain=True)
     kept = table.filter(table["left_out"].is_null())
     assert kept.select("phrase", "evidence").rows() == [

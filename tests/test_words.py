@@ -42,6 +42,7 @@ def terms(text):
         ("it was bad.The end", "it was bad | the end"),
         ("red\nfox\r\nran\n \nblue\r\n\r\njay", "red fox ran | blue | jay"),
         ('a <b>bold</b> <a href="x">move</a><br /><br />then', "a bold move | then"),
+        ("<td>red</td><td>fox</td>", "red | fox"),
         ("if a <b and c> d", "if a | b and c | d"),
         ("a $20 fee, 50% off", "a $ 20 fee | 50 % off"),
         ("good 👍 work &quot;here&quot;", "good | work | here"),

@@ -2,10 +2,17 @@
 
 from typing import Any
 
+_BARS = "\u2581\u2582\u2583\u2584\u2585\u2586\u2587\u2588"
+_MOST_BARS = 40
+
 
 def cell_text(column: str, value: Any) -> str:
     if value is None:
         return ""
+    if column == "series":
+        step, highest = -(-len(value) // _MOST_BARS), max(value) or 1
+        peaks = (max(value[at : at + step]) for at in range(0, len(value), step))
+        return "".join(_BARS[round(7 * peak / highest)] for peak in peaks)
     if isinstance(value, list):
         return "; ".join(map(str, value))
     if isinstance(value, float) and "share" in column:

@@ -2,20 +2,36 @@
 
 from __future__ import annotations
 
+import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ParamSpec
 
 from phrasemine import options as opt
-from phrasemine.errors import PhrasemineError
+from phrasemine.errors import PhrasemineError, unknown
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     import polars as pl
 
+    from phrasemine.answers import Answer
     from phrasemine.progress import Progress
+    from phrasemine.report.page import Report
+
+REPORTS = ("top", "compare", "trends", "keyphrases", "count")
+Arguments = ParamSpec("Arguments")
+
+
+def _tabled(method: Callable[Arguments, Answer]) -> Callable[Arguments, pl.DataFrame]:
+    """A caller gets the answer's table; a report takes the whole of it."""
+
+    @functools.wraps(method)
+    def table(*arguments: Arguments.args, **options: Arguments.kwargs) -> pl.DataFrame:
+        return method(*arguments, **options).table
+
+    return table
 
 
 class Index:
@@ -47,23 +63,38 @@ class Index:
         opt.check_at_least(1, k=k)
         snapshot = self._snapshot
         names = [snapshot.value_field(name).name for name in opt.listed(field)]
-        mask = slice_of(snapshot, query).noted().mask
-        return commonest_values(snapshot, mask, names or list(snapshot.fields)[1:], k)
+        docs = slice_of(snapshot, query).noted().docs
+        return commonest_values(snapshot, docs, names or list(snapshot.fields)[1:], k)
 
     def count(
-        self, *query: opt.Slice, by: opt.By = None, within: opt.Within = None, k: opt.Limit = None
+        self,
+        *query: opt.Queries,
+        by: opt.By = None,
+        every: opt.Every = None,
+        within: opt.Within = None,
+        k: opt.Limit = None,
     ) -> int | pl.DataFrame:
         """Count the documents that match: a number, or a table for several queries or groups."""
+        from phrasemine.counts.queries import count_documents
+
+        if len(query) < 2 and by is None and every is None:
+            return count_documents(self._snapshot, query[0] if query else "*", within)
+        return self._count(*query, by=by, every=every, within=within, k=k).table
+
+    def _count(self, *query: opt.Query, **options: Any) -> Answer:
         from phrasemine.counts.queries import count_queries
 
-        opt.check_at_least(1, k=k)
-        return count_queries(self._snapshot, query or ("*",), by, within, k)
+        return count_queries(self._snapshot, query or ("*",), **options)
 
+    @_tabled
     def top(
         self,
         query: opt.Slice,
         *,
         against: opt.Against = None,
+        by: opt.By = None,
+        every: opt.Every = None,
+        min_group: opt.MinGroup = 1,
         score: opt.Score = "g2",
         raw: opt.Raw = False,
         quotes: opt.Quotes = False,
@@ -74,21 +105,117 @@ class Index:
         abstract: opt.Abstract = False,
         function_words: opt.FunctionWords = False,
         stop: opt.Stop = None,
+        evidence: opt.Evidence = "weak",
         examples: opt.Examples = False,
         explain: opt.Explain = False,
         k: opt.K = 20,
-    ) -> pl.DataFrame:
+    ) -> Answer:
         """List the phrases that set a slice apart."""
         from phrasemine.phrases.contrast import contrast_of
         from phrasemine.phrases.queue import Wishes
         from phrasemine.phrases.top import Request, top
         from phrasemine.scores import score_named
 
-        wishes = Wishes(k, min_words, pattern, abstract, function_words, tuple(opt.listed(stop)))
+        wishes = Wishes(k, min_words, pattern, abstract, function_words, opt.listed(stop), evidence)
         request = Request(wishes, score_named(score), unit, near, raw, quotes, explain, examples)
-        needed = request.needs_background
-        contrast = contrast_of(self._snapshot, query, against, needs_background=needed)
-        return top(self._snapshot, contrast, request)
+        contrast = contrast_of(self._snapshot, query, against)
+        if by is None and every is None and min_group == 1:
+            return top(contrast, request)
+        from phrasemine.phrases.groups import top_by
+
+        return top_by(contrast, request, by, every, min_group, against=against is not None)
+
+    @_tabled
+    def compare(
+        self,
+        a: opt.Side,
+        b: opt.Side,
+        *,
+        score: opt.Score = "g2",
+        raw: opt.Raw = False,
+        unit: opt.Unit = None,
+        min_words: opt.MinWords = 1,
+        pattern: opt.Pattern = None,
+        stop: opt.Stop = None,
+        evidence: opt.Evidence = "weak",
+        examples: opt.Examples = False,
+        k: opt.K = 10,
+    ) -> Answer:
+        """List what each of two slices says more than the other."""
+        from phrasemine.phrases.compare import compare
+        from phrasemine.phrases.queue import Wishes
+        from phrasemine.phrases.top import Request
+        from phrasemine.scores import score_named
+
+        wishes = Wishes(k, min_words, pattern, stop=opt.listed(stop), evidence=evidence)
+        request = Request(wishes, score_named(score), unit, raw=raw, examples=examples)
+        return compare(self._snapshot, a, b, request)
+
+    @_tabled
+    def trends(
+        self,
+        query: opt.Slice = "*",
+        *,
+        over: opt.Over,
+        every: opt.Every = None,
+        kind: opt.Kind = None,
+        unit: opt.Unit = None,
+        min_words: opt.MinWords = 1,
+        pattern: opt.Pattern = None,
+        stop: opt.Stop = None,
+        evidence: opt.Evidence = "weak",
+        examples: opt.Examples = False,
+        k: opt.K = 20,
+    ) -> Answer:
+        """List the phrases that rise, fall or burst over time."""
+        from phrasemine.phrases.contrast import contrast_of
+        from phrasemine.phrases.queue import Wishes
+        from phrasemine.phrases.trends import trends
+
+        wishes = Wishes(k, min_words, pattern, stop=opt.listed(stop), evidence=evidence)
+        contrast = contrast_of(self._snapshot, query, None)
+        return trends(contrast, over, every, unit, kind, wishes, examples=examples)
+
+    @_tabled
+    def keyphrases(
+        self,
+        query: opt.Slice = "*",
+        *,
+        background: opt.Background = None,
+        method: opt.KeyMethod = "kl",
+        variant: opt.Variant = None,
+        labels: opt.Labels = None,
+        raw: opt.Raw = False,
+        min_words: opt.MinWords = 2,
+        pattern: opt.Pattern = None,
+        stop: opt.Stop = None,
+        examples: opt.Examples = False,
+        k: opt.K = 20,
+    ) -> Answer:
+        """List the terms of a collection or a slice, by phraseness and informativeness."""
+        from phrasemine.phrases.contrast import contrast_of
+        from phrasemine.phrases.keyphrases import keyphrases
+        from phrasemine.phrases.queue import Wishes
+
+        if background not in (None, "rest", "general"):
+            background = (
+                background if isinstance(background, Index) else Index(background)
+            )._snapshot
+        wishes = Wishes(k, min_words, pattern, stop=opt.listed(stop))
+        contrast = contrast_of(self._snapshot, query, None)
+        return keyphrases(
+            contrast, background, method, variant, labels, wishes, raw=raw, examples=examples
+        )
+
+    def report(self, command: str, *arguments: Any, **options: Any) -> Report:
+        """Answer as one of the methods in `REPORTS` does, as a page to send on."""
+        from phrasemine.report.page import report_of
+
+        if command not in REPORTS:
+            raise unknown("report", command, REPORTS)
+        method = getattr(Index, command)
+        answer = self._count if command == "count" else functools.partial(method.__wrapped__, self)
+        return report_of(self._snapshot, getattr(self, command), answer, arguments, options)
 
     def context(
         self,
@@ -101,7 +228,7 @@ class Index:
         """Show a phrase's uses as they are written."""
         from phrasemine.phrases.passages import uses_in_context
 
-        opt.check_at_least(1, k=k)
+        opt.check_at_least(1, k=1 if k is None else k)
         opt.check_at_least(0, words=words)
         return uses_in_context(self._snapshot, phrase, within, words, k)
 

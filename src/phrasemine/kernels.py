@@ -65,7 +65,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
         if not self.given and started.data["dispatcher"].__module__.startswith("phrasemine."):
             self.given = True
-            notes.warn(self.sentence)
+            notes.logger.warning(self.sentence)
 
     def on_end(self, ended: Any) -> None:
         """The listener interface asks for it."""

@@ -27,23 +27,27 @@ class Option:
 
 def check_at_least(least: int, **values: int | None) -> None:
     for name, value in values.items():
-        if value is not None and not (hasattr(value, "__index__") and value >= least):
+        if value is None or not (hasattr(value, "__index__") and value >= least):
             raise PhrasemineError(
                 f"{name} must be a whole number of {least} or more, not {value!r}."
             )
 
 
-def listed(value: str | Iterable[str] | None) -> list[str]:
+def listed(value: str | Iterable[str] | None) -> tuple[str, ...]:
     """The values of an option that takes one or several."""
-    return [] if value is None else [value] if isinstance(value, str) else list(value)
+    return (
+        () if value is None else tuple(map(str, [value] if isinstance(value, str | int) else value))
+    )
 
 
 Names: TypeAlias = str | Sequence[str] | None
 
+Queries = Annotated[Query, Option("a query, or @FILE with one on each line", "QUERY", repeats=True)]
+Side = Annotated[Query, Option("a slice", "QUERY")]
 Slice = Annotated[Query, Option("the slice, such as '\"kung fu\" AND rating:>=8'", "QUERY")]
 Within = Annotated[Query | None, Option("look only in this slice", "QUERY")]
 Against = Annotated[Query | None, Option("the background (default: all the rest)", "QUERY")]
-K = Annotated[int, Option("how many rows", "N", int)]
+K = Annotated[int, Option("how many rows in each list", "N", int)]
 Limit = Annotated[int | None, Option("how many rows (default: all)", "N", int)]
 Score = Annotated[str, Option("g2, ratio, pmi, chi2, jlh, kl, log-odds or frequency", "NAME")]
 Raw = Annotated[bool, Option("the exact top of all frequent phrases, with no cleaning")]
@@ -69,7 +73,20 @@ Phrase = Annotated[str, Option("a word or phrase; batter* and =US work too", "PH
 Around = Annotated[int, Option("words to show on each side", "N", int)]
 Fields = Annotated[Names, Option("only this field", "FIELD", repeats=True)]
 
-By = Annotated[str | None, Option("a table with each value of this field", "FIELD")]
+By = Annotated[str | None, Option("for each value or period of this field", "FIELD")]
+Every = Annotated[
+    int | float | str | None, Option("a period's length, such as 10, month or '5 years'", "STEP")
+]
+MinGroup = Annotated[int, Option("with --by, leave out groups of fewer documents", "N", int)]
+Evidence = Annotated[str, Option("the least that a row needs", "none|weak|good|strong")]
+Over = Annotated[str, Option("the number or date field that tells the time", "FIELD")]
+Kind = Annotated[str | None, Option("only this kind of trend", "rise|fall|burst")]
+Background = Annotated[
+    Any, Option("another index, rest or general (default: the rest, if there is any)", "INDEX")
+]
+KeyMethod = Annotated[str, Option("kl, blrt, pmi, npmi, t, dice or scp", "NAME")]
+Variant = Annotated[str | None, Option("of informativeness by KL", "ngram|unigram|combined")]
+Labels = Annotated[Any, Option("a table of phrase and label, to fit the score to", "FILE")]
 
 Text = Annotated[Names, Option("a field to mine (default: chosen for you)", "FIELD", repeats=True)]
 Id = Annotated[str | None, Option("the field of ids (default: id, or generated)", "FIELD")]

@@ -29,6 +29,11 @@ def g2(a: Array, b: Array, n: Size, m: Size) -> Array:
     return 2 * (present + _cell(n - a, n - n * held) + _cell(m - b, m - m * held))
 
 
+def signed_g2(a: Array, b: Array, n: Size, m: Size) -> Array:
+    """G2, below 0 where the slice's share is the lower."""
+    return np.sign(a * m - b * n) * g2(a, b, n, m)
+
+
 def ratio(a: Array, b: Array, n: Size, m: Size) -> Array:
     """The share of the phrase's documents that are in the slice (Bedathur et al. 2010)."""
     return np.divide(a, a + b)

@@ -149,18 +149,25 @@ def _fill_terms(phrases: Array, parent: Array, last: Array, length: Array, terms
             phrase = parent[phrase]
 
 
+def phrases_of(trie: Trie, rows: Array) -> Array:
+    """The id of each row of terms, or NONE. A zero ends a row early."""
+    phrases = np.empty(len(rows), np.int64)
+    _follow(rows, trie.of_term, trie.children, phrases)
+    return phrases
+
+
 def phrase_of(trie: Trie, terms: tuple[int, ...]) -> int:
-    """The id of a phrase, or NONE."""
-    return _follow(np.array(terms), trie.of_term, trie.children)
+    return phrases_of(trie, np.array([terms], np.int32)).item()
 
 
 @kernel
-def _follow(terms: Array, of_term: Array, children: Array) -> int:
-    phrase = signed(of_term[terms[0]])
-    for term in terms[1:]:
-        if phrase != NONE:
-            phrase = child(children, phrase, term)
-    return phrase
+def _follow(rows: Array, of_term: Array, children: Array, phrases: Array) -> None:
+    for row in range(len(rows)):
+        phrase = signed(of_term[rows[row, 0]])
+        for column in range(1, rows.shape[1]):
+            if phrase != NONE and rows[row, column]:
+                phrase = child(children, phrase, signed(rows[row, column]))
+        phrases[row] = phrase
 
 
 def walk_space(n_tokens: int, max_words: int) -> Array:

@@ -11,7 +11,7 @@ from phrasemine import options
 from phrasemine.index import Index, build
 
 FORMATS = ("table", "json", "csv", "html")
-METHODS = ("top", "count", "context", "fields", "info")
+METHODS = ("top", "compare", "trends", "keyphrases", "count", "context", "fields", "info")
 
 
 def _declared(function: Callable[..., Any]) -> list[tuple[inspect.Parameter, options.Option]]:
@@ -33,9 +33,13 @@ def _add_options(parser: argparse.ArgumentParser, function: Callable[..., Any]) 
             settings["action"] = "store_true"
         else:
             settings |= {"metavar": option.metavar, "type": option.parse}
-            settings["action"] = "append" if option.repeats else "store"
+            settings["action"] = (
+                "append" if option.repeats and parameter.kind is parameter.KEYWORD_ONLY else "store"
+            )
             if not required and default is not None:
                 settings["help"] += f" (default: {default})"
+        if option.metavar == "QUERY" and len(name) == 1:
+            settings["metavar"] = name.upper()
         if parameter.kind is parameter.KEYWORD_ONLY:
             flag = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
             parser.add_argument(flag, required=required, default=default, **settings)
@@ -51,12 +55,15 @@ def _lines_of(argument: str) -> list[str]:
         return [argument]
     from phrasemine.read.plain import read_text
 
-    return read_text(Path(argument[1:])).splitlines()
+    return [line for line in read_text(Path(argument[1:])).splitlines() if line.strip()]
 
 
-def call(function: Callable[..., Any], given: argparse.Namespace, *first: Any) -> Any:
-    """Call a library function with the options that the command line gave."""
-    positional, named = list(first), {}
+def arguments_for(
+    function: Callable[..., Any], given: argparse.Namespace
+) -> tuple[list[Any], dict[str, Any]]:
+    """What the command line gave, as a library function takes it."""
+    positional: list[Any] = []
+    named = {}
     for parameter, option in _declared(function):
         value = getattr(given, parameter.name)
         if option.repeats and value:
@@ -65,7 +72,7 @@ def call(function: Callable[..., Any], given: argparse.Namespace, *first: Any) -
             named[parameter.name] = value
         else:
             positional += value if parameter.kind is parameter.VAR_POSITIONAL else [value]
-    return function(*positional, **named)
+    return positional, named
 
 
 def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:

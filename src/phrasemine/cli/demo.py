@@ -26,9 +26,8 @@ def show(index: Index, kept_as: str | None) -> None:
         table = index.top(
             query, against=options.get("against"), near=options.get("near"), k=10, examples=True
         )
-        print(
-            f"{question}\n$ {shlex.join(['phrasemine', 'top', kept_as or 'INDEX', query, *flags])}\n"
-        )
+        command = shlex.join(["phrasemine", "top", kept_as or "INDEX", query, *flags])
+        print(f"{question}\n$ {command}\n")
         print(table_text(table.select("phrase", "docs", "share", "background_share"), fit=True))
         example, source = table.select("example", "example_id").row(0)
         print(textwrap.fill(f'"... {example} ..." ({source})', 80), end="\n\n\n")

@@ -11,9 +11,10 @@ from collections.abc import Sequence
 
 import phrasemine
 from phrasemine import notes
-from phrasemine.cli.arguments import call, parsers
+from phrasemine.cli.arguments import arguments_for, parsers
 from phrasemine.cli.terminal import harmless
 from phrasemine.errors import PhrasemineError
+from phrasemine.index import REPORTS
 
 
 class _Notes(logging.Handler):
@@ -23,7 +24,8 @@ class _Notes(logging.Handler):
 
 def _index(given: argparse.Namespace) -> None:
     began = time.perf_counter()
-    info = call(phrasemine.build, given, given.source, given.output).info()
+    _, named = arguments_for(phrasemine.build, given)
+    info = phrasemine.build(given.source, given.output, **named).info()
     sizes = ", ".join(notes.plural(info[f"{noun}s"], noun) for noun in ("word", "phrase"))
     fields = ", ".join(f"{name} ({kind})" for name, kind in info["fields"].items() if name != "id")
     notes.inform(
@@ -33,18 +35,28 @@ def _index(given: argparse.Namespace) -> None:
     )
 
 
+def _answer(given: argparse.Namespace) -> None:
+    from phrasemine.cli.output import format_for, rendered, write
+
+    index, form = phrasemine.open(given.index), format_for(given.format, given.output)
+    method = getattr(index, given.command)
+    positional, named = arguments_for(method, given)
+    if form == "html" and given.command in REPORTS:
+        text = index.report(given.command, *positional, **named).html()
+    else:
+        text = rendered(method(*positional, **named), form, fit=given.output is None)
+    write(text, given.output)
+
+
 def _run(given: argparse.Namespace) -> None:
     if given.command == "index":
         _index(given)
     elif given.command == "demo":
         from phrasemine.cli.demo import show
 
-        show(call(phrasemine.demo, given, given.output), given.output)
+        show(phrasemine.demo(given.output, force=given.force), given.output)
     else:
-        from phrasemine.cli.output import write
-
-        result = call(getattr(phrasemine.open(given.index), given.command), given)
-        write(result, given.format, given.output)
+        _answer(given)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -68,7 +80,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (PhrasemineError, OSError) as error:
-        print(f"phrasemine: {harmless(str(error))}", file=sys.stderr)
+        sentence = (
+            f"{error.filename}: {error.strerror}."
+            if isinstance(error, OSError) and error.filename
+            else str(error)
+        )
+        print(f"phrasemine: {harmless(sentence)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

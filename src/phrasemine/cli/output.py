@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+import polars.selectors as cs
 
 from phrasemine.cells import cell_text
 from phrasemine.cli.terminal import harmless, table_text
@@ -17,7 +18,7 @@ _BY_SUFFIX = {".json": "json", ".csv": "csv", ".html": "html", ".htm": "html", "
 
 def _csv(table: pl.DataFrame) -> str:
     """A spreadsheet would run a cell that starts like a formula, so it gets an apostrophe."""
-    table = table.with_columns(pl.col(pl.List(pl.String)).list.join("; "))
+    table = table.with_columns(cs.list().cast(pl.List(pl.String)).list.join("; "))
     return table.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+\-@])", "'$1")).write_csv()
 
 
@@ -35,28 +36,29 @@ def _as_table(info: dict[str, Any]) -> pl.DataFrame:
     return pl.DataFrame({"name": list(info), "value": values})
 
 
-def _rendered(result: int | dict[str, Any] | pl.DataFrame, form: str, fit: bool) -> str:
+def rendered(result: int | dict[str, Any] | pl.DataFrame, form: str, *, fit: bool) -> str:
     if isinstance(result, int):
         return f"{result}\n"
     if isinstance(result, dict):
         if form == "json":
             return json.dumps(result, ensure_ascii=False) + "\n"
         result, fit = _as_table(result), False
-    if form == "json":
-        return result.write_json() + "\n"
+    if form == "table":
+        return table_text(result, fit=fit)
     return (
-        {"csv": _csv, "html": _html}[form](result)
-        if form != "table"
-        else table_text(result, fit=fit)
+        result.write_json() + "\n" if form == "json" else {"csv": _csv, "html": _html}[form](result)
     )
 
 
-def write(result: int | dict[str, Any] | pl.DataFrame, form: str | None, path: str | None) -> None:
-    if path is None:
-        text = _rendered(result, form or "table", fit=True)
-        sys.stdout.write(harmless(text) if sys.stdout.isatty() else text)
-        return
-    form = form or _BY_SUFFIX.get(Path(path).suffix.lower() or ".txt")
+def format_for(form: str | None, path: str | None) -> str:
+    form = form or _BY_SUFFIX.get(Path(path or "").suffix.lower() or ".txt")
     if form is None:
         raise PhrasemineError(f"Name the file .csv, .json, .html or .txt, or pass --format: {path}")
-    Path(path).write_text(_rendered(result, form, fit=False), encoding="utf-8", newline="")
+    return form
+
+
+def write(text: str, path: str | None) -> None:
+    if path is None:
+        sys.stdout.write(harmless(text) if sys.stdout.isatty() else text)
+    else:
+        Path(path).write_text(text, encoding="utf-8", newline="")

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _GAP, _NARROWEST, _COMFORTABLE = "  ", 12, 32
 _MINOR = (
+    "g2",
+    "group_docs",
     "scored_docs",
     "scored_uses",
     "background_docs",
@@ -63,7 +65,7 @@ def table_text(table: "pl.DataFrame", *, fit: bool = False) -> str:
     texts = [column.name for column in table if not column.dtype.is_numeric()]
     widths = {name: max(map(cell_len, column)) for name, column in columns.items()}
     if fit and sys.stdout.isatty():
-        widths = _fitted(widths, texts)
+        widths = _fitted(widths, [name for name in texts if name != "series"])
     for name, width in widths.items():
         column, to_right = columns[name], name not in texts or name == "left"
         for row, content in enumerate(column):

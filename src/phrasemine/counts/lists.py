@@ -69,14 +69,14 @@ def _count_docs(snapshot: Snapshot, docs: Array, parts: int) -> Array:
     return total
 
 
-def count_slice(snapshot: Snapshot, mask: Array, docs: Array, parts: int = 1) -> Array:
+def count_slice(snapshot: Snapshot, docs: Array, parts: int = 1) -> Array:
     """A row with every phrase's documents; or two, outside copied passages and only in them.
 
     Counts are 16-bit where that is enough. Most of the collection is counted by what it leaves.
     """
-    if 5 * len(docs) <= 3 * len(mask):
+    if 5 * len(docs) <= 3 * snapshot.n_docs:
         return _count_docs(snapshot, docs, parts)
     every, original = snapshot.trie.docs, snapshot.totals(by_uses=False, with_copies=False)
     totals = np.stack([every] if parts == 1 else [original, every - original])
-    totals -= _count_docs(snapshot, np.flatnonzero(~mask), parts)
+    totals -= _count_docs(snapshot, np.delete(np.arange(snapshot.n_docs), docs), parts)
     return totals if len(docs) > _MOST_AT_ONCE else totals.astype(np.uint16)

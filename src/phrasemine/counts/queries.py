@@ -5,53 +5,65 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from phrasemine.answers import Answer, Row
+from phrasemine.counts.groups import Groups, Step, grouped
+from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
-from phrasemine.options import Query
-from phrasemine.query.places import docs_of, union
-from phrasemine.query.slices import Slice, slice_of
+from phrasemine.options import Query, check_at_least
+from phrasemine.query.places import docs_of
+from phrasemine.query.slices import Slice, label_of, slice_of
 from phrasemine.store.snapshot import Snapshot
 
 
 def _uses_by_doc(snapshot: Snapshot, found: Slice) -> Array:
-    places = np.unique(union(found.matches).starts)
-    return np.bincount(docs_of(snapshot.shards, places), minlength=snapshot.n_docs) * found.mask
+    places = np.unique(found.uses(snapshot).starts)
+    return np.bincount(docs_of(snapshot.shards, places), minlength=snapshot.n_docs)
 
 
 def count_queries(
     snapshot: Snapshot,
     queries: Sequence[Query],
-    by: str | None,
-    within: Query | None,
-    k: int | None,
-) -> int | pl.DataFrame:
-    scope = slice_of(snapshot, "*" if within is None else within).noted().mask
-    slices = [slice_of(snapshot, query).noted() for query in queries]
-    if len(slices) == 1 and by is None:
-        return int(np.count_nonzero(slices[0].mask & scope))
-
+    by: str | None = None,
+    every: Step | None = None,
+    within: Query | None = None,
+    k: int | None = None,
+) -> Answer:
+    check_at_least(1, k=1 if k is None else k)
+    if every is not None and by is None:
+        raise PhrasemineError("--every needs --by, with a number or date field.")
+    scope = slice_of(snapshot, "*" if within is None else within).noted()
+    slices = [(label_of(query), slice_of(snapshot, query).noted()) for query in queries]
     if by is None:
-        labels, docs = pl.Series([None], dtype=pl.String), np.flatnonzero(scope)
-        codes = np.zeros_like(docs)
+        groups = Groups(pl.Series([None], dtype=pl.String), scope.docs, np.zeros_like(scope.docs))
     else:
-        labels, docs, codes = snapshot.value_field(by).holdings
-        docs, codes = docs[scope[docs]], codes[scope[docs]]
-
-    def total(per_doc: Array) -> pl.Series:
-        return pl.Series(np.bincount(codes, per_doc[docs], len(labels))).cast(pl.Int64)
-
-    sizes, words = total(scope), total(snapshot.shards.doc_words)
+        groups = grouped(snapshot.value_field(by), scope.mask, every)
+    sizes, words = groups.sizes, groups.total(snapshot.shards.doc_words)
     tables = []
-    for query, found in zip(queries, slices, strict=True):
-        uses = total(_uses_by_doc(snapshot, found)) if found.matches else pl.lit(None, pl.Int64)
-        held = total(found.mask)
-        table = pl.select(
-            query=pl.lit(query if isinstance(query, str) else str(query)[:80]),
-            group=labels,
-            docs=held,
-            group_docs=sizes,
-            share=(held / sizes).fill_nan(0),
-            uses=uses,
-            uses_per_10k=(uses * 10_000 / words).fill_nan(0),
-        )
-        tables.append(table.filter(sizes > 0) if by else table)
-    return pl.concat(tables)[:k]
+    for label, found in slices:
+        docs, uses = groups.total(found.mask), groups.total(_uses_by_doc(snapshot, found))
+        columns = {"group": groups.labels, "docs": docs, "group_docs": sizes}
+        columns |= {"share": docs / np.maximum(sizes, 1), "uses": uses}
+        table = pl.DataFrame(columns | {"uses_per_10k": uses * 10_000 / np.maximum(words, 1)})
+        if not found.matches:
+            table = table.with_columns(
+                pl.when(False).then(pl.col("uses", "uses_per_10k")).name.keep()
+            )
+        tables.append(table.select(pl.lit(label).alias("query"), pl.all()))
+
+    def members(row: Row) -> Array:
+        return groups.members[groups.labels.index_of(row["group"]) or 0]
+
+    return Answer(
+        pl.concat(tables)[:k],
+        {"documents": len(scope.docs)},
+        members,
+        lambda row: dict(slices)[row["query"]].uses(snapshot),
+        {"every": groups.step} if groups.step else {},
+    )
+
+
+def count_documents(snapshot: Snapshot, query: Query, within: Query | None) -> int:
+    mask = slice_of(snapshot, query).noted().mask
+    if within is not None:
+        mask = mask & slice_of(snapshot, within).noted().mask
+    return int(np.count_nonzero(mask))

@@ -1,24 +1,66 @@
 """How many documents of a slice hold each value of a field."""
 
+from collections import Counter
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 
+from phrasemine import scores
+from phrasemine.counts.totals import Totals
 from phrasemine.kernels import Array
 from phrasemine.store.fields import Field
 from phrasemine.store.snapshot import Snapshot
 
-
-def value_counts(field: Field, mask: Array) -> Array:
-    holdings = field.holdings
-    return np.bincount(holdings.codes[mask[holdings.docs]], minlength=len(holdings.values))
+_GLANCE_DOCS, _NAMING_VALUES = 24, 30
+_LOPSIDED_SHARE, _LOPSIDED_GAP, _LOPSIDED_G2 = 0.7, 0.35, 11
 
 
-def commonest_values(snapshot: Snapshot, mask: Array, names: list[str], k: int) -> pl.DataFrame:
+def value_counts(field: Field, docs: Array | None) -> Array:
+    """For some documents, or all."""
+    values, holders, codes = field.holdings
+    if docs is not None:
+        mask = np.zeros(len(field.column), np.bool_)
+        mask[docs] = True
+        codes = codes[mask[holders]]
+    return np.bincount(codes, minlength=len(values))
+
+
+def commonest_values(snapshot: Snapshot, docs: Array, names: list[str], k: int) -> pl.DataFrame:
     schema = {"field": pl.String, "value": pl.String, "docs": pl.Int64}
     rows: list[tuple[str, str, int]] = []
     for name in names:
         field = snapshot.fields[name]
-        docs = value_counts(field, mask)
-        best = np.argsort(-docs, kind="stable")[: min(k, np.count_nonzero(docs))]
-        rows += zip([name] * len(best), field.labels.gather(best), docs[best].tolist(), strict=True)
+        counts = value_counts(field, docs)
+        best = np.argsort(-counts, kind="stable")[: min(k, np.count_nonzero(counts))]
+        labels = field.labels.gather(best)
+        rows += zip([name] * len(best), labels, counts[best].tolist(), strict=True)
     return pl.DataFrame(rows, schema, orient="row")
+
+
+def lopsided(snapshot: Snapshot, docs: Array, whole: Totals, asked: set[str]) -> Iterator[str]:
+    """A sentence for each other field in which a slice has one value far more than the rest."""
+    n, m = len(docs), whole.n_docs - len(docs)
+    glanced = pl.Series(docs[:: n // _GLANCE_DOCS + 1].astype(np.uint32))
+    for name, field in snapshot.fields.items():
+        if name in asked or name == "id" or m == 0:
+            continue
+        seen = field.column.gather(glanced).to_list()
+        seen = [value for row in seen for value in row or ()] if field.type == "list" else seen
+        value, times = max(Counter(seen).items(), key=lambda item: item[1], default=(None, 0))
+        if value is None or 2 * times < len(glanced):  # a glance rules most fields out
+            continue
+        code = field.holdings.values.index_of(value)
+        holders = field.holders(np.arange(len(field.holdings.values)) == code)
+        a = int(np.count_nonzero(holders[docs]))
+        if a < _LOPSIDED_SHARE * n:
+            continue
+        b = int(np.count_nonzero(holders if whole.docs is None else holders[whole.docs])) - a
+        if b == 0 and asked and len(field.holdings.values) >= _NAMING_VALUES:
+            continue  # another name for what was asked: a country's name beside its code
+        is_sure = scores.g2(np.array(a), np.array(b), n, m) >= _LOPSIDED_G2
+        if is_sure and a / n - b / m >= _LOPSIDED_GAP:
+            yield (
+                f"{a / n:.0%} of these documents have {name} {field.labels[code or 0][:60]!r}, "
+                f"against {b / m:.0%} of the background. That may be what the list shows."
+            )

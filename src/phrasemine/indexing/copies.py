@@ -14,10 +14,12 @@ from phrasemine.indexing.lines import lines_of
 from phrasemine.kernels import GOLDEN, Array, kernel, mix, scrambled, signed, unsigned
 from phrasemine.store import shards as store
 from phrasemine.store.shards import Shards
+from phrasemine.store.strings import Strings
 from phrasemine.text import marks
 
 PASSAGE_WORDS = 12
 SHORT_TEXT_WORDS = 25  # many people may each type a text this short, so it is never a copy
+_REPLIES = ("re", "fw", "fwd", "aw", "wg", "tr")
 _LOW_32 = (1 << 32) - 1
 
 
@@ -155,6 +157,16 @@ def _cover(starts: Array, lengths: Array, value: int, copied: Array) -> None:
             copied[at] = value
 
 
+def _reply_subjects(shards: Shards, shard: int, line_starts: Array) -> Array:
+    """The lines that open a field with "Re:", and so quote another's subject."""
+    tokens, spellings = shards.array(shard, "tokens"), Strings(shards.packs[shard][0], "spellings")
+    firsts, seconds = tokens[line_starts[:-1]], tokens[line_starts[:-1] + 1]
+    labelled = ((firsts >= marks.FIELD) & (seconds & marks.AFTER_COLON != 0)).nonzero()[0]
+    labels = firsts[labelled] & marks.SPELLING
+    replies = [one for one in np.unique(labels).tolist() if spellings[one].lower() in _REPLIES]
+    return labelled[np.isin(labels, replies)]
+
+
 def copied_bits(shards: Shards, shard: int, starts: Array, lengths: Array) -> Array:
     """A bit for each copied token, given the spans that a lower rank holds too."""
     tokens, field_starts = shards.array(shard, "tokens"), shards.array(shard, "field_starts")
@@ -176,4 +188,6 @@ def copied_bits(shards: Shards, shard: int, starts: Array, lengths: Array) -> Ar
         _cover(starts[~spared], lengths[~spared], 1, copied)
     _cover(field_starts[typed_again], sizes[typed_again], 0, copied)
     _cover(lines.starts[lines.is_quoted], lines.lengths[lines.is_quoted], 1, copied)
+    replies = _reply_subjects(shards, shard, lines.starts)
+    _cover(lines.starts[replies], lines.lengths[replies], 1, copied)
     return np.packbits(copied, bitorder="little")

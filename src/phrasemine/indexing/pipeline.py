@@ -28,7 +28,7 @@ from phrasemine.progress import Progress
 from phrasemine.read.collection import Collection
 from phrasemine.read.ids import typed_fields
 from phrasemine.read.pieces import Piece
-from phrasemine.store.fields import field_arrays, type_of
+from phrasemine.store.fields import field_bytes, type_of
 from phrasemine.store.folder import Writer, writing
 from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import Shards
@@ -40,8 +40,8 @@ Result = TypeVar("Result")
 
 def _write_documents(
     tables: list[pl.DataFrame], hashes: Array, path: Callable[[str], Path]
-) -> tuple[list[tuple[str, str]], Pack, list[Pack]]:
-    """The fields' names and types, the pack of the documents' ranks, and a pack for each field."""
+) -> tuple[list[tuple[str, str]], Pack, Pack]:
+    """The fields' names and types, the pack of the documents' ranks, and the pack of the fields."""
     fields = typed_fields(tables)
     text_hashes = np.zeros(len(fields), np.int64)
     for column in hashes.reshape(len(fields), -1).T:
@@ -52,7 +52,7 @@ def _write_documents(
     return (
         [(column.name, type_of(column)) for column in fields],
         write_pack(path("documents"), {"ranks": ranks}),
-        [write_pack(path(f"field-{n}"), field_arrays(column)) for n, column in enumerate(fields)],
+        write_pack(path("fields"), {column.name: field_bytes(column) for column in fields}),
     )
 
 
@@ -197,13 +197,13 @@ class _Build:
         n_words = int(merged.uses[1:].sum())
         threshold = self.plan.threshold(sum(shards.sizes), n_words)
         vocabulary = self.start(write_vocabulary, merged, max(threshold), writer.path("vocabulary"))
-        fields, ranked, field_packs = documents.result()
+        fields, ranked, field_pack = documents.result()
 
         ranges = self.count(shards, merged, threshold)
         phrases = self.start(_write_phrases, ranges, len(merged.uses), writer.path("phrases"))
         del ranges
         spans = self.find_copies(shards, ranked["ranks"])
-        for pack in (ranked, *field_packs, vocabulary.result(), phrases.result()):
+        for pack in (ranked, field_pack, vocabulary.result(), phrases.result()):
             writer.keep(pack)
         lists = self.encode(shards, spans, phrases.result())
 

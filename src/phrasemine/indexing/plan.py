@@ -35,7 +35,9 @@ class Plan:
     memory: int | None
 
     def __post_init__(self) -> None:
-        check_at_least(1, min_docs=self.min_docs, max_words=self.max_words)
+        check_at_least(
+            1, min_docs=1 if self.min_docs is None else self.min_docs, max_words=self.max_words
+        )
         if self.max_words > MOST_WORDS:
             raise PhrasemineError(f"max_words must be 1 to {MOST_WORDS}, not {self.max_words}.")
 

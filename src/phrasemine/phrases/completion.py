@@ -24,7 +24,7 @@ from phrasemine.text.lexicon import (
 )
 
 MOST, NEARLY_ALL = 0.6, 0.9
-_NAMING = NAME | FUNCTION | FILLER  # a title such as Mr. is a filler
+_MOST_FOR_CLAUSE = 0.75  # to go on past a function word, unless to a name
 _QUOTATION_WORDS = 6  # from here on, a phrase keeps function words that it always has
 _ATTACHED, _HYPHEN, _DOT, _SENTENCE = (
     gap >> marks.GAP_SHIFT for gap in (marks.ATTACHED, marks.HYPHEN, marks.DOT, marks.SENTENCE)
@@ -37,7 +37,7 @@ class Completion(NamedTuple):
     negated: bool  # most uses follow a negation
     helped: bool  # most uses follow "does", "would" or the like
     modifies: bool  # it ends in an adjective, and most uses go on to a word that it describes
-    in_names: bool  # it is one word, and most uses stand beside a name's other words
+    in_names: bool  # most uses stand beside a name's other words
 
 
 @inlined
@@ -65,27 +65,27 @@ def _may_end(
         return True
     if 2 * capital > uses and not trait & ARTICLE and not inner & FUNCTION:  # "Air Force One"
         return step > 0 or not trait & PRONOUN
-    if size >= _QUOTATION_WORDS and always and (2 * at_break > uses or trait & PRONOUN):
+    if (
+        size >= _QUOTATION_WORDS + 2 * (trait & ARTICLE != 0)
+        and always
+        and (2 * at_break > uses or trait & PRONOUN)
+    ):
         return True
     if step < 0:
         return trait & NEGATION != 0 or (trait & AUXILIARY != 0 and inner & NEGATION != 0)
     return not inner & FUNCTION and (trait & PARTICLE != 0 or (trait & TRAILING != 0 and always))
 
 
-@kernel
-def _complete(windows: Array, length: int, traits: Array, work: Array, result: Array) -> None:
-    """Write how far the phrase goes on to the left and right, a use that does so, and counts.
-
-    The counts are of uses that are tied to a word on the left, tied on the right, negated, helped,
-    followed by a content word, and beside a name.
-    """
+@helper
+def _extend(windows: Array, length: int, traits: Array, work: Array) -> tuple[int, int, int]:
+    """How far the phrase goes on to the left and to the right, and a use that does so."""
     uses, reach = len(windows), (windows.shape[1] - length) // 2
     alive, kept = work[0], work[1]
-    size, enough = length, max(MOST * uses, min(uses, 3), 2)
+    left = right = example = 0
     for use in range(uses):
         kept[use] = True
-    for side in (1, 0):
-        step, edge = 2 * side - 1, reach + side * (length - 1)
+    for step in range(1, -2, -2):
+        edge, crossed = reach + (step > 0) * (length - 1), False
         for use in range(uses):
             alive[use] = kept[use]
         for extent in range(1, reach):
@@ -98,46 +98,68 @@ def _complete(windows: Array, length: int, traits: Array, work: Array, result: A
             for use in range(uses):
                 alive[use] &= windows[use, column] >> TERM_SHIFT == term
                 agree += alive[use]
-            if agree < enough or term == 0 or traits[term] & ADDRESS:
+            share = _MOST_FOR_CLAUSE if crossed and not traits[term] & NAME else MOST
+            if agree < max(share * uses, min(uses, 3), 2) or term == 0 or traits[term] & ADDRESS:
                 break
             always = agree >= NEARLY_ALL * uses
-            if _may_end(windows, alive, column, step, size + extent, always, traits):
-                result[side] = extent
+            if _may_end(
+                windows, alive, column, step, length + right * (step < 0) + extent, always, traits
+            ):
+                left, right = (left, extent) if step > 0 else (extent, right)
                 for use in range(uses):
                     kept[use] = alive[use]
-        size += result[side]
-    for use in range(uses):
-        before = traits[windows[use, reach - 1] >> TERM_SHIFT]
-        earlier = traits[windows[use, reach - 2] >> TERM_SHIFT] if before & FILLER else 0
-        result[2] = use if kept[use] else result[2]
-        result[3] += _is_tight(windows[use, reach])
-        result[4] += _is_tight(windows[use, reach + length])
-        result[5] += (before | earlier) & NEGATION != 0
-        result[6] += before & HELPER != 0
-        after = windows[use, reach + length] >> TERM_SHIFT
-        result[8] += before & _NAMING == NAME or traits[after] & _NAMING == NAME
-        result[7] += (
-            after != 0
-            and not traits[after] & FUNCTION
-            and not _is_tight(windows[use, reach + length - 1])
-        )
+                    example = use if alive[use] else example
+            else:
+                crossed = True
+    return left, right, example
+
+
+@inlined
+def _is_in_name(outer: int, inner: int, traits: Array) -> bool:
+    """Whether a phrase's edge word and the word beside it both have a capital for a name."""
+    is_plain = not traits[outer >> TERM_SHIFT] & (FUNCTION | FILLER)  # "Mr." is a filler
+    opens = outer & GAP >= _SENTENCE and not traits[outer >> TERM_SHIFT] & NAME
+    return outer & inner & CAPITAL != 0 and is_plain and not opens
+
+
+@kernel
+def _complete(
+    windows: Array, length: int, traits: Array, work: Array
+) -> tuple[tuple[int, ...], ...]:
+    """The result of `_extend`, and how many uses have each kind of neighbour."""
+    first = (windows.shape[1] - length) // 2
+    tied_left = tied_right = negated = helped = followed = named = 0
+    for use in range(len(windows)):
+        left, right = windows[use, first - 1], windows[use, first + length]
+        opening, closing = windows[use, first], windows[use, first + length - 1]
+        before, after = traits[left >> TERM_SHIFT], traits[right >> TERM_SHIFT]
+        earlier = traits[windows[use, first - 2] >> TERM_SHIFT] if before & FILLER else 0
+        tied_left += _is_tight(opening)
+        tied_right += _is_tight(right)
+        negated += (before | earlier) & NEGATION != 0
+        helped += before & HELPER != 0
+        followed += right != 0 and not after & FUNCTION and not _is_tight(closing)
+        named += _is_in_name(left, opening, traits) or _is_in_name(right, closing, traits)
+    neighbourhood = (tied_left, tied_right, negated, helped, followed, named)
+    return _extend(windows, length, traits, work), neighbourhood
 
 
 def complete(usage: Usage, traits: Array, classes: Array) -> Completion:
-    uses, length, reach = len(usage.places), len(usage.terms), usage.reach
-    result = np.zeros(9, np.int64)
-    _complete(usage.windows, length, traits, np.empty((2, uses), np.bool_), result)
-    left, right, use, tied_left, tied_right, negated, helped, followed, named = result.tolist()
-    terms = usage.terms
-    if left or right:
-        terms = tuple(
-            (usage.windows[use, reach - left : reach + length + right] >> TERM_SHIFT).tolist()
-        )
-    halved = -1 if 2 * tied_left > uses else 1 if 2 * tied_right > uses else 0
-    modifies = length > 1 and followed >= MOST * uses and classes[usage.terms[-1]] == ADJ
-    most = MOST * uses
-    in_names = length == 1 and named >= most
-    return Completion(terms, halved, negated >= most, helped >= most, modifies, in_names)
+    terms, uses, reach = usage.terms, len(usage.places), usage.reach
+    extension, neighbourhood = _complete(
+        usage.windows, len(terms), traits, np.empty((2, uses), np.bool_)
+    )
+    (left, right, use), most = extension, MOST * uses
+    tied_left, tied_right, negated, helped, followed, named = neighbourhood
+    cells = usage.windows[use, reach - left : reach + len(terms) + right]
+    return Completion(
+        terms=tuple((cells >> TERM_SHIFT).tolist()) if left or right else terms,
+        halved=-1 if 2 * tied_left > uses else 1 if 2 * tied_right > uses else 0,
+        negated=negated >= most,
+        helped=helped >= most,
+        modifies=len(terms) > 1 and followed >= most and classes[terms[-1]] == ADJ,
+        in_names=named >= most,
+    )
 
 
 def neighbours(usage: Usage, step: int) -> list[Terms]:

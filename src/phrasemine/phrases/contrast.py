@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from phrasemine.counts.totals import Totals
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
 from phrasemine.options import Query
@@ -14,7 +15,7 @@ from phrasemine.store.snapshot import Snapshot
 @dataclass(frozen=True)
 class Contrast:
     inside: Slice
-    outside: Slice | None  # None for the rest of the collection, whose counts follow from totals
+    whole: Totals  # the slice and its background together, which several contrasts may share
 
     @property
     def n(self) -> int:
@@ -22,12 +23,12 @@ class Contrast:
 
     @property
     def m(self) -> int:
-        return len(self.outside.docs) if self.outside else len(self.inside.mask) - self.n
+        return self.whole.n_docs - self.n
 
     def on_each_side(self, docs: Array) -> tuple[int, int]:
         """How many of some documents are in the slice, and how many in the background."""
-        inside = int(self.inside.mask[docs].sum())
-        return inside, int(self.outside.mask[docs].sum()) if self.outside else len(docs) - inside
+        inside = int(np.count_nonzero(self.inside.mask[docs]))
+        return inside, self.whole.holding(docs) - inside
 
 
 def nonempty_slice(snapshot: Snapshot, query: Query, role: str = "The query") -> Slice:
@@ -38,22 +39,12 @@ def nonempty_slice(snapshot: Snapshot, query: Query, role: str = "The query") ->
     return found.noted()
 
 
-def contrast_of(
-    snapshot: Snapshot, query: Query, against: Query | None, *, needs_background: bool = True
-) -> Contrast:
-    inside, outside = nonempty_slice(snapshot, query), None
-    if against is not None:
-        outside = Slice(
-            np.greater(nonempty_slice(snapshot, against, "--against").mask, inside.mask)
-        )
-    contrast = Contrast(inside, outside)
-    if needs_background and contrast.m == 0:
-        taken = "every document of --against" if outside else "every document"
-        raise PhrasemineError(
-            f"The query selects {taken}, so there is nothing to hold it against. Narrow the "
-            "query, or list its commonest phrases with --score frequency."
-        )
-    return contrast
+def contrast_of(snapshot: Snapshot, query: Query, against: Query | None) -> Contrast:
+    inside = nonempty_slice(snapshot, query)
+    if against is None:
+        return Contrast(inside, Totals(snapshot))
+    outside = nonempty_slice(snapshot, against, "--against")
+    return Contrast(inside, Totals(snapshot, (inside.mask | outside.mask).nonzero()[0]))
 
 
 def best_first(scores: Array, k: int, *ties: Array) -> Array:

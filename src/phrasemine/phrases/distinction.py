@@ -1,41 +1,55 @@
 """The ranking of `top`: how much more a slice says a phrase than its background does."""
 
+from typing import Any
+
 import numpy as np
+import polars as pl
 
 from phrasemine import scores
 from phrasemine.counts.promising import LEAST_LIFT, promising
 from phrasemine.kernels import Array
-from phrasemine.phrases.evidence import Evidence
+from phrasemine.phrases.evidence import Evidence, corrected_g2, tests_in
+from phrasemine.phrases.queue import Wishes
 from phrasemine.phrases.shape import BROKEN, describe, with_whole_edges
-from phrasemine.phrases.sides import Counts, Sides
+from phrasemine.phrases.sides import Counts, Sides, like_for_like
+from phrasemine.phrases.usage import Terms
 from phrasemine.text.lexicon import NUMBER, PRONOUN
 from phrasemine.trie import terms_in
 
 _CLEAR_LIFT, _FAINT_WEIGHT = 2, 0.1
-_CONTINUITY = 0.25  # taken off a count, G2 comes close to the exact mid-p test for a few uses
 _BREADTH = 0.2  # of two phrases with equal evidence, the one that more of the slice uses says more
-_WHOLE_SHARE = 1 / 3  # about this many of a dictionary's longer phrases have whole edges
 
 
 class Distinction:
-    def __init__(self, sides: Sides, score: scores.Score) -> None:
+    def __init__(self, sides: Sides, score: scores.Score, evidence: str) -> None:
         self.sides, self._score = sides, score
-        phrases = len(sides.scored)
-        words = min(len(sides.snapshot.vocabulary), phrases)
-        self.evidence = Evidence(int(words + (phrases - words) * _WHOLE_SHARE))
+        self.weighs_shape = score is not scores.frequency
+        self.evidence = Evidence(tests_in(sides, sides.n / (sides.n + sides.m)), evidence)
         self._least = 1 if sides.contrast.n == 1 and not sides.by_uses else 2
 
     def _weigh(self, counts: Counts) -> tuple[Array, Array]:
         """The background's size, like for like; and G2 where the slice's share is higher."""
         a, b, n = counts.scored, counts.background_scored, self.sides.n
-        m = self.sides.background_size(b)
+        m = like_for_like(b, self.sides.m, self.sides.stretch)
         is_higher = (a * m >= LEAST_LIFT * n * b) & (a >= self._least)
-        shift = _CONTINUITY * (is_higher & (b + _CONTINUITY <= m))
-        return m, scores.g2(a - shift, b + shift, n, m) * is_higher
+        return m, corrected_g2(a, b, n, m) * is_higher
 
-    def g2(self, counts: Counts) -> Array:
-        """The evidence for each phrase."""
-        return self._weigh(counts)[1]
+    def figures(self, counts: Counts, values: Array | list[float]) -> dict[str, Any]:
+        """The columns that follow the phrase."""
+        contrast = self.sides.contrast
+        labels = list(map(self.evidence.label, self._weigh(counts)[1].tolist()))
+        return {
+            "score": np.array(values, np.float64),
+            "docs": counts.docs,
+            "background_docs": counts.background_docs,
+            "share": counts.docs / contrast.n,
+            "background_share": counts.background_docs / max(contrast.m, 1),
+            f"scored_{self.sides.unit}": counts.scored.astype(np.int64),
+            "evidence": pl.Series(labels, dtype=pl.String),
+        }
+
+    def rate_one(self, terms: Terms, counts: Counts) -> float:
+        return self.rate(counts)[0]
 
     def rate(self, counts: Counts, *, settling: bool = False) -> Array:
         """Each phrase's score, or 0 if chance explains it. Under twice as common, it is cut."""
@@ -57,8 +71,13 @@ class Distinction:
             values[passes] = self._score(a[passes], b[passes], n, m[passes])
         return np.where(is_clear, values, values * _FAINT_WEIGHT)
 
-    def candidates(self, *, any_edge: bool) -> tuple[Array, Array]:
-        """The dictionary's phrases that are worth a look, and their scores."""
+    def candidates(self, wishes: Wishes) -> tuple[Array, Array]:
+        phrases, values = self._single(any_edge=wishes.function_words)
+        if wishes.abstract:
+            phrases, values = map(np.append, (phrases, values), self._pooled())
+        return phrases, values
+
+    def _single(self, *, any_edge: bool) -> tuple[Array, Array]:
         sides, snapshot = self.sides, self.sides.snapshot
         if self._score is scores.frequency:
             phrases = (sides.scored > 0).nonzero()[0]
@@ -70,7 +89,7 @@ class Distinction:
         values = self.rate(sides.of_phrases(phrases), settling=True)
         return phrases[values > 0], values[values > 0]
 
-    def pooled(self) -> tuple[Array, Array]:
+    def _pooled(self) -> tuple[Array, Array]:
         """Phrases that differ only in a pronoun or a number, each scored as their whole group."""
         sides, snapshot = self.sides, self.sides.snapshot
         phrases = (sides.totals > 0).nonzero()[0]

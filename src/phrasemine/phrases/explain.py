@@ -5,6 +5,7 @@ import polars as pl
 
 from phrasemine import scores
 from phrasemine.phrases import shape
+from phrasemine.phrases.distinction import Distinction
 from phrasemine.phrases.queue import Candidate
 from phrasemine.phrases.raw import best_phrases
 from phrasemine.phrases.readable import ReadableList
@@ -15,9 +16,11 @@ from phrasemine.trie import terms_in
 _RAW_ROWS = 40
 
 
-def _never_considered(readable: ReadableList, with_copies: Sides) -> list[LeftOut]:
+def _never_considered(
+    readable: ReadableList, distinction: Distinction, with_copies: Sides
+) -> list[LeftOut]:
     """The best phrases of the raw list, as the selection would see them."""
-    snapshot, distinction = readable.snapshot, readable.distinction
+    snapshot = readable.snapshot
     phrases, _ = best_phrases(with_copies, scores.g2, _RAW_ROWS)
     rows = terms_in(snapshot.trie, phrases, snapshot.max_words)
     counts = readable.sides.of_phrases(phrases)
@@ -46,11 +49,11 @@ def _never_considered(readable: ReadableList, with_copies: Sides) -> list[LeftOu
     ]
 
 
-def explained(readable: ReadableList, with_copies: Sides, *, examples: bool) -> pl.DataFrame:
-    """The list, followed by the phrases that it passed over. `left_out` is null for its rows."""
+def left_out(readable: ReadableList, distinction: Distinction, with_copies: Sides) -> pl.DataFrame:
+    """The phrases that a list passed over, with the reason in the column `left_out`."""
     vocabulary = readable.snapshot.vocabulary
     passed: dict[tuple[int, ...], LeftOut] = {}
-    for one in [*readable.left_out, *_never_considered(readable, with_copies)]:
+    for one in [*readable.left_out, *_never_considered(readable, distinction, with_copies)]:
         passed.setdefault(one.candidate.terms, one)
     for row in readable.rows:
         passed.pop(row.head.terms, None)
@@ -59,11 +62,10 @@ def explained(readable: ReadableList, with_copies: Sides, *, examples: bool) -> 
         for one in passed.values()
     ]
     candidates = [one.candidate for one in passed.values()]
-    left_out = pl.DataFrame(
+    return pl.DataFrame(
         {
             "phrase": pl.Series(map(readable.spelling, candidates), dtype=pl.String),
-            **readable.figures(candidates),
+            **distinction.figures(readable.counts(candidates), [one.score for one in candidates]),
             "left_out": pl.Series(reasons, dtype=pl.String),
         }
     )
-    return pl.concat([readable.table(examples=examples), left_out], how="diagonal")

@@ -7,9 +7,10 @@ import re
 import numpy as np
 import polars as pl
 
+from phrasemine import notes
 from phrasemine.kernels import Array
 from phrasemine.options import Query
-from phrasemine.query.places import Spans, docs_of, only
+from phrasemine.query.places import Spans, docs_of, only, originals
 from phrasemine.query.slices import phrase_spans, slice_of
 from phrasemine.store.shards import POSITION
 from phrasemine.store.snapshot import Snapshot
@@ -30,9 +31,20 @@ def uses_in_context(
     if within is not None:
         mask = slice_of(snapshot, within).noted().mask
         spans = only(spans, mask[docs_of(snapshot.shards, spans.starts)])
+    if not len(spans.starts):
+        notes.inform("The phrase is not used there. To look in a slice, pass it as --within.")
     ids = snapshot.ids.gather(docs_of(snapshot.shards, spans.starts)).to_frame()
     by_id = pl.arg_sort_by(pl.col("id").str.len_bytes(), "id", maintain_order=True)  # 9 before 10
     return passages(snapshot, only(spans, ids.select(by_id).to_series().to_numpy()[:k]), words)
+
+
+def first_uses(snapshot: Snapshot, spans: Spans, docs: Array, count: int) -> Spans:
+    """Uses to cite, one from each of the lowest ranked of some documents; originals if any are."""
+    spans = only(spans, np.isin(docs_of(snapshot.shards, spans.starts), docs, kind="table"))
+    is_original = np.isin(spans.starts, originals(snapshot.shards, spans.starts, 1))
+    spans = only(spans, is_original) if is_original.any() else spans
+    ranks = snapshot.ranks[docs_of(snapshot.shards, spans.starts)]
+    return only(spans, np.unique(ranks, return_index=True)[1][:count])
 
 
 def quoted(snapshot: Snapshot, uses: list[Spans]) -> dict[str, pl.Series]:

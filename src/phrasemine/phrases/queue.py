@@ -12,8 +12,9 @@ from phrasemine.kernels import Array
 from phrasemine.options import check_at_least
 from phrasemine.phrases import shape
 from phrasemine.phrases.patterns import class_matcher
+from phrasemine.phrases.sides import Sides
 from phrasemine.phrases.usage import Terms
-from phrasemine.store.snapshot import Snapshot
+from phrasemine.text.lexicon import NUMBER, PRONOUN
 from phrasemine.trie import terms_in
 
 _BATCH = 300
@@ -30,9 +31,18 @@ class Wishes:
     abstract: bool = False
     function_words: bool = False
     stop: tuple[str, ...] = ()
+    evidence: str = "weak"
 
     def __post_init__(self) -> None:
         check_at_least(1, k=self.k, min_words=self.min_words)
+
+    def given(self) -> list[str]:
+        """The names of those that differ from the defaults, but for `k`."""
+        return [
+            name
+            for name, value in vars(self).items()
+            if name != "k" and value != getattr(Wishes, name)
+        ]
 
 
 class Candidate(NamedTuple):
@@ -73,17 +83,17 @@ class Queue:
 
     def __init__(
         self,
-        snapshot: Snapshot,
+        sides: Sides,
         wishes: Wishes,
         phrases: Array,
         scores: Array,
-        counts: Array,
         asked: list[int],
+        weighs_shape: bool,
     ) -> None:
-        """`counts` is the slice's, for every phrase; `asked` has its query's terms."""
-        self._asked = asked
-        self._snapshot, self._wishes, self._counts = snapshot, wishes, counts
-        classes = snapshot.vocabulary.classes
+        """`asked` has the query's terms. Unless it `weighs_shape`, scores stay as they are."""
+        self._asked, self._weighs_shape = asked, weighs_shape
+        self._snapshot, self._wishes, self._counts = sides.snapshot, wishes, sides.scored
+        classes = sides.snapshot.vocabulary.classes
         self._fits = class_matcher(wishes.pattern, classes) if wishes.pattern else None
         self._waiting, self._bound = (phrases, scores), np.inf
         self._batches: list[_Batch] = []
@@ -105,6 +115,11 @@ class Queue:
         elif self._wishes.function_words or self._wishes.abstract:
             forms[forms == shape.NUMBERED] = shape.CLAUSE
         weights = shape.weights(self._snapshot, phrases, rows, forms, self._asked)
+        if self._wishes.abstract:  # alike within a group, so that its commonest phrase heads it
+            varying = self._snapshot.vocabulary.traits[rows] & (PRONOUN | NUMBER)
+            weights[varying.any(axis=1)] = shape.MOST_WEIGHT / 2
+        if not self._weighs_shape:
+            weights = np.sign(weights)
         if not self._wishes.function_words:
             weights[forms == shape.BROKEN] = 0
         if self._fits and not vouched:
@@ -141,7 +156,7 @@ class Queue:
         forms, _ = shape.describe(self._snapshot, np.array([terms], np.int32), abstract=False)
         return forms[0] > shape.NUMBERED
 
-    def add(self, terms: Terms, phrase: int, score: float, count: float) -> Candidate:
+    def add(self, terms: Terms, phrase: int, score: float, count: float) -> None:
         """Put in a phrase whose edges the text has vouched for."""
         columns = (
             np.array([phrase]),
@@ -149,9 +164,7 @@ class Queue:
             np.array([score]),
             np.array([count]),
         )
-        candidate = self._weighed(*columns, vouched=True).candidate(0)
-        self.put_back(candidate)
-        return candidate
+        self.put_back(self._weighed(*columns, vouched=True).candidate(0))
 
     def put_back(self, candidate: Candidate) -> None:
         self._push(iter([candidate]))
@@ -160,7 +173,8 @@ class Queue:
         """Note that a candidate became a row, and give it the score at which it did."""
         kind = len(candidate.terms) > 1
         taken = candidate._replace(priority=candidate.priority * self._factors[kind])
-        self._factors[kind] = max(self._factors[kind] * _VARIETY, _VARIETY**20)
+        if self._weighs_shape:
+            self._factors[kind] = max(self._factors[kind] * _VARIETY, _VARIETY**20)
         return taken
 
     def __iter__(self) -> Iterator[Candidate]:

@@ -81,6 +81,7 @@ def _repeated(snapshot: Snapshot, sampler: Sampler, mask: Array, length: int) ->
 
     def read(terms: Terms, docs: int) -> Usage:
         places = sampler.places(terms, docs, marks.FIELD)
+        places = places[np.diff(places >> 32, prepend=-1) > 0]  # a field's first use is enough
         return sampler.read(terms, places, reach=_REACH, barrier=marks.FIELD, with_copies=True)
 
     for seed, docs in _seeds(snapshot, mask, length):
@@ -99,13 +100,11 @@ def _repeated(snapshot: Snapshot, sampler: Sampler, mask: Array, length: int) ->
             yield usage if trimmed == usage.terms else read(trimmed, docs)
 
 
-def quotes(
-    snapshot: Snapshot, contrast: Contrast, min_words: int, k: int, *, examples: bool
-) -> pl.DataFrame:
+def quotes(contrast: Contrast, min_words: int, k: int, *, examples: bool) -> pl.DataFrame:
     """Passages by their documents in the slice, if it holds them more often than its background."""
-    inside, n, m = contrast.inside, contrast.n, contrast.m
+    snapshot, inside, n, m = contrast.whole.snapshot, contrast.inside, contrast.n, contrast.m
     sampler, rows, cited = Sampler(snapshot, inside.docs), [], []
-    length = min(min_words, 12) if min_words > 2 else SEED_WORDS
+    length = min(min_words, 12) if min_words > 1 else SEED_WORDS
     for usage in _repeated(snapshot, sampler, inside.mask, length):
         docs = np.unique(docs_of(snapshot.shards, places_of(snapshot, usage.terms, marks.FIELD)))
         a, b = contrast.on_each_side(docs)

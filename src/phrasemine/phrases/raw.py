@@ -47,25 +47,18 @@ def _table(
 
 
 def raw_top(
-    snapshot: Snapshot,
-    contrast: Contrast,
-    score: scores.Score,
-    k: int,
-    unit: str | None,
-    near: int | str | None,
+    contrast: Contrast, score: scores.Score, k: int, unit: str | None, near: int | str | None
 ) -> pl.DataFrame:
-    if contrast.outside is None and unit in (None, "docs") and near is None:
+    snapshot = contrast.whole.snapshot
+    if contrast.whole.docs is None and unit in (None, "docs") and near is None:
         # The stored counts give the background, and ids already ascend with them.
-        (counts,), totals = (
-            count_slice(snapshot, contrast.inside.mask, contrast.inside.docs),
-            snapshot.trie.docs,
-        )
+        (counts,), totals = count_slice(snapshot, contrast.inside.docs), snapshot.trie.docs
         sizes = float(contrast.n), float(contrast.m)
         phrases, values = _best(contenders(counts, k, contrast.n), counts, totals, *sizes, score, k)
         docs = counts[phrases]
         columns = {"docs": docs, "background_docs": totals[phrases] - docs}
         return _table(snapshot, phrases, values, columns)
-    sides = Sides(snapshot, contrast, unit or "docs", near, with_copies=True)
+    sides = Sides(contrast, unit or "docs", near, with_copies=True)
     phrases, values = best_phrases(sides, score, k)
     found = sides.of_phrases(phrases)
     columns = {"docs": found.docs, "background_docs": found.background_docs}

@@ -247,9 +247,7 @@ class Selection:
                 if self._traits[longer[0]] & HELPER:
                     self._offer(longer)
             return LeftOut(candidate, "lacks its verb")
-        if terms not in self._demoted and (
-            whole.modifies or (whole.in_names and self._is_name(terms))
-        ):
+        if terms not in self._demoted and (whole.modifies or whole.in_names):
             self._demote(candidate, _DEPENDENT)
             return LeftOut(
                 candidate, "lacks its noun" if whole.modifies else "part of longer names"

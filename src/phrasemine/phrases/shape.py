@@ -19,6 +19,7 @@ from phrasemine.text.lexicon import (
     NEGATION,
     NOUN,
     NUMBER,
+    PAIRS,
     PARTICLE,
     PRONOUN,
     PROPN,
@@ -28,7 +29,7 @@ from phrasemine.trie import NONE, Trie
 
 # How a phrase's words fit together, from worst to best.
 BROKEN, NUMBERED, CLAUSE, DESCRIPTION, THING = range(5)
-_WORD_WEIGHTS = np.array([0.6, 0.6, 0.6, 0.8, 1.0])
+_WORD_WEIGHTS = np.array([0.4, 0.4, 0.4, 0.8, 1.0])
 _PHRASE_WEIGHTS = np.array([0.5, 0.6, 0.6, 0.8, 1.0])
 _LOOSE, _FIXED = 0.1, 0.45  # cohesion: at the first a phrase gains nothing, at the second all
 MOST_WEIGHT, _ASKED_WEIGHT = 4.5, 0.6
@@ -84,11 +85,13 @@ def _describe(
         forms[row] = _form(terms, size, traits, classes)
         key = loose = moved = 0
         span = moved_span = 1
+        is_pair = False
         for word in range(size):
             trait = traits[terms[word]]
             if trait & blurred:
                 piece, scale = signed(trait & blurred), GOLDEN
-            elif trait & LINK and moved == 0 and key == loose and 0 < word < size - 1:
+            elif trait & (LINK | PAIRS) and moved == 0 and key == loose and 0 < word < size - 1:
+                is_pair = trait & PAIRS != 0
                 moved, moved_span, key, loose = key, span, 0, 0
                 continue
             elif trait & FILLER and forms[row] != BROKEN:
@@ -102,6 +105,8 @@ def _describe(
             key, span = mix(key, scale, piece), mix(span, scale, 0)
             if not (trait & LETTER and 0 < word < size - 1):
                 loose = mix(loose, scale, piece)
+        if is_pair:  # a product has no order
+            key, loose, moved_span, moved = key | 1, loose | 1, moved | 1, 0
         keys[row, 0], keys[row, 1] = mix(key, moved_span, moved), mix(loose, moved_span, moved)
 
 

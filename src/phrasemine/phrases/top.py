@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import polars as pl
 
 from phrasemine import notes, scores
+from phrasemine.answers import Answer
+from phrasemine.counts.values import lopsided
 from phrasemine.errors import PhrasemineError
 from phrasemine.phrases.contrast import Contrast
+from phrasemine.phrases.distinction import Distinction
 from phrasemine.phrases.queue import Wishes
 from phrasemine.phrases.raw import raw_top
 from phrasemine.phrases.readable import ReadableList
 from phrasemine.phrases.sides import Sides
-from phrasemine.store.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -27,53 +29,79 @@ class Request:
 
     def __post_init__(self) -> None:
         """No option is dropped in silence because of another."""
-        plain = Wishes(self.wishes.k)
-        given = [name for name, value in vars(self.wishes).items() if value != vars(plain)[name]]
+        given = self.wishes.given()
         given += [name for name in ("explain", "examples", "quotes") if getattr(self, name)]
         if self.raw:
-            kind, unfit = "--raw", set(given) - {"function_words"}
+            refuse("--raw", set(given) - {"function_words"})
         elif self.quotes:
             given += [name for name in ("unit", "near") if getattr(self, name)]
             given += ["score"] * (self.score is not scores.g2)
-            kind, unfit = "--quotes", set(given) - {"quotes", "min_words", "examples"}
-        else:
-            return
-        if unfit:
-            raise PhrasemineError(f"{kind} does not go with --{min(unfit).replace('_', '-')}.")
+            refuse("--quotes", set(given) - {"quotes", "min_words", "examples"})
 
     @property
     def needs_background(self) -> bool:
         return self.score is not scores.frequency and not self.quotes
 
+    @property
+    def is_readable(self) -> bool:
+        return not self.raw and not self.quotes
 
-def _note_shortfall(readable: ReadableList, wishes: Wishes) -> None:
-    found = len(readable.rows)
-    if wishes != Wishes(wishes.k) and found < wishes.k:
-        notes.inform(f"Only {notes.plural(found, 'phrase')} both fit the options and stand out.")
+
+def refuse(option: str, unfit: set[str]) -> None:
+    if unfit:
+        raise PhrasemineError(f"{option} does not go with --{min(unfit).replace('_', '-')}.")
+
+
+def note_shortfall(found: int, wishes: Wishes, subject: str = "this slice") -> None:
+    if wishes.given() and found < wishes.k:
+        notes.inform(f"With these options, {notes.plural(found, 'phrase')} set {subject} apart.")
     elif found == 0:
         notes.warn(
-            "No phrase sets this slice apart by more than chance would. Try a larger slice, or "
-            "--raw for the best phrases whatever the evidence."
+            f"No phrase sets {subject} apart by more than chance would. Try a larger slice, or "
+            "--evidence none for the best phrases whatever the evidence."
         )
     elif found < wishes.k:
-        notes.inform(f"Only {notes.plural(found, 'phrase')} stood out by more than chance would.")
+        notes.inform(f"Only {notes.plural(found, 'phrase')} set {subject} apart beyond chance.")
 
 
-def top(snapshot: Snapshot, contrast: Contrast, request: Request) -> pl.DataFrame:
+def note_lopsided(contrast: Contrast, subject: str = "") -> None:
+    asked = {name for name, _ in contrast.inside.values}
+    for sentence in lopsided(contrast.whole.snapshot, contrast.inside.docs, contrast.whole, asked):
+        notes.warn(subject + sentence)
+
+
+def listed(contrast: Contrast, request: Request) -> pl.DataFrame:
     wishes, unit, near = request.wishes, request.unit, request.near
     if request.raw:
-        return raw_top(snapshot, contrast, request.score, wishes.k, unit, near)
+        return raw_top(contrast, request.score, wishes.k, unit, near)
     if request.quotes:
         from phrasemine.phrases.quotes import quotes
 
-        return quotes(snapshot, contrast, wishes.min_words, wishes.k, examples=request.examples)
-    sides = Sides(snapshot, contrast, unit, near, with_copies=False)
-    readable = ReadableList(sides, request.score, wishes)
-    _note_shortfall(readable, wishes)
+        return quotes(contrast, wishes.min_words, wishes.k, examples=request.examples)
+    distinction = Distinction(Sides(contrast, unit, near), request.score, wishes.evidence)
+    readable = ReadableList(distinction, wishes)
+    heads = readable.heads
+    figures = distinction.figures(readable.counts(heads), [head.score for head in heads])
+    table = readable.table(figures, examples=request.examples)
     if request.explain:
-        from phrasemine.phrases.explain import explained
+        from phrasemine.phrases.explain import left_out
 
-        unit = "uses" if sides.by_uses else "docs"
-        with_copies = Sides(snapshot, contrast, unit, near, with_copies=True)
-        return explained(readable, with_copies, examples=request.examples)
-    return readable.table(examples=request.examples)
+        with_copies = Sides(contrast, distinction.sides.unit, near, with_copies=True)
+        return pl.concat([table, left_out(readable, distinction, with_copies)], how="diagonal")
+    return table
+
+
+def top(contrast: Contrast, request: Request) -> Answer:
+    if request.needs_background and contrast.m == 0:
+        taken = "every document" + " of --against" * (contrast.whole.docs is not None)
+        raise PhrasemineError(
+            f"The query selects {taken}, so there is nothing to hold it against. Narrow the "
+            "query, or try keyphrases, --by FIELD or --score frequency."
+        )
+    table = listed(contrast, request)
+    if request.is_readable:
+        found = table["left_out"].null_count() if request.explain else len(table)
+        note_shortfall(found, request.wishes)
+        note_lopsided(contrast)
+    sizes = {"slice": contrast.n, "background": contrast.m}
+    return Answer(table, sizes, lambda row: contrast.inside.docs)

@@ -35,11 +35,8 @@ def _read_windows(
     for place in places:
         shard = store.shard_of_field(table, place >> 32, shard)
         tokens, term_of = store.tokens_of(table, shard), store.term_map_of(table, shard)
-        copied, start = store.copied_of(table, shard), place & POSITION
-        is_copy = 0
-        for at in range(start, start + length):
-            is_copy |= copied[at >> 3] >> (at & 7) & 1
-        if is_copy and not with_copies:
+        start = place & POSITION
+        if not with_copies and store.is_copied(table, shard, start, length):
             continue
         first, end = start, start + length
         while start - first < reach and tokens[first] < barrier:

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.kernels import Array
+from phrasemine.kernels import Array, kernel, signed
 from phrasemine.query.positions import EVERYWHERE, Pattern, Scope, find
-from phrasemine.store.shards import Shards
+from phrasemine.store import shards as store
+from phrasemine.store.shards import POSITION, Shards
 from phrasemine.store.snapshot import Snapshot
 
 
@@ -34,6 +35,22 @@ def places_of(
 ) -> Array:
     """The places of some terms in a row; within a scope, in its documents of rank below `limit`."""
     return find(snapshot, [(term, term + 1, barrier) for term in terms], scope, limit)
+
+
+@kernel
+def _keep_originals(table: Array, places: Array, length: int) -> int:
+    size, shard = 0, signed(0)
+    for place in places:
+        shard = store.shard_of_field(table, place >> 32, shard)
+        places[size] = place
+        size += not store.is_copied(table, shard, place & POSITION, length)
+    return size
+
+
+def originals(shards: Shards, places: Array, length: int) -> Array:
+    """The places of a phrase at which none of its words is copied."""
+    kept = places.copy()
+    return kept[: _keep_originals(shards.text, kept, length)]
 
 
 def union(parts: list[Spans]) -> Spans:

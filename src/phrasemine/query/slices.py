@@ -1,6 +1,8 @@
 """A query to its slice of the collection."""
 
 import functools
+import itertools
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -45,10 +47,24 @@ class Slice:
     def docs(self) -> Array:
         return self.mask.nonzero()[0]
 
+    def uses(self, snapshot: Snapshot) -> Spans:
+        """Those of its words, in its own documents."""
+        spans = places.union(self.matches or [Spans(*np.empty((2, 0), np.int64))])
+        return places.only(spans, self.mask[places.docs_of(snapshot.shards, spans.starts)])
+
     def noted(self) -> "Slice":
         for hint in self.hints:
             notes.warn(hint)
         return self
+
+
+_SLIPS = {
+    r"^[-!][^\W\d]": "To leave a word out, write NOT before it.",
+    r"^(&&|\|\|?)$": "The operators are AND and OR.",
+    r"^NEAR[/\d]|~\d*$": "A distance is written cheap NEAR/3 hotel.",
+    r"^[^\W\d][\w.]*(?:[<>]=?|!?=)": "A field is written rating:>=8 or label:neg.",
+    r"^'(?!s$)\w": 'A phrase takes double quotes: "front desk".',
+}
 
 
 class _Matcher:
@@ -65,14 +81,24 @@ class _Matcher:
         except PhrasemineError as error:
             raise QueryError(str(error), node.at) from None
 
+    def _check_for_slips(self, node: Words) -> None:
+        """Another query language's syntax would be taken for words, and give a wrong number."""
+        for slip, advice in _SLIPS.items():
+            if re.search(slip, node.text):
+                raise QueryError(f"{advice} To look for this very text, put it in quotes.", node.at)
+        if node.text in ("or", "and"):
+            self.found.hints.append(
+                f"{node.text!r} is taken as a word. The operator is {node.text.upper()}."
+            )
+
     def spans(self, node: Node, scope: str | None, at: int) -> Spans:
         text_fields = self.snapshot.text_fields
         if scope is not None and scope not in text_fields:
             raise QueryError(f"The field {scope} is not text, so it has no words to find.", at)
         match node:
             case Words(sign="" | "="):
-                if node.text.startswith("-") and node.text[1:2].isalpha() and not node.quoted:
-                    raise QueryError(f"To leave a word out, write NOT {node.text[1:]}.", node.at)
+                if not node.quoted:
+                    self._check_for_slips(node)
                 spans = uses_of(self.snapshot, node)
                 if not self.negated:
                     self.found.words.append(node)
@@ -99,7 +125,7 @@ class _Matcher:
         chosen = chosen_values(stored, node)
         if not self.negated:
             self.found.values.append((name, chosen))
-        if isinstance(node, Words) and not chosen.any():
+        if not chosen.any():
             self.found.hints.append(suggestion(stored, node))
         return stored.holders(chosen)
 
@@ -157,6 +183,14 @@ def _by_ids(snapshot: Snapshot, ids: Iterable[object]) -> Array:
         missing = wanted.filter(~wanted.is_in(snapshot.ids.implode()))[0]
         raise PhrasemineError(f"No document has the id {missing!r}.")
     return mask.to_numpy()
+
+
+def label_of(query: Query) -> str:
+    """A query as a reader is shown it."""
+    if isinstance(query, str | pl.Expr):
+        return str(query)
+    ids = [str(one) for one in itertools.islice(query, 4)]
+    return f"ids {', '.join(ids[:3])}{', ...' * (len(ids) > 3)}"
 
 
 def slice_of(snapshot: Snapshot, query: Query) -> Slice:

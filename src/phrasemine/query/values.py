@@ -37,7 +37,9 @@ def _equal_range(field: Field, text: str, at: int) -> tuple[int, int]:
         if field.type == "date":
             first, end = values.searchsorted(np.array(_period(text), "datetime64[us]"))
             return first, end
-        number: Any = int(text) if text.lstrip("-").isdigit() and len(text) < 19 else float(text)
+        number: Any = float(text)
+        if re.fullmatch(r"-?[0-9]+", text) and -(2**63) <= int(text) < 2**63:
+            number = int(text)  # a float would match its neighbours too
         if math.isnan(number):
             raise ValueError(text)
     except (ValueError, OverflowError):
@@ -54,6 +56,8 @@ def _as_range(value: Words) -> Range:
 
 def _in_range(field: Field, wanted: Range) -> Array:
     chosen = np.ones(len(field.holdings.values), np.bool_)
+    if "" in (wanted.low, wanted.high):
+        raise QueryError("The value must follow at once, as in rating:>=8.", wanted.at)
     if wanted.low != "*":
         chosen[: _equal_range(field, wanted.low, wanted.at)[not wanted.with_low]] = False
     if wanted.high != "*":
@@ -67,6 +71,9 @@ def chosen_values(field: Field, value: Words | Range) -> Array:
     if isinstance(value, Range) or value.sign not in ("", "="):
         if not is_ordered:
             problem = f"The field {field.name} is a {field.type}; only numbers and dates compare."
+            odd = field.labels.filter(~field.labels.str.contains(r"^[-+\d]"))
+            if 0 < len(odd) < len(field.labels):
+                problem += f" It has values such as {odd[0][:40]!r}."
             raise QueryError(problem, value.at)
         return _in_range(field, value if isinstance(value, Range) else _as_range(value))
     if is_ordered and "*" not in value.text:
@@ -83,15 +90,18 @@ def chosen_values(field: Field, value: Words | Range) -> Array:
     return labels.str.contains(f"(?s)^{'.*'.join(map(pl.escape_regex, parts))}$").to_numpy()
 
 
-def suggestion(field: Field, value: Words) -> str:
+def suggestion(field: Field, value: Words | Range) -> str:
     """A sentence for a value that matches nothing."""
-    sentence = f"No document has {field.name}:{value.sign}{value.text}."
+    asked = (
+        f"[{value.low} TO {value.high}]" if isinstance(value, Range) else value.sign + value.text
+    )
+    sentence = f"No document has {field.name}:{asked}."
     labels = field.labels
     if labels.is_empty():
         return sentence
     if field.type in ("number", "date"):
         return f"{sentence} Its values run from {labels[0]} to {labels[-1]}."
-    text = value.text.replace("*", "").lower()
+    text = asked.replace("*", "").lower()
     pool = dict(zip(field.folded_labels.head(_SUGGESTION_POOL), labels, strict=False))
     holding = labels.filter(field.folded_labels.str.contains(text, literal=True)).head(3)
     close = difflib.get_close_matches(text, pool, cutoff=0.5)

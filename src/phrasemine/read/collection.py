@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.field_names import find, named
 from phrasemine.read import columns
 from phrasemine.read.documents import Layout
 from phrasemine.read.field_types import plain_columns, stack
@@ -37,8 +38,8 @@ def open_collection(
     if sample.is_empty():
         raise PhrasemineError("The source holds no documents.")
     names = sample.columns
-    ids = columns.named(id_field, names) if id_field else columns.find("id", names)
-    mined = list(dict.fromkeys(columns.named(name, names) for name in text))
+    ids = named(id_field, names) if id_field else find("id", names)
+    mined = list(dict.fromkeys(named(name, names) for name in text))
     if ids in mined or "id" in mined:
         raise PhrasemineError("The field of ids cannot also be mined as text.")
     mined = mined or columns.choose_text(sample, ids, headings=not split)

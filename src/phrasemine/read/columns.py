@@ -1,30 +1,13 @@
 """Which columns hold the text and the ids."""
 
-from collections.abc import Iterable, Sequence
-
 import polars as pl
 
-from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.errors import PhrasemineError
+from phrasemine.field_names import find
 
 _BODIES = ("text", "body", "content", "review", "message", "comment", "abstract", "description")
 _HEADINGS = ("title", "subject", "headline")
 _PROSE_WORDS = 5  # on average
-
-
-def key_of(name: str) -> str:
-    """What two spellings of a column's name have in common."""
-    return "_".join(name.casefold().split())
-
-
-def find(name: str, columns: Iterable[str]) -> str | None:
-    alike = [column for column in columns if key_of(column) == key_of(name)]
-    return name if name in alike else next(iter(alike), None)
-
-
-def named(name: str, columns: Sequence[str]) -> str:
-    if (column := find(name, columns)) is None:
-        raise unknown("field", name, columns)
-    return column
 
 
 def _is_prose(column: pl.Series) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from phrasemine.errors import PhrasemineError
-from phrasemine.read.columns import find
+from phrasemine.field_names import find
 from phrasemine.read.field_types import as_text, plain_columns, stack
 from phrasemine.read.pieces import Piece
 

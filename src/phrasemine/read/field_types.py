@@ -4,7 +4,7 @@ import json
 
 import polars as pl
 
-from phrasemine.read.columns import key_of
+from phrasemine.field_names import key_of
 
 _NUMBER = r"^[+-]?(?:(?:0|[1-9]\d{0,14})(?:\.\d*)?|\.\d+)(?:[eE][+-]\d+)?$"  # not 007
 _INTEGER = r"^[+-]?\d+$"

@@ -13,6 +13,7 @@ import polars as pl
 from phrasemine import notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.read import compression, tables
+from phrasemine.read.field_types import plain_columns, stack
 from phrasemine.read.jsonl import jsonl_pieces
 from phrasemine.read.pieces import Piece
 from phrasemine.read.plain import plain_pieces
@@ -91,6 +92,10 @@ def _as_table(source: Any) -> pl.DataFrame | None:
     if hasattr(source, "__arrow_c_stream__") and hasattr(source, "schema"):
         return pl.DataFrame(source)
     return None
+
+
+def whole_table(source: Any) -> pl.DataFrame:
+    return stack([plain_columns(piece.load()) for piece in pieces_of(source, 1 << 23)])
 
 
 def pieces_of(source: Any, piece_bytes: int) -> Iterator[Piece]:

@@ -1,4 +1,4 @@
-"""The fields that are not mined: one Parquet column each, in a pack of its own."""
+"""The fields that are not mined: each a column as Parquet, in one pack."""
 
 import io
 from functools import cached_property
@@ -21,10 +21,10 @@ def type_of(column: pl.Series) -> FieldType:
     return "date" if column.dtype.is_temporal() else "category"
 
 
-def field_arrays(column: pl.Series) -> dict[str, Array]:
+def field_bytes(column: pl.Series) -> Array:
     buffer = io.BytesIO()
     column.to_frame("value").write_parquet(buffer, compression="lz4", statistics=False)
-    return {"parquet": np.frombuffer(buffer.getbuffer(), np.uint8)}
+    return np.frombuffer(buffer.getbuffer(), np.uint8)
 
 
 class Holdings(NamedTuple):
@@ -41,7 +41,7 @@ class Field:
 
     @cached_property
     def column(self) -> pl.Series:
-        return pl.read_parquet(self._pack["parquet"].tobytes()).to_series().alias(self.name)
+        return pl.read_parquet(self._pack[self.name].tobytes()).to_series().alias(self.name)
 
     @cached_property
     def holdings(self) -> Holdings:
@@ -86,4 +86,5 @@ class Field:
 
 def fold_labels(labels: pl.Series) -> pl.Series:
     """Values without their case or outer spaces. Going through capitals folds ß to ss."""
-    return labels.str.normalize("NFKC").str.strip_chars().str.to_uppercase().str.to_lowercase()
+    plain = labels.str.normalize("NFKC").str.replace_all("\u2019", "'", literal=True)
+    return plain.str.strip_chars().str.to_uppercase().str.to_lowercase()

@@ -52,7 +52,8 @@ class Pack:
             array = np.frombuffer(self.mapped, about["type"], count, about["offset"])
             if not self._trusted and xxhash.xxh3_64_hexdigest(array.data) != about["xxh3"]:
                 raise damaged(self.path, f"has been altered (its array {name!r})")
-            self._arrays[name] = array.reshape(about["shape"])
+            # If two threads get here, both must go on with one array: its address is kept.
+            self._arrays.setdefault(name, array.reshape(about["shape"]))
         return self._arrays[name]
 
     @cached_property

@@ -88,6 +88,14 @@ def field_at(field_ranks: Array, position: int) -> int:
     return field_ranks[block + 1] + count_ones(field_ranks[block] << (63 - (position & 63))) - 1
 
 
+@inlined
+def is_copied(table: Array, shard: int, start: int, length: int) -> bool:
+    copied, found = copied_of(table, shard), False
+    for at in range(start, start + length):
+        found |= copied[at >> 3] >> (at & 7) & 1 != 0
+    return found
+
+
 def field_ranks(field_starts: Array) -> Array:
     """The table that `field_at` reads."""
     starts, n_blocks = field_starts[:-1], (field_starts[-1] >> 6) + 1

@@ -6,7 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.errors import PhrasemineError
+from phrasemine.field_names import named
 from phrasemine.kernels import Array
 from phrasemine.store.fields import Field
 from phrasemine.store.folder import open_packs
@@ -26,8 +27,7 @@ class Snapshot:
         self.n_docs: int = sum(shard["docs"] for shard in self.manifest["shards"])
         self.n_words: int = self.manifest["words"]
         self.fields = {
-            name: Field(name, kind, self.packs[f"field-{number}"])
-            for number, (name, kind) in enumerate(self.manifest["fields"])
+            name: Field(name, kind, self.packs["fields"]) for name, kind in self.manifest["fields"]
         }
 
     @cached_property
@@ -81,9 +81,4 @@ class Snapshot:
     def field_name(self, name: str) -> str:
         """A field's name as stored, from the name in any case and with _ for a space."""
         known = [*self.text_fields, *self.fields]
-        if name in known:
-            return name
-        for stored in known:
-            if stored.casefold().replace(" ", "_") == name.casefold().replace(" ", "_"):
-                return stored
-        raise unknown("field", name, known)
+        return named(name, known)

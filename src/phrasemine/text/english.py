@@ -40,4 +40,4 @@ SAME_MEANING = """
     app application; big large; begin start; buy purchase; ill sick; fridge refrigerator;
     programme program; colour color; labour labor; centre center; defence defense; theatre theater;
     favourite favorite; behaviour behavior; neighbour neighbor; organisation organization;
-    and &; disaster catastrophe; first 1st; second 2nd; third 3rd; fourth 4th; fifth 5th"""
+    disaster catastrophe; first 1st; second 2nd; third 3rd; fourth 4th; fifth 5th"""

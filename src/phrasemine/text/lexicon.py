@@ -26,6 +26,7 @@ LETTER = 1 << 11
 ADDRESS = 1 << 12
 NAME = 1 << 13  # nearly always has a capital
 LINK = 1 << 14  # the words on its two sides say the same when swapped without it
+PAIRS = 1 << 15  # "and": its two sides say the same in either order
 
 CLASSES = ("X", "NOUN", "PROPN", "ADJ", "VERB", "ADV", "NUM", "DET", "ADP", "PRON", "CONJ")
 OTHER, NOUN, PROPN, ADJ, VERB, ADV, NUM = range(7)
@@ -55,6 +56,7 @@ _LISTS = (
     (english.REPORTING, FUNCTION | FILLER | TRAILING),
     (english.DEGREES, FUNCTION | FILLER),
     (english.LINKS, LINK),
+    ("and &", PAIRS),
     (english.NUMBERS, NUMBER),
     (english.TITLES, FILLER | LETTER),
 )

@@ -1,0 +1,21 @@
+"""Field names match in any case, and with _ for a space."""
+
+from collections.abc import Iterable, Sequence
+
+from phrasemine.errors import unknown
+
+
+def key_of(name: str) -> str:
+    """What two spellings of a column's name have in common."""
+    return "_".join(str(name).casefold().split())
+
+
+def find(name: str, columns: Iterable[str]) -> str | None:
+    alike = [column for column in columns if key_of(column) == key_of(name)]
+    return name if name in alike else next(iter(alike), None)
+
+
+def named(name: str, columns: Sequence[str]) -> str:
+    if (column := find(name, columns)) is None:
+        raise unknown("field", name, columns)
+    return column

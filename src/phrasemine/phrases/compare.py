@@ -1,0 +1,47 @@
+"""`compare`: what each of two slices says more than the other."""
+
+import numpy as np
+import polars as pl
+
+from phrasemine import notes
+from phrasemine.answers import Answer
+from phrasemine.counts.totals import Totals
+from phrasemine.errors import PhrasemineError
+from phrasemine.options import Query
+from phrasemine.phrases.contrast import Contrast, nonempty_slice
+from phrasemine.phrases.top import Request, listed, note_lopsided, note_shortfall
+from phrasemine.query.slices import Slice, label_of
+from phrasemine.store.snapshot import Snapshot
+
+
+def compare(snapshot: Snapshot, a: Query, b: Query, request: Request) -> Answer:
+    first, second = nonempty_slice(snapshot, a, "Query a"), nonempty_slice(snapshot, b, "Query b")
+    whole = Totals(snapshot, (first.mask ^ second.mask).nonzero()[0])
+    contrasts = {
+        side: Contrast(Slice(own.mask > other.mask, own.matches, own.words, own.values), whole)
+        for side, own, other in (("a", first, second), ("b", second, first))
+    }
+    for side, contrast in contrasts.items():
+        if contrast.n == 0:
+            raise PhrasemineError(
+                f"Every document of query {side} is in the other slice too, and those count for "
+                "neither. To hold a slice against a wider one, use top --against."
+            )
+    if both := int(np.count_nonzero(first.mask & second.mask)):
+        notes.inform(f"{notes.plural(both, 'document')} in both slices count for neither.")
+    tables, labels = [], {"a": label_of(a), "b": label_of(b)}
+    for (side, contrast), other in zip(contrasts.items(), "ba", strict=True):
+        table = listed(contrast, request)
+        if request.is_readable:
+            note_shortfall(len(table), request.wishes, labels[side])
+            note_lopsided(contrast, f"{labels[side]}: ")
+        names = {"docs": f"docs_{side}", "background_docs": f"docs_{other}"}
+        names |= {"share": f"share_{side}", "background_share": f"share_{other}"}
+        tables.append(
+            table.rename(names, strict=False).insert_column(1, pl.lit(side).alias("side"))
+        )
+    sizes = {label_of(a): contrasts["a"].n}
+    sizes[label_of(b) + " " * (label_of(b) in sizes)] = contrasts["b"].n
+    return Answer(
+        pl.concat(tables, how="diagonal"), sizes, lambda row: contrasts[row["side"]].inside.docs
+    )

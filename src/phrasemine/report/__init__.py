@@ -1,0 +1,1 @@
+"""Answers as pages and charts."""
