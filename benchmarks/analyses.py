@@ -31,11 +31,15 @@ def groups(corpus, by, over):
 
 
 def keyphrases(corpus):
-    """gensim is handed its words, already split; phrasemine starts from the file."""
     from gensim.models.phrases import Phrases
 
-    texts = pl.scan_ndjson(corpus).select("text").collect()["text"]
-    sentences = [re.findall(r"\w+", text.lower()) for text in texts]
+    sentences = []
+
+    def split():
+        texts = pl.scan_ndjson(corpus).select("text").collect()["text"]
+        sentences.extend(re.findall(r"\w+", text.lower()) for text in texts)
+
+    splitting = seconds(split)
     pm.build(texts=["load the kernels"] * 3).keyphrases()
     jobs = (
         lambda: pm.build(corpus, text="text", progress=False).keyphrases(),
@@ -43,6 +47,9 @@ def keyphrases(corpus):
     )
     ours, theirs = map(min, zip(*([seconds(job) for job in jobs] for _ in range(3)), strict=True))
     print(f"index and keyphrases: {ours:.2f} s, gensim {theirs:.1f} s: {theirs / ours:.1f}x")
+    print(
+        f"with gensim's reading and splitting, {splitting:.1f} s: {(theirs + splitting) / ours:.1f}x"
+    )
 
 
 if __name__ == "__main__":

@@ -281,6 +281,7 @@ def build(
                 folder,
                 plan,
                 force=force,
+                durable=scratch is None,
                 executor=executor,
                 progress=report,
             )

@@ -46,6 +46,9 @@ def _encode(
     for doc in range(n_docs):
         span = (field_starts[doc * per_doc], field_starts[(doc + 1) * per_doc])
         size = unsigned(walk(tokens, copied, span, term_of, of_term, children, max_words, space))
+        stamp = doc % 255 + 1  # one byte a phrase, so that they fit the processor's cache
+        for phrase in range(len(last_holder) * (stamp == 1)):
+            last_holder[phrase] = 0
         for part in range(2):
             list_starts[doc, 2 * part], list_starts[doc, 2 * part + 1] = n_common, n_rare
             deferred = unsigned(0)
@@ -55,8 +58,8 @@ def _encode(
                     found[deferred] = phrase & PHRASE
                     deferred += unsigned(1)
                     continue
-                is_new = last_holder[phrase] != doc + 1
-                last_holder[phrase] = doc + 1
+                is_new = last_holder[phrase] != stamp
+                last_holder[phrase] = stamp
                 common[n_common], rare[n_rare] = phrase - first_common, phrase
                 n_common += unsigned(is_new & (phrase >= first_common))
                 n_rare += unsigned(is_new & (phrase < first_common))
@@ -85,7 +88,7 @@ def encode_shard(
         phrases["children"],
         max_words,
         walk_space(np.diff(doc_starts).max(), max_words),
-        np.zeros(n_phrases, np.uint32),
+        np.empty(n_phrases, np.uint8),
         (common, rare, list_starts),
         copies,
     )

@@ -197,11 +197,11 @@ class _Build:
         n_words = int(merged.uses[1:].sum())
         threshold = self.plan.threshold(sum(shards.sizes), n_words)
         vocabulary = self.start(write_vocabulary, merged, max(threshold), writer.path("vocabulary"))
-        fields, ranked, field_pack = documents.result()
 
         ranges = self.count(shards, merged, threshold)
         phrases = self.start(_write_phrases, ranges, len(merged.uses), writer.path("phrases"))
         del ranges
+        fields, ranked, field_pack = documents.result()
         spans = self.find_copies(shards, ranked["ranks"])
         for pack in (ranked, field_pack, vocabulary.result(), phrases.result()):
             writer.keep(pack)
@@ -227,11 +227,12 @@ def build_index(
     plan: Plan,
     *,
     force: bool,
+    durable: bool,
     executor: Executor | None,
     progress: Progress,
 ) -> None:
     with contextlib.ExitStack() as stack:
-        writer = stack.enter_context(writing(folder, force=force))
+        writer = stack.enter_context(writing(folder, force=force, durable=durable))
         executor = executor or stack.enter_context(ThreadPoolExecutor(cores()))
         build = _Build(plan, writer, executor, progress)
         stack.callback(build.stop)

@@ -35,6 +35,7 @@ class Echo:
         traits, ids = snapshot.vocabulary.traits, snapshot.vocabulary.ids
         named = [v for v in values if not all(ids(t) and traits[ids(t)[0]] & FUNCTION for t in v)]
         self._values = {"".join(value) for value in named}
+        self._all_values = " ".join(self._values)
         self._stems = set(stems_of([*terms, *(term for value in values for term in value)]))
         self._stems |= self._squashed
         known = [number for term in terms for number in snapshot.vocabulary.ids(term)]
@@ -54,7 +55,7 @@ class Echo:
     def _beside_value(self, terms: Terms) -> Terms | None:
         """What is left of a phrase that spells out a whole value: "Hard Rock" for hardrock."""
         words = [self._vocabulary.terms[term] for term in terms]
-        for first in range(len(words)):
+        for first in (at for at, word in enumerate(words) if word in self._all_values):
             for end in range(len(words), first, -1):
                 if "".join(words[first:end]) in self._values:
                     return terms[:first] + terms[end:]

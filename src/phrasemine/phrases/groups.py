@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 import polars as pl
 
-from phrasemine import notes, scores, threads
+from phrasemine import notes, scores
 from phrasemine.answers import Answer
 from phrasemine.counts.groups import Step, grouped
 from phrasemine.counts.totals import Totals
@@ -108,7 +108,7 @@ def top_by(
         members = Slice(mask & inside.mask, inside.matches, inside.words, asked)
         return Contrast(members, Totals(snapshot, groups.members[group]) if against else shared)
 
-    tables = list(threads.spread(lambda group: listed(contrast_of(group), request), fit.tolist()))
+    tables = [listed(contrast_of(group), request) for group in fit.tolist()]
     if request.is_readable and not request.explain:
         tables = [table.with_columns(basis=pl.lit("group")) for table in tables]
         is_small = (sizes < _SMALL_GROUP_DOCS) & (words < _SMALL_GROUP_WORDS) & (contrast.m > 0)

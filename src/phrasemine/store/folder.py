@@ -78,10 +78,15 @@ def _sync(path: Path) -> None:
         os.close(handle)
 
 
+def _leave(path: Path) -> None:
+    """A temporary index need not outlast a power cut."""
+
+
 class Writer:
     """Collects the packs of one snapshot, syncing each in the background as it arrives."""
 
-    def __init__(self, folder: Path, syncing: ThreadPoolExecutor) -> None:
+    def __init__(self, folder: Path, syncing: ThreadPoolExecutor, durable: bool) -> None:
+        self._sync = _sync if durable else _leave
         self._folder, self._syncing = folder, syncing
         self._prefix = secrets.token_hex(4)
         self.path = functools.partial(pack_path, folder, self._prefix)  # tasks can take it along
@@ -90,7 +95,7 @@ class Writer:
 
     def keep(self, pack: Pack) -> Pack:
         self._packs[pack.name] = pack
-        self._synced.append(self._syncing.submit(_sync, pack.path))
+        self._synced.append(self._syncing.submit(self._sync, pack.path))
         return pack
 
     def commit(self, content: Manifest) -> None:
@@ -100,10 +105,10 @@ class Writer:
         pending.write_text(json.dumps({**manifest, "xxh3": _checksum(manifest)}), encoding="utf-8")
         for synced in self._synced:
             synced.result()
-        _sync(pending)
-        _sync(self._folder)
+        self._sync(pending)
+        self._sync(self._folder)
         pending.replace(self._folder / MANIFEST)
-        _sync(self._folder)
+        self._sync(self._folder)
 
     def sweep(self) -> None:
         """Remove the packs that the manifest does not name."""
@@ -136,7 +141,7 @@ def _refuse_unless_free(folder: Path, force: bool) -> None:
 
 
 @contextlib.contextmanager
-def writing(folder: Path, *, force: bool) -> Iterator[Writer]:
+def writing(folder: Path, *, force: bool, durable: bool = True) -> Iterator[Writer]:
     """Hold the folder's lock while a new index is written. A failure leaves what was there."""
     import filelock
 
@@ -149,7 +154,7 @@ def writing(folder: Path, *, force: bool) -> Iterator[Writer]:
     except filelock.Timeout:
         raise PhrasemineError(f"Another process is writing {folder}. Try again after it.") from None
     syncing = ThreadPoolExecutor(1)
-    writer = Writer(folder, syncing)
+    writer = Writer(folder, syncing, durable)
     try:
         _refuse_unless_free(folder, force)
         yield writer

@@ -20,7 +20,7 @@ from phrasemine.text import marks
 from phrasemine.text.characters import END_BYTE, first_bytes
 from phrasemine.text.scan import Words, pad, scan
 
-_BATCH_BYTES = 1 << 17  # small enough for a batch's words to stay in the cache
+_BATCH_BYTES = 1 << 18  # small enough for a batch's words to stay in the cache
 _HEAD, _SIZE, _START, _USES = range(4)  # columns of a spelling's entry
 
 
@@ -88,24 +88,37 @@ def _intern(
     return known
 
 
+@inlined
+def _append(text: Array, start: int, end: int, copy: Array, size: int) -> int:
+    """Add a range of bytes, closed by END_BYTE, and return the new size."""
+    for at in range(start, end):
+        copy[size + at - start] = text[at]
+    copy[size + end - start] = END_BYTE
+    return size + end - start + 1
+
+
 @kernel
-def _copy_ranges(text: Array, starts: Array, ends: Array, copy: Array) -> None:
-    """Copy byte ranges one after another, each closed by END_BYTE."""
-    size = 0
+def _join_ranges(text: Array, starts: Array, ends: Array, copy: Array) -> None:
+    size = signed(0)
     for part in range(len(starts)):
-        for at in range(starts[part], ends[part]):
-            copy[size] = text[at]
-            size += 1
-        copy[size] = END_BYTE
-        size += 1
+        size = _append(text, starts[part], ends[part], copy, size)
 
 
-def _joined(text: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
-    """Byte ranges, each closed by END_BYTE, and where each starts."""
-    offsets = offsets_of(ends - starts + 1)
-    copy = np.empty(offsets[-1], np.uint8)
-    _copy_ranges(text, starts, ends, copy)
-    return copy, offsets
+@kernel
+def _keep(text: Array, at: int, words: Words, tokens: Array, gaps: Array, ends: Array) -> None:
+    """Add the tokens and gaps of a batch that starts at byte `at`.
+
+    `ends` has the sizes of both so far in its first row, and gets them after each field.
+    """
+    n_tokens, n_gaps, field = ends[0, 0], ends[0, 1], 0
+    for word in range(len(words.marks)):
+        token = tokens[n_tokens + word] = words.marks[word]
+        if not token & marks.PLAIN:
+            n_gaps = _append(text, at, words.starts[word], gaps, n_gaps)
+        at = words.ends[word]
+        if token & marks.SPELLING == 0:
+            field, at = field + 1, at + 1
+            ends[field, 0], ends[field, 1] = n_tokens + word + 1, n_gaps
 
 
 class _Spellings:
@@ -121,7 +134,7 @@ class _Spellings:
 
     def number(self, words: Words, hashes: Array) -> None:
         if self.known + len(words.starts) > len(self.entries):
-            self._grow(1 << (2 * (self.known + len(words.starts))).bit_length())
+            self._grow(1 << (self.known + len(words.starts)).bit_length())
         self.known = _intern(self.text, words, self.slots, self.entries, self.known, hashes)
         if self.known > marks.SPELLING:
             raise PhrasemineError("A document has over 16 million different words; split it.")
@@ -140,28 +153,22 @@ def stream_of(fields: pl.Series) -> Stream:
     spellings, hashes = _Spellings(text), np.empty(len(fields), np.int64)
     edges = np.searchsorted(byte_starts, np.arange(0, byte_starts[-1], _BATCH_BYTES))
     edges = np.unique(np.append(edges, len(fields))).tolist()
-    tokens, gaps, token_sizes, gap_sizes = [], [], [], []
+    tokens, gaps = np.empty(len(text), np.uint32), np.empty(2 * len(text), np.uint8)  # at most
+    sizes = np.zeros((len(fields) + 1, 2), np.int64)
     for first, end in pairwise(edges):
         words = scan(text, byte_starts[first], byte_starts[end])
         spellings.number(words, hashes[first:end])
-        stored = np.flatnonzero(words.marks & marks.PLAIN == 0)
-        after_closer = words.starts[stored - 1] == words.ends[stored - 1]
-        gap_starts = words.ends[stored - 1] + after_closer
-        gap_starts[0] = byte_starts[first]
-        batch_gaps, offsets = _joined(text, gap_starts, words.starts[stored])
-        openers = np.flatnonzero(after_closer)
-        token_sizes.append(np.diff(stored[openers], append=len(words.marks)))
-        gap_sizes.append(np.diff(offsets[openers], append=offsets[-1]))
-        tokens.append(words.marks.copy())
-        gaps.append(batch_gaps)
-    written = _joined(text, *spellings.ranges())[0][:-1].tobytes()
-    lines = written.replace(bytes([END_BYTE]), b"\n")
+        _keep(text, byte_starts[first], words, tokens, gaps, sizes[first:])
+    starts, ends = spellings.ranges()
+    written = np.empty((ends - starts + 1).sum(), np.uint8)
+    _join_ranges(text, starts, ends, written)
+    lines = written[:-1].tobytes().replace(bytes([END_BYTE]), b"\n")
     return Stream(
-        tokens=np.concatenate(tokens),
-        field_starts=offsets_of(np.concatenate(token_sizes)),
+        tokens=tokens[: sizes[-1, 0]],
+        field_starts=sizes[:, 0].copy(),
         field_hashes=hashes,
         spellings=pl.Series([lines]).cast(pl.String).str.split("\n").item(),
         uses=spellings.entries[: spellings.known, _USES].copy(),
-        gaps=np.concatenate(gaps),
-        gap_starts=offsets_of(np.concatenate(gap_sizes)),
+        gaps=gaps[: sizes[-1, 1]],
+        gap_starts=sizes[:, 1].copy(),
     )
