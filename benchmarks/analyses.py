@@ -47,9 +47,7 @@ def keyphrases(corpus):
     )
     ours, theirs = map(min, zip(*([seconds(job) for job in jobs] for _ in range(3)), strict=True))
     print(f"index and keyphrases: {ours:.2f} s, gensim {theirs:.1f} s: {theirs / ours:.1f}x")
-    print(
-        f"with gensim's reading and splitting, {splitting:.1f} s: {(theirs + splitting) / ours:.1f}x"
-    )
+    print(f"with gensim's splitting, {splitting:.1f} s: {(theirs + splitting) / ours:.1f}x")
 
 
 if __name__ == "__main__":

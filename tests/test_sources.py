@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import phrasemine as pm
-from phrasemine.read.compression import zstd
+from phrasemine.read.files import zstd
 
 RECORDS = [
     {"id": "007", "text": "red fox", "stars": 4, "day": "2020-01-02", "tags": ["a"], "ok": True},
@@ -69,6 +69,19 @@ def test_every_source_gives_the_same_index(tmp_path):
         ([None, 1, 2.5], [None, 1.0, 2.5]),
         ([1, "n/a", True], ["1", "n/a", "true"]),
         (["1", " 20 ", ""], [1, 20, None]),
+        (["4,5", "1.234,5", "N/A"], [4.5, 1234.5, None]),
+        (["1,234.5", "-2", "1e-3"], [1234.5, -2.0, 0.001]),
+        (["1,234", "5", "2,501"], ["1,234", "5", "2,501"]),
+        (["1,234", "5", "2,500"], [1234, 5, 2500]),
+        (["1.234", "5", "2.500"], [1234, 5, 2500]),
+        (["1.234", "5.000", "2.500"], [1.234, 5.0, 2.5]),
+        (["$12", "$4.5", "#DIV/0!"], [12.0, 4.5, None]),
+        (["$12", "€4", None], ["$12", "€4", None]),
+        (["3.1", "3.10", "4"], ["3.1", "3.10", "4"]),
+        (["+4930123", "1２", "5"], ["+4930123", "1２", "5"]),
+        (["1.2.10", "1.3.11", None], ["1.2.10", "1.3.11", None]),
+        ([{"n": "é"}, "r", None], [None, "r", None]),
+        ([[{"n": "é"}], [{"m": 1}], None], [['{"n": "é"}'], ['{"m": 1}'], []]),
         (["007", "8", None], ["007", "8", None]),
         ([["a", "b"], "c", None], [["a", "b"], ["c"], []]),
         ([2**70, 1, 2], [str(2**70), "1", "2"]),
@@ -139,6 +152,14 @@ def test_bad_input_names_its_cause_and_leaves_nothing(tmp_path, name, content, m
     with pytest.raises(pm.PhrasemineError, match=message):
         pm.build(saved(tmp_path / name, content), tmp_path / "out.pm", memory=1)
     assert not (tmp_path / "out.pm").exists()
+
+
+def test_generated_names_keep_clear_of_the_users():
+    index = pm.build(
+        [{"id": "doc-2", "text": "a", "parent": "Ann"}, {"Text": "b"}], split="paragraph"
+    )
+    assert index.count("parent:ann parent_:doc-2") == 1
+    assert index.context("b")["id"].to_list() == ["doc-4#1"]
 
 
 def test_bare_strings_are_pointed_to_texts():

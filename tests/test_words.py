@@ -43,6 +43,11 @@ def terms(text):
         ("red\nfox\r\nran\n \nblue\r\n\r\njay", "red fox ran | blue | jay"),
         ('a <b>bold</b> <a href="x">move</a><br /><br />then', "a bold move | then"),
         ("<td>red</td><td>fox</td>", "red | fox"),
+        ("a <!-- b --> c<o:p></o:p> <x-ray d='1'>", "a c | x ray d | 1"),
+        ("a<script>var b</script><style>p {}</style>c <grin>", "a | c | grin"),
+        ("我喜欢这家酒店iPhone手机。很好", "我 喜欢 这 家 酒店 iphone 手机 | 很好"),
+        ("私は東京に住む ภาษาไทยง่าย", "私 は 東京 に 住む ภาษา ไทย ง่าย"),
+        ("a \x1b[1;31mred\x1b[0m fox", "a red fox"),
         ("if a <b and c> d", "if a | b and c | d"),
         ("a $20 fee, 50% off", "a $ 20 fee | 50 % off"),
         ("good 👍 work &quot;here&quot;", "good | work | here"),
@@ -82,6 +87,14 @@ def test_offsets_cut_the_word_from_the_original():
     assert rows[0]["left"] + rows[0]["match"] + rows[0]["right"] == text
 
 
+def test_unspaced_words_are_shown_without_spaces_and_offsets_hold():
+    text = "😀𠮷野家的iPhone手机壳，酒店房间"
+    index = pm.build(texts=[text, "other"])
+    assert {"酒店房间", "iphone手机"} <= set(index.top("酒店", raw=True, k=99)["phrase"])
+    ((start, end),) = index.context("房间").select("start", "end").rows()
+    assert text[start:end] == "房间"
+
+
 def test_no_phrase_crosses_a_field_or_a_document():
     index = pm.build([{"title": "red fox", "text": "blue jay"}, {"title": "cat", "text": "dog"}])
     assert [index.count(f'"{p}"') for p in ("red fox", "fox blue", "jay cat")] == [1, 0, 0]
@@ -96,6 +109,10 @@ FRAGMENTS = [
     "://",
     "Mr",
     "a@b.c",
+    "<!--",
+    "-->",
+    "<style",
+    "</s>",
 ]
 AWKWARD = st.lists(st.sampled_from(FRAGMENTS), max_size=30).map("".join)
 

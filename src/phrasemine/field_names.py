@@ -15,6 +15,11 @@ def find(name: str, columns: Iterable[str]) -> str | None:
     return name if name in alike else next(iter(alike), None)
 
 
+def unused(name: str, columns: Sequence[str]) -> str:
+    """A name for a new column, with _ added until no other has it."""
+    return unused(f"{name}_", columns) if find(name, columns) else name
+
+
 def named(name: str, columns: Sequence[str]) -> str:
     if (column := find(name, columns)) is None:
         raise unknown("field", name, columns)

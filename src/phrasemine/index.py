@@ -245,9 +245,13 @@ def build(
     texts: Iterable[str] | None = None,
     text: opt.Text = None,
     id: opt.Id = None,
+    language: opt.Language = None,
     min_docs: opt.MinDocs = None,
     max_words: opt.MaxWords = 5,
     split: opt.Split = None,
+    date_order: opt.DateOrder = None,
+    read_as: opt.ReadAs = None,
+    skip_errors: opt.SkipErrors = False,
     memory: opt.Memory = None,
     force: opt.Force = False,
     executor: Executor | None = None,
@@ -266,18 +270,26 @@ def build(
     from phrasemine.indexing.plan import Plan, bytes_in
     from phrasemine.progress import reporting
     from phrasemine.read.collection import open_collection
+    from phrasemine.read.documents import Layout
+    from phrasemine.text.languages import code_of
 
     if (source is None) == (texts is None):
         raise PhrasemineError("Pass either a source or texts=[...].")
     if texts is not None:
         source = ({"text": one} for one in ([texts] if isinstance(texts, str) else texts))
-    plan = Plan(min_docs, max_words, None if memory is None else bytes_in(memory))
+    plan = Plan(
+        min_docs,
+        max_words,
+        None if memory is None else bytes_in(memory),
+        language and code_of(language),
+    )
+    asked = Layout(list(opt.listed(text)), id, split, date_order, skip_errors)
     scratch = Path(tempfile.mkdtemp(prefix="phrasemine-")) if path is None else None
     folder = scratch or Path(path or "").expanduser()
     try:
         with reporting(progress) as report:
             build_index(
-                lambda: open_collection(source, plan.shard_bytes(0), opt.listed(text), id, split),
+                lambda: open_collection(source, plan.shard_bytes(0), asked, read_as),
                 folder,
                 plan,
                 force=force,

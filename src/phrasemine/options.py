@@ -90,6 +90,10 @@ Labels = Annotated[Any, Option("a table of phrase and label, to fit the score to
 
 Text = Annotated[Names, Option("a field to mine (default: chosen for you)", "FIELD", repeats=True)]
 Id = Annotated[str | None, Option("the field of ids (default: id, or generated)", "FIELD")]
+Language = Annotated[str | None, Option("such as en or de (default: detected)", "CODE")]
+DateOrder = Annotated[str | None, Option("for dates such as 01/02/2024", "dmy|mdy")]
+ReadAs = Annotated[str | None, Option("the files' kind, such as csv, whatever their names", "KIND")]
+SkipErrors = Annotated[bool, Option("leave out broken rows and files, and count them")]
 MinDocs = Annotated[
     int | None,
     Option("documents that make a phrase frequent (default: 1 to 10, by size)", "N", int),

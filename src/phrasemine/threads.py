@@ -1,10 +1,11 @@
-"""The threads that queries share."""
+"""The threads that queries share, and work handed to others."""
 
 import functools
 import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -21,6 +22,18 @@ def cores() -> int:
 def _pool(process: int) -> ThreadPoolExecutor:
     """One for each process, since a forked child has none of its parent's threads."""
     return ThreadPoolExecutor(max(1, cores() - 1), "phrasemine")
+
+
+def in_order(
+    submit: Callable[..., Future[Any]], work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
+    """`map` on an executor, taking items no further ahead than keeps every core busy."""
+    waiting: deque[Future[Result]] = deque()
+    for item in items:
+        waiting.append(submit(work, item))
+        if len(waiting) > cores() + 1:
+            yield waiting.popleft().result()
+    yield from (future.result() for future in waiting)
 
 
 def spread(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:

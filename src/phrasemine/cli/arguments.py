@@ -53,9 +53,9 @@ def _lines_of(argument: str) -> list[str]:
     """The lines of the file that @FILE names. Any other argument stands for itself."""
     if not argument.startswith("@"):
         return [argument]
-    from phrasemine.read.plain import read_text
+    from phrasemine.read.files import decoded
 
-    return [line for line in read_text(Path(argument[1:])).splitlines() if line.strip()]
+    return [line for line in decoded(Path(argument[1:]).read_bytes()).splitlines() if line.strip()]
 
 
 def arguments_for(
@@ -92,7 +92,12 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     _add_options(demo, phrasemine.demo)
 
     index = command("index", build)
-    index.add_argument("source", nargs="+", metavar="SOURCE", help="a file, folder or glob")
+    index.add_argument(
+        "source",
+        nargs="+",
+        metavar="SOURCE",
+        help="a file, folder or glob, or - for standard input",
+    )
     index.add_argument("-o", "--output", required=True, metavar="INDEX", help="the folder to make")
     _add_options(index, build)
 

@@ -31,7 +31,8 @@ def _index(given: argparse.Namespace) -> None:
     notes.inform(
         f"Indexed {notes.plural(info['docs'], 'document')} ({sizes}) into {given.output} "
         f"in {time.perf_counter() - began:.1f} s.\n"
-        f"Fields: {fields}. Ids: {info['id'] or 'generated'}. min_docs: {info['min_docs']}."
+        f"Fields: {fields}. Ids: {info['id'] or 'generated'}. "
+        f"Language: {info['language']}. min_docs: {info['min_docs']}."
     )
 
 

@@ -1,7 +1,7 @@
 """The build: three steps of independent tasks, handed to an executor, then one commit."""
 
 import contextlib
-from collections import deque
+import functools
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from itertools import pairwise
@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 import polars as pl
 
+from phrasemine import notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.indexing import copies
 from phrasemine.indexing.count import count_range, term_ranges
@@ -19,6 +20,7 @@ from phrasemine.indexing.plan import Plan, Threshold
 from phrasemine.indexing.tokenize import (
     Merged,
     Tokenized,
+    language_of,
     merge_vocabularies,
     tokenize_shard,
     write_vocabulary,
@@ -32,17 +34,17 @@ from phrasemine.store.fields import field_bytes, type_of
 from phrasemine.store.folder import Writer, writing
 from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import Shards
-from phrasemine.threads import cores
+from phrasemine.threads import cores, in_order
 from phrasemine.trie import Level, join_levels, trie_of
 
 Result = TypeVar("Result")
 
 
 def _write_documents(
-    tables: list[pl.DataFrame], hashes: Array, path: Callable[[str], Path]
+    tables: list[pl.DataFrame], hashes: Array, date_order: str | None, path: Callable[[str], Path]
 ) -> tuple[list[tuple[str, str]], Pack, Pack]:
     """The fields' names and types, the pack of the documents' ranks, and the pack of the fields."""
-    fields = typed_fields(tables)
+    fields = typed_fields(tables, date_order)
     text_hashes = np.zeros(len(fields), np.int64)
     for column in hashes.reshape(len(fields), -1).T:
         text_hashes = (text_hashes ^ column) * GOLDEN
@@ -89,39 +91,35 @@ class _Build:
             yield future.result()
         self.progress(stage, 1)
 
-    def _shards_of(self, pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
+    def _shards_of(self, pieces: Iterable[Piece]) -> Iterator[tuple[list[Piece], Path]]:
         shard: list[Piece] = []
-        size = before = 0
+        size = before = number = 0
         for piece in pieces:
+            self.progress("Reading", piece.done)
             shard.append(piece)
             size += piece.size
-            if size >= self.plan.shard_bytes(before):
-                yield shard
-                shard, size, before = [], 0, before + size
-        if shard:
-            yield shard
+            if size >= 0.9 * self.plan.shard_bytes(before):  # readers cut their pieces roughly
+                yield shard, self.writer.path(f"words-{number}")
+                shard, size, before, number = [], 0, before + size, number + 1
+        yield shard, self.writer.path(f"words-{number}")
 
-    def tokenize(self, collection: Collection) -> list[Tokenized]:
-        futures: list[Future[Tokenized | None]] = []
-        waiting: deque[Future[Tokenized | None]] = deque()
-        for number, pieces in enumerate(self._shards_of(collection.pieces)):
-            path = self.writer.path(f"words-{number}")
-            futures.append(self.start(tokenize_shard, pieces, collection.layout, path))
-            waiting.append(futures[-1])
-            self.progress("Reading", pieces[-1].done)
-            if len(waiting) > cores() + 1:  # reading further ahead would only fill memory
-                self._keep(waiting.popleft().result())
-        for future in waiting:
-            self._keep(future.result())
+    def tokenize(self, collection: Collection) -> tuple[list[Tokenized], int]:
+        """The shards, and how many broken rows were skipped."""
+        tokenized, broken = [], []
+        task = functools.partial(tokenize_shard, collection.layout)
+        for shard, skipped in in_order(self.start, task, self._shards_of(collection.pieces)):
+            broken += skipped
+            if shard:
+                self.writer.keep(shard.pack)
+                tokenized.append(shard)
         self.progress("Reading", 1)
-        tokenized = [shard for future in futures if (shard := future.result())]
+        if broken:
+            notes.warn(
+                "\n  ".join([f"Skipped {notes.plural(len(broken), 'broken row')}:", *broken[:20]])
+            )
         if not tokenized:
             raise PhrasemineError("The source holds no documents.")
-        return tokenized
-
-    def _keep(self, shard: Tokenized | None) -> None:
-        if shard:
-            self.writer.keep(shard.pack)
+        return tokenized, len(broken)
 
     def count(self, shards: Shards, merged: Merged, threshold: Threshold) -> list[list[Level]]:
         uses = merged.uses
@@ -183,10 +181,10 @@ class _Build:
 
     def run(self, collection: Collection) -> None:
         writer, layout = self.writer, collection.layout
-        tokenized = self.tokenize(collection)
+        tokenized, skipped = self.tokenize(collection)
         tables = [shard.fields for shard in tokenized]
         hashes = np.concatenate([shard.pack["field_hashes"] for shard in tokenized])
-        documents = self.start(_write_documents, tables, hashes, writer.path)
+        documents = self.start(_write_documents, tables, hashes, layout.date_order, writer.path)
         merged = merge_vocabularies(tokenized)
         packs = [
             [shard.pack, self.write(f"terms-{n}", merged.maps[n])]
@@ -196,7 +194,10 @@ class _Build:
         del tokenized, tables
         n_words = int(merged.uses[1:].sum())
         threshold = self.plan.threshold(sum(shards.sizes), n_words)
-        vocabulary = self.start(write_vocabulary, merged, max(threshold), writer.path("vocabulary"))
+        language = self.plan.language or language_of(merged)
+        vocabulary = self.start(
+            write_vocabulary, merged, max(threshold), language, writer.path("vocabulary")
+        )
 
         ranges = self.count(shards, merged, threshold)
         phrases = self.start(_write_phrases, ranges, len(merged.uses), writer.path("phrases"))
@@ -207,12 +208,18 @@ class _Build:
             writer.keep(pack)
         lists = self.encode(shards, spans, phrases.result())
 
-        settings = {**threshold._asdict(), "max_words": self.plan.max_words, **layout.settings()}
+        settings = {
+            "language": language,
+            **threshold._asdict(),
+            "max_words": self.plan.max_words,
+            **layout.settings(),
+        }
         writer.commit(
             {
                 "settings": settings,
                 "fields": fields,
                 "words": n_words,
+                "skipped": skipped,
                 "shards": [
                     {"docs": size, "packs": [pack.name for pack in (*own, listed)]}
                     for size, own, listed in zip(shards.sizes, packs, lists, strict=True)

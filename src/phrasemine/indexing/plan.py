@@ -33,6 +33,7 @@ class Plan:
     min_docs: int | None
     max_words: int
     memory: int | None
+    language: str | None
 
     def __post_init__(self) -> None:
         check_at_least(

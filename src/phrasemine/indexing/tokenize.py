@@ -12,7 +12,7 @@ from phrasemine.read.pieces import Piece
 from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import field_ranks
 from phrasemine.store.strings import string_arrays
-from phrasemine.text import marks
+from phrasemine.text import languages, marks
 from phrasemine.text.lexicon import lexicon_of
 from phrasemine.text.stream import stream_of
 from phrasemine.text.terms import terms_of
@@ -47,11 +47,15 @@ def _distinct(strings: pl.Series) -> tuple[pl.Series, Array]:
     return ordered.filter(is_new), places
 
 
-def tokenize_shard(pieces: list[Piece], layout: Layout, path: Path) -> Tokenized | None:
-    """None when the pieces hold no document."""
-    texts, fields = documents_of(pieces, layout)
-    if texts.is_empty():
-        return None
+def tokenize_shard(
+    layout: Layout, work: tuple[list[Piece], Path]
+) -> tuple[Tokenized | None, list[str]]:
+    """The shard of some pieces, if they hold a document, and their broken rows."""
+    texts, fields, broken = documents_of(work[0], layout)
+    return None if texts.is_empty() else _tokenized(texts, fields, work[1]), broken
+
+
+def _tokenized(texts: pl.Series, fields: pl.DataFrame, path: Path) -> Tokenized:
     stream = stream_of(texts)
     spelled = terms_of(stream.spellings)
     terms, term_of = _distinct(spelled["term"])
@@ -102,9 +106,15 @@ def merge_vocabularies(shards: list[Tokenized]) -> Merged:
     return Merged(terms, shown, uses, capital_uses, maps)
 
 
-def write_vocabulary(merged: Merged, least_uses: int, path: Path) -> Pack:
+def language_of(merged: Merged) -> str:
+    commonest = np.argsort(-merged.uses[1:], kind="stable")[:300] + 1
+    uses = dict(zip(merged.terms.gather(commonest), merged.uses[commonest].tolist(), strict=True))
+    return languages.detect(uses, int(merged.uses[1:].sum()))
+
+
+def write_vocabulary(merged: Merged, least_uses: int, language: str, path: Path) -> Pack:
     frequent = np.flatnonzero(merged.uses[1:] >= least_uses) + 1
-    lexicon = lexicon_of(merged.terms, merged.capital_uses / merged.uses, frequent)
+    lexicon = lexicon_of(merged.terms, merged.uses, merged.capital_uses, frequent, language)
     arrays = {
         **string_arrays("terms", merged.terms),
         **string_arrays("shown", merged.shown),

@@ -4,6 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
+from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
 from phrasemine.phrases.sides import Sides
 from phrasemine.query.places import originals, places_of
@@ -88,7 +89,15 @@ class Language:
         import wordfreq
 
         self._sides = sides
-        self._shares = wordfreq.get_frequency_dict("en")
+        language = {"no": "nb", "hr": "sh", "tl": "fil"}.get(
+            sides.snapshot.language, sides.snapshot.language
+        )
+        if language not in wordfreq.available_languages():
+            raise PhrasemineError(
+                f"There are no general word frequencies for {language!r}. Name a slice, or another "
+                "index as --background."
+            )
+        self._shares = wordfreq.get_frequency_dict(language)
 
     def word_shares(self, terms: Array) -> Array:
         """Numbers and clitics, which wordfreq counts otherwise, are as common as they are here."""

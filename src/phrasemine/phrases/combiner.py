@@ -10,8 +10,8 @@ from phrasemine import notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import named
 from phrasemine.kernels import Array
-from phrasemine.read.field_types import as_text
-from phrasemine.read.sources import whole_table
+from phrasemine.read.collection import whole_table
+from phrasemine.read.plain_columns import as_text
 
 _LABELS = dict.fromkeys(("1", "true", "yes", "y", "good"), True)
 _LABELS |= dict.fromkeys(("0", "false", "no", "n", "bad"), False)

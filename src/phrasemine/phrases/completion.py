@@ -26,8 +26,9 @@ from phrasemine.text.lexicon import (
 MOST, NEARLY_ALL = 0.6, 0.9
 _MOST_FOR_CLAUSE = 0.75  # to go on past a function word, unless to a name
 _QUOTATION_WORDS = 6  # from here on, a phrase keeps function words that it always has
-_ATTACHED, _HYPHEN, _DOT, _SENTENCE = (
-    gap >> marks.GAP_SHIFT for gap in (marks.ATTACHED, marks.HYPHEN, marks.DOT, marks.SENTENCE)
+_ATTACHED, _HYPHEN, _DOT, _SLASH, _SENTENCE = (
+    gap >> marks.GAP_SHIFT
+    for gap in (marks.ATTACHED, marks.HYPHEN, marks.DOT, marks.SLASH, marks.SENTENCE)
 )
 
 
@@ -37,6 +38,7 @@ class Completion(NamedTuple):
     negated: bool  # most uses follow a negation
     helped: bool  # most uses follow "does", "would" or the like
     modifies: bool  # it ends in an adjective, and most uses go on to a word that it describes
+    is_path: bool  # most uses have two slashes or more
     in_names: bool  # most uses stand beside a name's other words
 
 
@@ -128,7 +130,7 @@ def _complete(
 ) -> tuple[tuple[int, ...], ...]:
     """The result of `_extend`, and how many uses have each kind of neighbour."""
     first = (windows.shape[1] - length) // 2
-    tied_left = tied_right = negated = helped = followed = named = 0
+    tied_left = tied_right = negated = helped = followed = named = paths = 0
     for use in range(len(windows)):
         left, right = windows[use, first - 1], windows[use, first + length]
         opening, closing = windows[use, first], windows[use, first + length - 1]
@@ -140,7 +142,11 @@ def _complete(
         helped += before & HELPER != 0
         followed += right != 0 and not after & FUNCTION and not _is_tight(closing)
         named += _is_in_name(left, opening, traits) or _is_in_name(right, closing, traits)
-    neighbourhood = (tied_left, tied_right, negated, helped, followed, named)
+        slashes = 0
+        for column in range(first, first + length + 1):
+            slashes += windows[use, column] & GAP == _SLASH
+        paths += slashes > 1
+    neighbourhood = (tied_left, tied_right, negated, helped, followed, named, paths)
     return _extend(windows, length, traits, work), neighbourhood
 
 
@@ -150,7 +156,7 @@ def complete(usage: Usage, traits: Array, classes: Array) -> Completion:
         usage.windows, len(terms), traits, np.empty((2, uses), np.bool_)
     )
     (left, right, use), most = extension, MOST * uses
-    tied_left, tied_right, negated, helped, followed, named = neighbourhood
+    tied_left, tied_right, negated, helped, followed, named, paths = neighbourhood
     cells = usage.windows[use, reach - left : reach + len(terms) + right]
     return Completion(
         terms=tuple((cells >> TERM_SHIFT).tolist()) if left or right else terms,
@@ -158,6 +164,7 @@ def complete(usage: Usage, traits: Array, classes: Array) -> Completion:
         negated=negated >= most,
         helped=helped >= most,
         modifies=len(terms) > 1 and followed >= most and classes[terms[-1]] == ADJ,
+        is_path=paths >= most,
         in_names=named >= most,
     )
 

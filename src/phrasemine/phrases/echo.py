@@ -36,7 +36,9 @@ class Echo:
         named = [v for v in values if not all(ids(t) and traits[ids(t)[0]] & FUNCTION for t in v)]
         self._values = {"".join(value) for value in named}
         self._all_values = " ".join(self._values)
-        self._stems = set(stems_of([*terms, *(term for value in values for term in value)]))
+        self._stems = set(
+            stems_of([*terms, *(term for value in values for term in value)], snapshot.language)
+        )
         self._stems |= self._squashed
         known = [number for term in terms for number in snapshot.vocabulary.ids(term)]
         self.learn(known)

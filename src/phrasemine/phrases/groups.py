@@ -14,8 +14,8 @@ from phrasemine.kernels import Array
 from phrasemine.options import check_at_least
 from phrasemine.phrases.contrast import Contrast, best_first
 from phrasemine.phrases.distinction import Distinction
-from phrasemine.phrases.passages import first_uses, quoted
 from phrasemine.phrases.evidence import Evidence
+from phrasemine.phrases.passages import first_uses, quoted
 from phrasemine.phrases.readable import ReadableList
 from phrasemine.phrases.sides import Counts, Sides, unit_for
 from phrasemine.phrases.top import Request, listed
@@ -135,8 +135,8 @@ def top_by(
 def _note(table: pl.DataFrame, n_groups: int) -> None:
     if "basis" in table and (small := table.filter(basis="slice")["group"].n_unique()):
         notes.inform(
-            f"{small} of {n_groups} groups are too small for full lists of their own. They show the "
-            "whole slice's phrases too, counted in the group; such a row's basis is 'slice'."
+            f"{small} of {n_groups} groups are too small for full lists of their own. They show "
+            "the whole slice's phrases too, counted in the group; such a row's basis is 'slice'."
         )
     if bare := n_groups - table["group"].n_unique():
         notes.warn(

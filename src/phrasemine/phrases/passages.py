@@ -18,7 +18,11 @@ from phrasemine.store.text import text_of
 from phrasemine.text.characters import TAG_NAMES
 
 _EXAMPLE_WORDS = 10
-_TAG = re.compile(rf"</?(?:{'|'.join(TAG_NAMES)})(?:\s[^<>]*=[^<>]*|[ /]*)>", re.IGNORECASE)
+_TAG = re.compile(
+    r"<(script|style)\b[^<]*</\1>|<!--[^<]*?-->|</?[a-z][\w:]*\s[^<>=]*=[^<>]*>"
+    rf"|</[\w:]+>|<(?:{'|'.join(TAG_NAMES)}|o:p)[ /]*>",
+    re.IGNORECASE,
+)
 _SCHEMA = {"id": pl.String, "field": pl.String, "start": pl.Int64, "end": pl.Int64}
 _SCHEMA |= dict.fromkeys(("left", "match", "right"), pl.String)
 

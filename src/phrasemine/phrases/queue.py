@@ -93,6 +93,8 @@ class Queue:
         """`asked` has the query's terms. Unless it `weighs_shape`, scores stay as they are."""
         self._asked, self._weighs_shape = asked, weighs_shape
         self._snapshot, self._wishes, self._counts = sides.snapshot, wishes, sides.scored
+        for name in {"pattern", "abstract"}.intersection(wishes.given()):
+            sides.snapshot.needs_english(f"--{name}")
         classes = sides.snapshot.vocabulary.classes
         self._fits = class_matcher(wishes.pattern, classes) if wishes.pattern else None
         self._waiting, self._bound = (phrases, scores), np.inf

@@ -238,6 +238,8 @@ class Selection:
         if goes_on and not self._is_stopped(whole.terms) and self._queue.is_wanted(whole.terms):
             self._offer(whole.terms)
             return LeftOut(candidate, "part of {}", whole.terms)
+        if whole.is_path:
+            return LeftOut(candidate, "a path")
         if whole.halved:
             for longer in neighbours(usage, whole.halved):
                 self._offer(longer)

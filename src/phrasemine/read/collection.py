@@ -1,17 +1,21 @@
 """A source, opened: its pieces, and what its columns mean, as judged on the first of them."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any
 
+import polars as pl
+
+from phrasemine import notes
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.field_names import find, named
-from phrasemine.read import columns
-from phrasemine.read.documents import Layout
-from phrasemine.read.field_types import plain_columns, stack
+from phrasemine.read.columns import choose_text
+from phrasemine.read.documents import Layout, rows_of
+from phrasemine.read.field_types import DATE_ORDERS
 from phrasemine.read.pieces import Piece, held
+from phrasemine.read.plain_columns import stack
 from phrasemine.read.sources import pieces_of
 
 _SAMPLE_BYTES = 1 << 20
@@ -23,24 +27,64 @@ class Collection:
     layout: Layout
 
 
-def open_collection(
-    source: Any, piece_bytes: int, text: Sequence[str], id_field: str | None, split: str | None
-) -> Collection:
-    if split not in (None, "paragraph"):
-        raise unknown("way to split", str(split), ["paragraph"])
-    pieces = pieces_of(source, piece_bytes)
+def _sampled(pieces: Iterator[Piece], skip_errors: bool) -> tuple[pl.DataFrame, list[Piece]]:
+    """The rows of the first pieces, and those pieces, loaded."""
     first, size = [], 0
     for piece in pieces:
         first.append(dataclasses.replace(piece, load=held(piece.load())))
         if (size := size + piece.size) >= _SAMPLE_BYTES:
             break
-    sample = stack([plain_columns(piece.load()) for piece in first])
-    if sample.is_empty():
+    return stack([rows_of(piece, skip_errors)[0] for piece in first]), first
+
+
+def _text_of(sample: pl.DataFrame, first: Piece, asked: Layout) -> list[str]:
+    if first.are_files:
+        return ["text"]
+    return choose_text(sample, find(asked.id or "id", sample.columns), headings=not asked.split)
+
+
+def _matched(origins: Iterable[Iterator[Piece]], layout: Layout, asked: Layout) -> Iterator[Piece]:
+    """The later files' pieces. One that has its text under another name is given the first's."""
+    for pieces in origins:
+        sample, first = _sampled(pieces, asked.skip_errors)
+        renamed = {}
+        mined = layout.text if asked.text else layout.text[-1:]
+        if len(sample) and not any(find(name, sample.columns) for name in mined):
+            origin, columns = first[0].origin, ", ".join(sample.columns)
+            try:
+                if asked.text and not first[0].are_files:
+                    raise PhrasemineError(f"It has no field {mined[0]!r}, only: {columns}.")
+                renamed = {_text_of(sample, first[0], asked)[-1]: layout.text[-1]}
+            except PhrasemineError as error:
+                raise PhrasemineError(f"{origin}: {error}") from None
+            notes.inform(f"{origin}: the field {min(renamed)} is mined as {layout.text[-1]}.")
+        yield from (dataclasses.replace(piece, renamed=renamed) for piece in chain(first, pieces))
+
+
+def open_collection(
+    source: Any, piece_bytes: int, asked: Layout, read_as: str | None
+) -> Collection:
+    """`asked` has the user's choices, with no text fields if those are to be chosen."""
+    if asked.split not in (None, "paragraph"):
+        raise unknown("way to split", str(asked.split), ["paragraph"])
+    if asked.date_order not in (None, *DATE_ORDERS):
+        raise unknown("order of dates", str(asked.date_order), DATE_ORDERS)
+    grouped = groupby(pieces_of(source, piece_bytes, read_as), lambda piece: piece.origin)
+    origins, passed = (pieces for _, pieces in grouped), list[Piece]()
+    for pieces in origins:
+        sample, first = _sampled(pieces, asked.skip_errors)
+        passed += first
+        if len(sample):
+            break
+    else:
         raise PhrasemineError("The source holds no documents.")
-    names = sample.columns
-    ids = named(id_field, names) if id_field else find("id", names)
-    mined = list(dict.fromkeys(named(name, names) for name in text))
+    ids = named(asked.id, sample.columns) if asked.id else find("id", sample.columns)
+    mined = list(dict.fromkeys(named(name, sample.columns) for name in asked.text))
     if ids in mined or "id" in mined:
         raise PhrasemineError("The field of ids cannot also be mined as text.")
-    mined = mined or columns.choose_text(sample, ids, headings=not split)
-    return Collection(chain(first, pieces), Layout(mined, ids, split))
+    layout = dataclasses.replace(asked, text=mined or _text_of(sample, first[0], asked), id=ids)
+    return Collection(chain(passed, pieces, _matched(origins, layout, asked)), layout)
+
+
+def whole_table(source: Any) -> pl.DataFrame:
+    return stack([rows_of(piece, False)[0] for piece in pieces_of(source, _SAMPLE_BYTES)])

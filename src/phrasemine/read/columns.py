@@ -3,7 +3,7 @@
 import polars as pl
 
 from phrasemine.errors import PhrasemineError
-from phrasemine.field_names import find
+from phrasemine.field_names import find, key_of
 
 _BODIES = ("text", "body", "content", "review", "message", "comment", "abstract", "description")
 _HEADINGS = ("title", "subject", "headline")
@@ -25,7 +25,8 @@ def choose_text(sample: pl.DataFrame, id_column: str | None, *, headings: bool) 
     strings = [
         name
         for name, kind in sample.schema.items()
-        if kind in (pl.String, pl.Null) and name != id_column
+        if (kind in (pl.String, pl.Null) or (kind == pl.List and key_of(name) == "text"))
+        and name != id_column
     ]
     heading = next(filter(None, (find(name, strings) for name in _HEADINGS)), None)
     others = [name for name in strings if name != heading]

@@ -5,10 +5,12 @@ from typing import Any
 
 import polars as pl
 
+from phrasemine import limits
 from phrasemine.errors import PhrasemineError
-from phrasemine.field_names import find
-from phrasemine.read.field_types import as_text, plain_columns, stack
-from phrasemine.read.pieces import Piece
+from phrasemine.field_names import find, unused
+from phrasemine.read.files import TooLargeError
+from phrasemine.read.pieces import BROKEN, Piece
+from phrasemine.read.plain_columns import as_text, stack
 
 PARAGRAPH = "\0paragraph"  # a column that lives only until ids are made
 _BLANK_LINE = r"\n[^\S\n]*\n|\r\r|\u2029|(?i:(?:<br ?/?>\s*){2,}|</p>)"
@@ -17,34 +19,44 @@ _CUT = "\0\0\0"
 
 @dataclass(frozen=True)
 class Layout:
-    """What a collection's columns mean."""
+    """What a collection's columns mean, and how to take its rows."""
 
     text: list[str]
     id: str | None
     split: str | None
+    date_order: str | None = None
+    skip_errors: bool = False
 
     def settings(self) -> dict[str, Any]:
         return {"text": self.text, "id": self.id, "split": self.split}
 
 
-def _arranged(piece: Piece, layout: Layout) -> pl.DataFrame:
+def rows_of(piece: Piece, skip_errors: bool) -> tuple[pl.DataFrame, list[str]]:
+    """A piece's sound rows, and a sentence for each broken one."""
+    table = stack([piece.load()])
+    if BROKEN not in table:
+        return table, []
+    broken = table[BROKEN].drop_nulls().to_list()
+    if broken and not skip_errors:
+        raise PhrasemineError(f"{broken[0]} Mend it, or pass --skip-errors to leave such rows out.")
+    return table.filter(pl.col(BROKEN).is_null()).drop(BROKEN), broken
+
+
+def _arranged(table: pl.DataFrame, piece: Piece, layout: Layout) -> pl.DataFrame:
     """A piece's rows, with the text and id under the layout's names."""
-    table = plain_columns(piece.load())
-    found = {name: find(name, table.columns) for name in layout.text}
-    if table.is_empty():
-        return table.clear()
-    if not any(found.values()):
-        raise PhrasemineError(
-            f"Some rows of {piece.origin} have no field {' or '.join(map(repr, layout.text))}, "
-            f"only: {', '.join(table.columns)}."
-        )
-    ids = find(layout.id or "id", table.columns)
+    table = table.rename(piece.renamed, strict=False)
+    shared = {name: pl.lit(v) for name, v in piece.shared.items() if not find(name, table.columns)}
+    ids = find(layout.id or "id", table.columns) or ("id" if piece.are_files else None)
     if ids != "id" and "id" in table:  # the user chose other ids, so these need another name
-        table = table.rename({"id": "source_id"})
-    table = table.rename({column: name for name, column in found.items() if column})
-    texts = [as_text(table[name], "\n\n") for name in layout.text if name in table]
-    table = table.with_columns(*texts, id=as_text(table[ids]) if ids else pl.lit(None, pl.String))
-    return table.drop(ids) if ids and ids != "id" and ids.casefold() == "id" else table
+        table = table.rename({"id": unused("source_id", table.columns)})
+    found = {column: name for name in layout.text if (column := find(name, table.columns))}
+    texts = [as_text(table[column], "\n\n").alias(name) for column, name in found.items()]
+    if any((text.str.len_bytes() > limits.DOCUMENT_BYTES).any() for text in texts):
+        raise TooLargeError(f"A document in {piece.origin}", limits.DOCUMENT_BYTES)
+    own = as_text(table[ids]) if ids else pl.lit(None, pl.String)
+    table = table.with_columns(*texts, id=own, **shared)
+    replaced = [name for name in (*found, ids) if name and name not in (*layout.text, "id")]
+    return table.drop(name for name in replaced if name in found or name.casefold() == "id")
 
 
 def _paragraphs(text: pl.Expr) -> pl.Expr:
@@ -72,11 +84,13 @@ def _split(table: pl.DataFrame, text: list[str]) -> pl.DataFrame:
     return rows.sort("\0row", maintain_order=True).with_columns(number).drop("\0row")
 
 
-def documents_of(pieces: list[Piece], layout: Layout) -> tuple[pl.Series, pl.DataFrame]:
-    """Each document's text fields, one after another, and a row of its other fields."""
-    table = stack([_arranged(piece, layout) for piece in pieces])
+def documents_of(pieces: list[Piece], layout: Layout) -> tuple[pl.Series, pl.DataFrame, list[str]]:
+    """Each document's text fields, one after another; its other fields; and the broken rows."""
+    loaded = [(piece, *rows_of(piece, layout.skip_errors)) for piece in pieces]
+    table = stack([_arranged(rows, piece, layout) for piece, rows, _ in loaded if len(rows)])
+    broken = [sentence for _, _, sentences in loaded for sentence in sentences]
     if table.is_empty():
-        return pl.Series(dtype=pl.String), table
+        return pl.Series(dtype=pl.String), table, broken
     missing = [pl.lit(None, pl.String).alias(name) for name in layout.text if name not in table]
     table = table.with_columns(missing)
     if layout.split:
@@ -84,4 +98,4 @@ def documents_of(pieces: list[Piece], layout: Layout) -> tuple[pl.Series, pl.Dat
     texts = table[layout.text[0]]
     if len(layout.text) > 1:
         texts = table.select(pl.concat_list(layout.text).explode()).to_series()
-    return texts.fill_null(""), table.drop(layout.text)
+    return texts.fill_null(""), table.drop(layout.text), broken

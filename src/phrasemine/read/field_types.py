@@ -1,125 +1,186 @@
-"""Field types. A column's type is settled over the whole collection, never by its first rows."""
+"""The numbers and dates that cells spell. A type is settled over a whole column."""
 
-import json
+import re
+import warnings
+from datetime import datetime
 
 import polars as pl
 
-from phrasemine.field_names import key_of
+from phrasemine import notes
+from phrasemine.errors import PhrasemineError
 
-_NUMBER = r"^[+-]?(?:(?:0|[1-9]\d{0,14})(?:\.\d*)?|\.\d+)(?:[eE][+-]\d+)?$"  # not 007
-_INTEGER = r"^[+-]?\d+$"
-_ISO_DATE = (
-    r"^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)? ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$"
+DATE_ORDERS = ("dmy", "mdy")
+_MISSING = ["n/a", "na", "#n/a", "null", "none", "nan", "nat", "-", "?", "unknown"]
+_MISSING += ["#div/0!", "#value!", "#ref!", "#name?", "#num!"]
+_UNIT = r"^\p{Sc} ?| ?[\p{Sc}%]$"
+_WHOLE = r"-?(?:0|[1-9][0-9]{0,14})"  # not 007, and not so long that it would be rounded
+# Each way to write numbers: its pattern, and its decimal mark.
+_NUMBERS = (
+    (rf"(?:{_WHOLE}|-?[1-9][0-9]{{0,2}}(?:[, '\u00a0\u202f][0-9]{{3}})+|-?)(?:\.[0-9]+)?", "."),
+    (rf"(?:{_WHOLE}|-?[1-9][0-9]{{0,2}}(?:[. '\u00a0\u202f][0-9]{{3}})+)(?:,[0-9]+)?", ","),
 )
-_ZONE = r"(:\d\d(?:\.\d+)?) ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)$"
+_TIME = (
+    r"(?:[T ,]+(?P<h>[0-9]{1,2}):(?P<min>[0-9]{2})(?::(?P<s>[0-9]{2})(?P<f>\.[0-9]+)?)?"
+    r" ?(?P<half>(?i:[ap]m))? ?(?:Z|UTC|GMT|[+-][0-9]{2}(?::?[0-9]{2})?)?)?$"
+)
+_YEAR_FIRST = r"^(?P<y>[0-9]{4})[-/.](?P<a>[0-9]{1,2})[-/.](?P<b>[0-9]{1,2})" + _TIME
+_YEAR_LAST = r"^(?P<a>[0-9]{1,2})[-/.] ?(?P<b>[0-9]{1,2})[-/.] ?(?P<y>[0-9]{4}|[0-9]{2})" + _TIME
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_WITH_MONTH = rf"(?i)^[\w ,.:/+()-]{{0,20}}\b({_MONTHS})[\w ,.:/+()-]{{3,40}}$"
+_DATE_NAME = re.compile(
+    r"(?i)(?<![a-z])(date|datum|fecha|day|time|timestamp|created|updated|posted|published|sent|when)(?![a-z])|_(at|on)$|date$"
+)
+# For a column named like a date: the range of each way to count time, its unit in seconds, its 0.
+_COUNTS = (
+    (10_000, 80_000, 86_400, datetime(1899, 12, 30)),  # spreadsheets
+    (3e8, 4e9, 1, datetime(1970, 1, 1)),
+    (3e11, 4e12, 1e-3, datetime(1970, 1, 1)),
+)
 
 
-def as_text(column: pl.Series, separator: str = ", ") -> pl.Series:
-    if column.dtype == pl.List:
-        return column.list.join(separator)
-    text = column.cast(pl.String)
-    return text.str.strip_suffix(".0") if column.dtype.is_float() else text
-
-
-def _plain(column: pl.Series) -> list[pl.Series]:
-    """A column as strings, numbers, dates or lists of strings. A struct gives several."""
-    kind = column.dtype
-    if kind == pl.Struct:
-        parts = (part.alias(f"{column.name}.{part.name}") for part in column.struct.unnest())
-        return [plain for part in parts for plain in _plain(part)]
-    if isinstance(kind, pl.List | pl.Array):
-        if not kind.inner.is_nested():
-            return [column.cast(pl.List(pl.String))]
-        items = [[json.dumps(item, default=str) for item in row or ()] for row in column.to_list()]
-        return [pl.Series(column.name, items, pl.List(pl.String))]
-    if kind == pl.Datetime:
-        return [column.dt.replace_time_zone(None).cast(pl.Datetime("us"))]
-    if kind == pl.Float32:  # through text, or 4.1 would become 4.0999999
-        return [column.cast(pl.String).cast(pl.Float64).fill_nan(None)]
-    if kind.is_float() or kind.is_decimal():
-        return [column.cast(pl.Float64).fill_nan(None)]
-    if kind.is_integer():
-        narrow = column.cast(pl.Int64, strict=False)
-        return [narrow if narrow.null_count() == column.null_count() else column.cast(pl.String)]
-    if kind in (pl.Duration, pl.Binary, pl.Object):
-        return [pl.Series(column.name, [value and str(value) for value in column], pl.String)]
-    return [column if kind in (pl.Date, pl.Null) else column.cast(pl.String)]
-
-
-def plain_columns(table: pl.DataFrame) -> pl.DataFrame:
-    return pl.DataFrame([plain for column in table for plain in _plain(column)])
-
-
-def _joined(parts: list[pl.Series]) -> pl.Series:
-    kinds = {part.dtype for part in parts if part.null_count() < len(part)} or {pl.String()}
-    if pl.List(pl.String) in kinds:
-        parts = [part if part.dtype == pl.List else as_text(part) for part in parts]
-        return pl.concat([pl.select(pl.concat_list(part)).to_series() for part in parts])
-    if kinds == {pl.Int64(), pl.Float64()}:
-        kinds = {pl.Float64()}
-    if len(kinds) > 1:
-        return pl.concat([as_text(part) for part in parts])
-    (kind,) = kinds
-    empty = pl.Series(dtype=kind)
-    return pl.concat(
-        part.cast(kind) if part.null_count() < len(part) else empty.extend_constant(None, len(part))
-        for part in parts
-    )
-
-
-def stack(tables: list[pl.DataFrame]) -> pl.DataFrame:
-    """Tables of plain columns, one under another. Names match in any case, and nothing is lost."""
-    tables = [table for table in tables if not table.is_empty()]
-    if len(tables) < 2:
-        return tables[0] if tables else pl.DataFrame()
-    parts: dict[str, dict[int, pl.Series]] = {}
-    for number, table in enumerate(tables):
-        for column in table:
-            alike = (n for n in parts if key_of(n) == key_of(column.name) and n not in table)
-            name = column.name if column.name in parts else next(alike, column.name)
-            parts.setdefault(name, {})[number] = column
-    nulls = [pl.Series(dtype=pl.Null).extend_constant(None, len(table)) for table in tables]
-    return pl.DataFrame(
-        {
-            name: _joined([found.get(number, null) for number, null in enumerate(nulls)])
-            for name, found in parts.items()
-        }
-    )
-
-
-def _dates(texts: pl.Series) -> pl.Series:
-    """ISO dates, at the clock time written. Midnights alone make plain dates."""
-    clock = texts.str.replace(_ZONE, "$1").str.replace(" ", "T")
-    clock = clock.str.replace(r"^(.{10})$", "${1}T00:00").str.replace(r"^(.{16})$", "${1}:00")
-    return clock.str.to_datetime("%Y-%m-%dT%H:%M:%S%.f", time_unit="us", strict=False)
-
-
-def _lists(texts: pl.Series) -> pl.Series | None:
-    """Polars gives a JSON field that holds now a list, now one value, as text."""
-    try:
-        rows = [json.loads(t) if (t and t.startswith('["')) or t == "[]" else [t] for t in texts]
-    except ValueError:
+def _decimal_mark(texts: pl.Series) -> str | None:
+    """The one that fits a whole column, if it is of numbers."""
+    plain = texts.str.replace(r"[eE][+-][0-9]+$", "")
+    fits = {mark: plain.str.contains(f"^{form}$") for form, mark in _NUMBERS}
+    marks = [mark for mark, fit in fits.items() if fit.all()]
+    if not marks and fits["."].sum() >= 0.8 * texts.count():
+        example = texts.filter(~fits["."])[0][:60]
+        if not re.fullmatch("[0-9]+", example):  # else they are codes, such as 007
+            notes.warn(f"The field {texts.name} is kept as text, since {example!r} is no number.")
+    marked = texts.filter(texts.str.contains("[.,]"))
+    if len(marks) < 2 or marked.is_empty():
+        return next(iter(marks), None)
+    # Decimals are padded with zeros everywhere or nowhere, so 85 beside 1.200 means thousands.
+    if len(marked) < texts.count() and marked.str.ends_with("0").any():
+        return "," if "." in marked[0] else "."
+    if "," in marked[0]:
+        notes.warn(
+            f"The field {texts.name} is kept as text: {marked[0]} may be whole or a decimal."
+        )
         return None
-    return pl.Series(texts.name, [[str(v) for v in row if v] for row in rows], pl.List(pl.String))
+    return "."
 
 
-def typed(column: pl.Series) -> pl.Series:
+def _numbers(texts: pl.Series) -> pl.Series | None:
+    texts = texts.str.normalize("NFKC").str.replace("\u2212", "-", literal=True)
+    if texts.drop_nulls().str.extract(_UNIT, 0).n_unique() == 1:
+        texts = texts.str.replace(_UNIT, "")
+    if (mark := _decimal_mark(texts)) is None:
+        return None
+    digits = texts.str.replace_all(f"[^0-9eE+{mark}-]", "").str.replace(",", ".", literal=True)
+    numbers = digits.cast(
+        pl.Float64 if digits.str.contains("[.eE]").any() else pl.Int64, strict=False
+    )
+    # 3.1 and 3.10 are two versions, but 4 and 4.0 are one rating.
+    is_lossy = numbers.n_unique() < digits.str.replace(r"\.0*$", "").n_unique()
+    return None if numbers.null_count() > texts.null_count() or is_lossy else numbers
+
+
+def _moments(parts: pl.DataFrame, day: str, month: str) -> pl.Series:
+    number = {name: pl.col(name).cast(pl.Int32) for name in ("y", "h", day, month)}
+    year = number["y"] + pl.when(number["y"] > 99).then(0).when(number["y"] > 68).then(
+        1900
+    ).otherwise(2000)
+    half = pl.col("half").str.to_lowercase()
+    hour = (
+        pl.when(half.is_null()).then(number["h"]).otherwise(number["h"] % 12 + 12 * (half == "pm"))
+    )
+    clock = (hour.fill_null(0), pl.col("min").fill_null("00"), pl.col("s").fill_null("00"))
+    text = pl.format("{}-{}-{} {}:{}:{}{}", year, month, day, *clock, pl.col("f").fill_null(""))
+    return parts.select(
+        text.str.to_datetime("%Y-%m-%d %H:%M:%S%.f", time_unit="us", strict=False)
+    ).to_series()
+
+
+def _year_last(texts: pl.Series, order: str | None, is_named: bool) -> pl.Series:
+    if not is_named:  # 1.2.10 is more likely a version
+        texts = texts.str.replace(r"^[0-9]+[.-][0-9]+[.-][0-9]{2}$", "")
+    parts = texts.str.extract_groups(_YEAR_LAST).struct.unnest()
+    readings = {"dmy": _moments(parts, "a", "b"), "mdy": _moments(parts, "b", "a")}
+    fewest = min(reading.null_count() for reading in readings.values())
+    fitting = [name for name, reading in readings.items() if reading.null_count() == fewest]
+    if len(fitting) == 2 and order is None and not readings["dmy"].equals(readings["mdy"]):
+        example = texts.filter(readings["dmy"] != readings["mdy"])[0]
+        raise PhrasemineError(
+            f"In the field {texts.name}, the day of dates such as {example} cannot be told from "
+            "the month. Pass --date-order dmy or --date-order mdy."
+        )
+    return readings[order if order in fitting and order else fitting[0]]
+
+
+def _with_month_name(text: str) -> datetime | None:
+    from dateutil import parser
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            one, other = (
+                parser.parse(text, default=datetime(year, 1, 1), ignoretz=True, dayfirst=True)
+                for year in (4, 8)
+            )
+    except (ValueError, OverflowError):
+        return None
+    return one if one == other else None  # else it has no year
+
+
+def _dates(texts: pl.Series, order: str | None, is_named: bool) -> pl.Series:
+    """At the clock time written. Null where a text is no date."""
+    full = texts.str.replace(r"^([0-9]{4}-[01][0-9])$", "$1-01") if is_named else texts
+    moments = _moments(full.str.extract_groups(_YEAR_FIRST).struct.unnest(), "b", "a")
+    if moments.null_count() > texts.null_count():
+        moments = moments.fill_null(_year_last(texts, order, is_named))
+        named = texts.filter(moments.is_null() & texts.str.contains(_WITH_MONTH)).unique()
+        parsed = pl.Series(list(map(_with_month_name, named)), dtype=pl.Datetime("us"))
+        moments = moments.fill_null(
+            texts.replace_strict(named, parsed, default=None, return_dtype=parsed.dtype)
+        )
+    return moments.alias(texts.name)
+
+
+def _counted_dates(numbers: pl.Series) -> pl.Series:
+    """Dates, if a column holds spreadsheet serials, Unix times or numbers such as 20240131."""
+    for low, high, seconds, zero in _COUNTS:
+        if numbers.is_between(low, high).all():
+            elapsed = pl.duration(seconds=(pl.lit(numbers) * seconds).round().cast(pl.Int64))
+            return pl.select(pl.lit(zero) + elapsed).to_series().alias(numbers.name)
+    days = numbers.cast(pl.String).str.to_date("%Y%m%d", strict=False)
+    return (
+        days
+        if numbers.is_between(15e6, 22e6).all() and days.null_count() == numbers.null_count()
+        else numbers
+    )
+
+
+def _from_text(column: pl.Series, order: str | None, is_named: bool) -> pl.Series:
+    column = column.cast(pl.String).str.strip_chars().replace("", None)
+    # A glance at any hundred values settles most columns, since all must fit.
+    glance = column.drop_nulls().head(100)
+    glance = glance.filter(~glance.str.to_lowercase().is_in(_MISSING))
+    if not is_named and not glance.str.contains(r"^(\w+\W{1,2}){0,2}\W?\d.{0,60}$").all():
+        return column
+    texts = column.set(column.str.to_lowercase().is_in(_MISSING).fill_null(False), None)
+    if texts.null_count() == len(texts):
+        return column
+    if (numbers := _numbers(texts)) is not None:
+        return numbers
+    looks = texts.str.contains(r"^[0-9]{1,4}[-/.] ?[0-9]") | texts.str.contains(_WITH_MONTH)
+    if not (looks.all() or (is_named and looks.any())):
+        return column
+    dates = _dates(texts, order, is_named)
+    failed = texts.filter(dates.is_null()).drop_nulls()
+    if 0 < len(failed) < dates.count():
+        notes.warn(f"The field {column.name} is kept as text, since {failed[0][:60]!r} is no date.")
+    return column if len(failed) else dates
+
+
+def typed(column: pl.Series, date_order: str | None) -> pl.Series:
     """A column in the narrowest type that all of its values fit."""
     if column.dtype == pl.List:
         return column.list.drop_nulls()
+    is_named = bool(_DATE_NAME.search(column.name))
     if column.dtype in (pl.String, pl.Null):
-        column = column.cast(pl.String)
-        texts = column.str.strip_chars().replace("", None)
-        column = column.set(texts.is_null(), None)
-        if texts.null_count() == len(texts):
-            return column
-        if texts.str.contains(_NUMBER).all():
-            return texts.cast(pl.Int64 if texts.str.contains(_INTEGER).all() else pl.Float64)
-        if texts.str.starts_with('["').any() and (lists := _lists(texts)) is not None:
-            return lists
-        if texts.str.contains(_ISO_DATE).all():
-            dates = _dates(texts)
-            column = dates if dates.null_count() == texts.null_count() else column
+        column = _from_text(column, date_order, is_named)
+    if is_named and column.dtype.is_numeric() and column.count():
+        column = _counted_dates(column)
     if column.dtype == pl.Datetime and (column == column.dt.truncate("1d")).all():
         return column.dt.date()
     return column

@@ -1,18 +1,25 @@
-"""A piece: some rows of a source, not yet parsed, that any worker can load."""
+"""A piece: some rows of a source, perhaps not yet parsed, that any worker can load."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 import polars as pl
+
+# A row that cannot be read has only this column, with a sentence that says where and why.
+BROKEN = "\0broken"
 
 
 @dataclass(frozen=True)
 class Piece:
     load: Callable[[], pl.DataFrame]
     size: int  # about how many bytes of text it holds
-    origin: str  # for messages
+    origin: str  # the file or table, for messages
     done: float | None = None  # the share of the source that is read with it
+    shared: dict[str, Any] = field(default_factory=dict)  # fields that all its rows have
+    renamed: dict[str, str] = field(default_factory=dict)  # its text, to the collection's name
+    are_files: bool = False  # each row is a file or a mail, whose `text` alone is mined
 
 
 def held(table: pl.DataFrame) -> Callable[[], pl.DataFrame]:

@@ -1,109 +1,109 @@
 """Whatever a user passes as a source, to pieces."""
 
+import contextlib
 import dataclasses
-import glob
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from phrasemine import notes
-from phrasemine.errors import PhrasemineError
-from phrasemine.read import compression, tables
-from phrasemine.read.field_types import plain_columns, stack
-from phrasemine.read.jsonl import jsonl_pieces
-from phrasemine.read.pieces import Piece
-from phrasemine.read.plain import plain_pieces
+from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.read import tables
+from phrasemine.read.files import READ_ERRORS, File
+from phrasemine.read.finding import files_of
+from phrasemine.read.formats.csv import csv_pieces
+from phrasemine.read.formats.documents import READERS, read_documents
+from phrasemine.read.formats.json import json_pieces, jsonl_pieces
+from phrasemine.read.formats.parquet import parquet_pieces
+from phrasemine.read.formats.xlsx import xlsx_pieces
+from phrasemine.read.pieces import BROKEN, Piece
 
-_TABLE_READERS: dict[str, Callable[[Path, int], Iterator[Piece]]] = {
-    ".jsonl": jsonl_pieces,
-    ".ndjson": jsonl_pieces,
-    ".parquet": tables.parquet_pieces,
+_TABLE_READERS: dict[str, Callable[[File, int], Iterator[Piece]]] = {
+    "csv": csv_pieces,
+    "tsv": csv_pieces,
+    "xlsx": xlsx_pieces,
+    "json": json_pieces,
+    "jsonl": jsonl_pieces,
+    "ndjson": jsonl_pieces,
+    "parquet": parquet_pieces,
 }
-_DOCUMENT_SUFFIXES = (".txt", ".text", ".md")
+KINDS = (*_TABLE_READERS, *READERS)
 
 
-def _is_readable(path: Path) -> bool:
-    suffix = compression.format_suffix(path)
-    return suffix in _TABLE_READERS or suffix in _DOCUMENT_SUFFIXES
+def _listed(names: list[str], reason: str) -> None:
+    if names:
+        shown = ", ".join(names[:30]) + ", ..." * (len(names) > 30)
+        notes.warn(f"Left out {notes.plural(len(names), 'file')} {reason}: {shown}")
 
 
-def _files_under(folder: Path) -> Iterator[Path]:
-    """All but hidden files and other indexes."""
-    paths = sorted(folder.iterdir())
-    if not any(path.suffix == ".pack" or path.name == "phrasemine.lock" for path in paths):
-        for path in paths:
-            if not path.name.startswith("."):
-                yield from _files_under(path) if path.is_dir() else [path]
-
-
-def _files_of(source: str | os.PathLike[str]) -> list[Path]:
-    name = os.path.expanduser(source)
-    known = ", ".join([*_TABLE_READERS, *_DOCUMENT_SUFFIXES])
-    if os.path.isfile(name):
-        if not _is_readable(Path(name)):
-            raise PhrasemineError(f"{name} is not of a kind that can be read: {known}.")
-        return [Path(name)]
-    matches = [name] if os.path.isdir(name) else sorted(glob.glob(name, recursive=True))
-    if not matches:
-        hint = " Bare strings go in as texts=[...]." if " " in name and "/" not in name else ""
-        raise PhrasemineError(f"There is no file or folder {name[:200]!r}.{hint}")
-    found = [_files_under(path) if path.is_dir() else [path] for path in map(Path, matches)]
-    files = list(dict.fromkeys(chain.from_iterable(found)))
-    others = [str(path) for path in files if not _is_readable(path)]
-    if len(others) == len(files):
-        raise PhrasemineError(f"{name} holds no file of a kind that can be read: {known}.")
-    if others:
-        names = ", ".join(others[:10]) + (", ..." if len(others) > 10 else "")
-        notes.warn(f"Left out {notes.plural(len(others), 'file')} of other kinds: {names}")
-    return [path for path in files if _is_readable(path)]
-
-
-def _file_pieces(sources: Iterable[Any], piece_bytes: int) -> Iterator[Piece]:
-    files = list(dict.fromkeys(chain.from_iterable(map(_files_of, sources))))
-    documents = [path for path in files if compression.format_suffix(path) in _DOCUMENT_SUFFIXES]
-    parts = [
-        ([path], reader(path, piece_bytes))
-        for path in files
-        if (reader := _TABLE_READERS.get(compression.format_suffix(path)))
-    ]
-    parts += [(documents, plain_pieces(documents, piece_bytes))] if documents else []
-    total, before = sum(path.stat().st_size for path in files) or 1, 0
-    for paths, pieces in parts:
-        size = sum(path.stat().st_size for path in paths)
+def _readable_files(
+    sources: Iterable[Any], read_as: str | None, stack: contextlib.ExitStack
+) -> list[File]:
+    files: dict[str, File] = {}
+    for source in sources:
+        if not isinstance(source, str | os.PathLike):
+            raise PhrasemineError(f"A list of paths cannot also hold a {type(source).__name__}.")
         try:
-            for piece in pieces:
-                yield dataclasses.replace(piece, done=(before + (piece.done or 0) * size) / total)
-        except (pl.exceptions.PolarsError, *compression.ERRORS) as error:
-            raise PhrasemineError(f"{paths[0]} cannot be read: {error}") from None
-        before += size
+            found = files_of(source, stack)
+        except READ_ERRORS as error:
+            raise PhrasemineError(f"{source} cannot be read: {error}") from None
+        for file in found:
+            file.read_as = read_as or file.read_as
+            files.setdefault(os.path.abspath(file.name), file)
+    readable = [file for file in files.values() if file.kind in KINDS]
+    others = [file.name for file in files.values() if file.kind not in KINDS]
+    if not readable:
+        raise PhrasemineError(
+            f"{others[0] if len(others) == 1 else 'The source'} is not of a kind that can be read: "
+            f"{', '.join(KINDS)}. If it is one under another name, say which with --read-as."
+        )
+    _listed(others, "of other kinds")
+    return readable
 
 
-def _as_table(source: Any) -> pl.DataFrame | None:
-    if isinstance(source, pl.LazyFrame):
-        return source.collect()
-    if isinstance(source, pl.DataFrame):
-        return source
-    if type(source).__module__.partition(".")[0] == "pandas" and hasattr(source, "columns"):
-        return tables.from_pandas(source)
-    if hasattr(source, "__arrow_c_stream__") and hasattr(source, "schema"):
-        return pl.DataFrame(source)
-    return None
+def _file_pieces(files: list[File], piece_bytes: int) -> Iterator[Piece]:
+    depth = max(len(file.folders) for file in files)
+
+    def shared(file: File) -> dict[str, Any]:
+        if depth == 0:
+            return {}
+        return {"folder": list(file.folders) if depth > 1 else "".join(file.folders)}
+
+    def records(documents: list[File]) -> Iterator[dict[str, Any]]:
+        empty = []
+        for file, name, record in read_documents(documents):
+            if isinstance(record, str):
+                yield {BROKEN: f"{name} cannot be read: {record.removesuffix('.')}."}
+            elif record["text"].strip() or "sender" in record:
+                yield {"id": name, **record, **shared(file)}
+            else:
+                empty.append(name)
+        _listed(empty, "with no text")
+
+    for file in files:
+        try:
+            for piece in (
+                _TABLE_READERS[file.kind](file, piece_bytes) if file.kind in _TABLE_READERS else ()
+            ):
+                yield dataclasses.replace(piece, shared=shared(file))
+        except (pl.exceptions.PolarsError, *READ_ERRORS) as error:
+            raise PhrasemineError(f"{file.name} cannot be read: {error}") from None
+    documents = records([file for file in files if file.kind in READERS])
+    for piece in tables.record_pieces(documents, piece_bytes, "the document files"):
+        yield dataclasses.replace(piece, are_files=True)
 
 
-def whole_table(source: Any) -> pl.DataFrame:
-    return stack([plain_columns(piece.load()) for piece in pieces_of(source, 1 << 23)])
-
-
-def pieces_of(source: Any, piece_bytes: int) -> Iterator[Piece]:
+def pieces_of(source: Any, piece_bytes: int, read_as: str | None = None) -> Iterator[Piece]:
+    if read_as not in (None, *KINDS):
+        raise unknown("kind of file", str(read_as), KINDS)
+    if (pieces := tables.pieces_in_memory(source, piece_bytes)) is not None:
+        yield from pieces
+        return
     if isinstance(source, str | os.PathLike):
         source = [source]
-    if (table := _as_table(source)) is not None:
-        yield from tables.table_pieces(table, piece_bytes, "the table")
-        return
     if isinstance(source, Mapping | bytes) or not isinstance(source, Iterable):
         raise PhrasemineError(
             f"A {type(source).__name__} is not a source. Pass a path, a table or a list of dicts."
@@ -111,9 +111,13 @@ def pieces_of(source: Any, piece_bytes: int) -> Iterator[Piece]:
     items = iter(source)
     for first in items:
         if isinstance(first, str | os.PathLike):
-            yield from _file_pieces(chain([first], items), piece_bytes)
-        elif _as_table(first) is not None:
+            with contextlib.ExitStack() as stack:
+                files = _readable_files(chain([first], items), read_as, stack)
+                total = sum(file.size for file in files) or 1
+                for piece in _file_pieces(files, piece_bytes):
+                    yield dataclasses.replace(piece, done=sum(file.done for file in files) / total)
+        elif tables.pieces_in_memory(first, piece_bytes) is not None:
             for item in chain([first], items):
                 yield from pieces_of(item, piece_bytes)
         else:
-            yield from tables.record_pieces(chain([first], items), piece_bytes)
+            yield from tables.record_pieces(chain([first], items), piece_bytes, "the records")

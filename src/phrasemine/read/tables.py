@@ -1,17 +1,20 @@
-"""Tables and records in memory, and Parquet files."""
+"""Tables and records in memory."""
 
+import dataclasses
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import date, datetime
+from datetime import date
+from decimal import Decimal
 from functools import partial
 from numbers import Integral, Real
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from phrasemine import limits
 from phrasemine.errors import PhrasemineError
-from phrasemine.read.pieces import Piece, held
+from phrasemine.read.pieces import BROKEN, Piece, held
+from phrasemine.read.plain_columns import plain_columns
 
 _LISTS = (list, tuple, set, frozenset)
 
@@ -23,7 +26,10 @@ def _as_text(value: Any) -> str | None:
         value = json.dumps(value, ensure_ascii=False, default=str)
     elif isinstance(value, bytes):
         value = value.decode(errors="replace")
-    return str(value).encode(errors="replace").decode()  # half a surrogate pair is not text
+    elif isinstance(value, date):
+        value = value.isoformat()
+    text = str(value)
+    return text if text.isascii() else text.encode(errors="replace").decode()  # no lone surrogates
 
 
 def _column(name: str, values: list[Any]) -> pl.Series:
@@ -35,14 +41,12 @@ def _column(name: str, values: list[Any]) -> pl.Series:
         lists = [value if isinstance(value, _LISTS) else [value] for value in values]
         texts = [[_as_text(item) for item in items if item is not None] for items in lists]
         return pl.Series(name, texts, pl.List(pl.String))
-    if bool not in kinds and all(issubclass(kind, Real) for kind in kinds):
+    if bool not in kinds and all(issubclass(kind, Real | Decimal) for kind in kinds):
         if not all(issubclass(kind, Integral) for kind in kinds):
-            return pl.Series(name, values, pl.Float64)
+            return pl.Series(name, [None if v is None else float(v) for v in values], pl.Float64)
         if all(abs(value) < 2**63 for value in values if value is not None):
             return pl.Series(name, values, pl.Int64 if kinds else pl.Null)
-    if all(issubclass(kind, date | datetime) for kind in kinds):
-        values = [value and value.isoformat() for value in values]
-    return pl.Series(name, map(_as_text, values), pl.String)
+    return pl.Series(name, list(map(_as_text, values)), pl.String)
 
 
 def _flat(record: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -53,13 +57,24 @@ def _flat(record: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, An
             yield f"{prefix}{key}", value
 
 
+def _is_too_deep(record: Mapping[Any, Any]) -> bool:
+    level: list[Any] = [record]
+    for _ in range(limits.NESTING):
+        inner = (item.values() if isinstance(item, Mapping) else item for item in level)
+        level = [value for values in inner for value in values if isinstance(value, dict | list)]
+        if not level:
+            return False
+    return True
+
+
 def table_of(records: Iterable[Mapping[Any, Any]]) -> pl.DataFrame:
-    rows = [dict(_flat(record)) for record in records]
+    too_deep = {BROKEN: f"A record nests deeper than {limits.NESTING} levels."}
+    rows = [too_deep if _is_too_deep(record) else dict(_flat(record)) for record in records]
     names = dict.fromkeys(name for row in rows for name in row)
     return pl.DataFrame([_column(name, [row.get(name) for row in rows]) for name in names])
 
 
-def record_pieces(records: Iterable[Any], piece_bytes: int) -> Iterator[Piece]:
+def record_pieces(records: Iterable[Any], piece_bytes: int, origin: str) -> Iterator[Piece]:
     batch: list[Mapping[Any, Any]] = []
     size = 0
     for number, record in enumerate(records, 1):
@@ -69,26 +84,20 @@ def record_pieces(records: Iterable[Any], piece_bytes: int) -> Iterator[Piece]:
                 "Bare strings go in as texts=[...]."
             )
         batch.append(dict(record))  # a generator may change and yield one dict again
-        size += sum(len(value) if isinstance(value, str) else 8 for value in record.values())
+        size += sum(len(value) if isinstance(value, str) else 64 for value in record.values())
         if size >= piece_bytes:
-            yield Piece(partial(table_of, batch), size, "the records")
+            yield Piece(partial(table_of, batch), size, origin)
             batch, size = [], 0
     if batch:
-        yield Piece(partial(table_of, batch), size, "the records")
-
-
-def _row_ranges(n_rows: int, sample: pl.DataFrame, piece_bytes: int) -> Iterator[tuple[int, ...]]:
-    """The first row, number of rows and bytes of each piece of a table."""
-    row_bytes = int(sample.estimated_size()) // max(1, len(sample)) + 1
-    step = piece_bytes // row_bytes + 1
-    for first in range(0, n_rows, step):
-        rows = min(step, n_rows - first)
-        yield first, rows, rows * row_bytes
+        yield Piece(partial(table_of, batch), size, origin)
 
 
 def table_pieces(table: pl.DataFrame, piece_bytes: int, origin: str) -> Iterator[Piece]:
-    for first, rows, size in _row_ranges(len(table), table, piece_bytes):
-        yield Piece(held(table.slice(first, rows)), size, origin, (first + rows) / len(table))
+    row_bytes = int(table.estimated_size()) // max(1, len(table)) + 1
+    step = piece_bytes // row_bytes + 1
+    for first in range(0, len(table), step):
+        rows = plain_columns(table.slice(first, step))
+        yield Piece(held(rows), len(rows) * row_bytes, origin, (first + len(rows)) / len(table))
 
 
 def from_pandas(table: Any) -> pl.DataFrame:
@@ -99,13 +108,34 @@ def from_pandas(table: Any) -> pl.DataFrame:
     return table_of(values.to_dict("records"))
 
 
-def parquet_pieces(path: Path, piece_bytes: int) -> Iterator[Piece]:
-    rows = pl.scan_parquet(path.resolve(), glob=False)
-    n_rows = rows.select(pl.len()).collect().item()
-    first = 0
-    # Slices would each decode their whole row group again; batches decode it once.
-    for batch in rows.collect_batches(chunk_size=100_000, lazy=True):
-        for piece in table_pieces(batch, piece_bytes, str(path)):
-            done = (first + (piece.done or 0) * len(batch)) / n_rows
-            yield Piece(piece.load, piece.size, piece.origin, done)
-        first += len(batch)
+def _dataset_pieces(dataset: Any, piece_bytes: int) -> Iterator[Piece]:
+    """A Hugging Face dataset, or a dict of splits. Class labels are given by name."""
+    if isinstance(dataset, Mapping):
+        for split, part in dataset.items():
+            pieces = _dataset_pieces(part, piece_bytes)
+            yield from (
+                dataclasses.replace(piece, shared={"split": str(split)}) for piece in pieces
+            )
+        return
+    names = [
+        pl.col(column).replace_strict(dict(enumerate(feature.names)), default=None)
+        for column, feature in (dataset.features or {}).items()
+        if hasattr(feature, "int2str")
+    ]
+    for batch in dataset.with_format("arrow").iter(batch_size=20_000):
+        pieces = table_pieces(pl.DataFrame(batch).with_columns(names), piece_bytes, "the dataset")
+        yield from (dataclasses.replace(piece, done=None) for piece in pieces)
+
+
+def pieces_in_memory(source: Any, piece_bytes: int) -> Iterator[Piece] | None:
+    """None if the source is no kind of table."""
+    library = type(source).__module__.partition(".")[0]
+    if library == "datasets":
+        return _dataset_pieces(source, piece_bytes)
+    if library == "pandas" and hasattr(source, "columns"):
+        source = from_pandas(source)
+    elif isinstance(source, pl.LazyFrame):
+        source = source.collect()
+    elif not (hasattr(source, "__arrow_c_stream__") and hasattr(source, "schema")):
+        return None
+    return table_pieces(pl.DataFrame(source), piece_bytes, "the table")

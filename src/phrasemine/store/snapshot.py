@@ -13,6 +13,7 @@ from phrasemine.store.fields import Field
 from phrasemine.store.folder import open_packs
 from phrasemine.store.shards import Shards
 from phrasemine.store.vocabulary import Vocabulary
+from phrasemine.text.languages import ENGLISH, NAMES
 from phrasemine.trie import Trie
 
 
@@ -21,6 +22,7 @@ class Snapshot:
         self.folder = folder
         self.manifest, self.packs = open_packs(folder)
         settings = self.manifest["settings"]
+        self.language: str = settings["language"]
         self.min_docs: int = settings["min_docs"]
         self.max_words: int = settings["max_words"]
         self.text_fields: list[str] = settings["text"]
@@ -57,11 +59,19 @@ class Snapshot:
         """Each document's place in an order that looks random, but only its text and id decide."""
         return self.packs["documents"]["ranks"]
 
+    def needs_english(self, feature: str) -> None:
+        if self.language != ENGLISH:
+            raise PhrasemineError(
+                f"{feature} needs English, and this text is in {NAMES[self.language].title()}. "
+                "If that is wrong, index it with --language en."
+            )
+
     def summary(self) -> dict[str, Any]:
         return {
             "path": str(self.folder),
             "docs": self.n_docs,
             "words": self.n_words,
+            "skipped": self.manifest["skipped"],
             "terms": self.packs["vocabulary"].entry["arrays"]["uses_before"]["shape"][0] - 2,
             "phrases": self.packs["phrases"].entry["arrays"]["docs"]["shape"][0],
             **self.manifest["settings"],

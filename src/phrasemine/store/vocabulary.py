@@ -5,6 +5,7 @@ import numpy as np
 from phrasemine.kernels import Array, kernel
 from phrasemine.store.pack import Pack
 from phrasemine.store.strings import Strings
+from phrasemine.text.unspaced import without_spaces
 
 _LAST_CHARACTER = "\U0010ffff"
 _APOSTROPHE, _SPACE, _NEWLINE = b"' \n"
@@ -58,4 +59,4 @@ class Vocabulary:
         starts = self._shown.starts
         text = np.empty((starts[rows + 1] - starts[rows]).sum() + rows.size + len(rows), np.uint8)
         size = _write_rows(rows, self._shown.bytes, starts, text)
-        return str(text[:size].data, "utf-8").split("\n")[:-1]
+        return without_spaces(str(text[:size].data, "utf-8")).split("\n")[:-1]

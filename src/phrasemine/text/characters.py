@@ -15,7 +15,7 @@ END_BYTE = 0xFF  # closes each field; valid UTF-8 never holds it
 PADDING = 24  # bytes that a kernel may read past the last field
 
 _TABLE_SIZE = 0x20000  # above it are only ideographs, tags and private use
-_UNSPACED_BLOCKS = (
+UNSPACED_BLOCKS = (
     (0x0E00, 0x0F00),  # Thai, Lao
     (0x1000, 0x10A0),  # Myanmar
     (0x1780, 0x1800),  # Khmer
@@ -33,7 +33,7 @@ def _kinds() -> Array:
     by_category |= dict.fromkeys(("Mn", "Mc"), COMBINING)
     categories = map(unicodedata.category, map(chr, range(_TABLE_SIZE)))
     kinds = np.array([by_category.get(category, OTHER) for category in categories], np.uint8)
-    for first, end in _UNSPACED_BLOCKS:
+    for first, end in UNSPACED_BLOCKS:
         block = kinds[first:end]
         block[(block == LOWER) | (block == COMBINING)] = UNSPACED
     for kind, characters in (
@@ -68,7 +68,8 @@ _ROLES = {
     ELIDES: "l d j m n s t c qu jusqu lorsqu puisqu quoiqu un dell nell all dall sull",
     INLINE_TAG: "a b i u s em strong span font small big sub sup code tt abbr cite mark img wbr",
     BLOCK_TAG: """br p div hr ul ol li dl dt dd table tbody thead tr td th h1 h2 h3 h4 h5 h6 pre
-        blockquote center section article header footer html head body title figure""",
+        blockquote center nav main aside caption form
+        section article header footer html head body title figure""",
 }
 TAG_NAMES = f"{_ROLES[INLINE_TAG]} {_ROLES[BLOCK_TAG]}".split()
 _SLOT_BITS = 11

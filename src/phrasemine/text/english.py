@@ -32,6 +32,9 @@ OTHER_FUNCTION_WORDS = """
     i'm i've i'll i'd you're you've you'll you'd he's he'll he'd she's she'll she'd it's it'll we're
     we've we'll we'd they're they've they'll they'd that's there's here's what's who's let's im ive
     s t re ve ll"""
+FUNCTION_WORDS = " ".join(
+    [ARTICLES, PRONOUNS, HELPERS, AUXILIARIES, NEGATIONS, PARTICLES, DEGREES, OTHER_FUNCTION_WORDS]
+)
 
 # Each group shares a stem, so that "zombie movie" and "zombie film" share a row.
 SAME_MEANING = """

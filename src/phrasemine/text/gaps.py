@@ -1,34 +1,65 @@
 """What stands between two words: a joiner, or the end of a run, sentence or paragraph."""
 
-from phrasemine.kernels import Array, helper
+from phrasemine.kernels import Array, helper, load_eight, signed
 from phrasemine.text import characters as c
 from phrasemine.text import marks
 from phrasemine.text.characters import character_at, roles_of, skip_letters
 from phrasemine.text.words import is_possessive
 
 _LESS, _GREATER, _SLASH, _EQUALS, _COLON, _DOT, _SPACE, _RETURN, _FEED = b"<>/=:. \r\n"
+_BANG, _ESCAPE, _BRACKET = b"!\x1b["
+_COMMENT, _COMMENT_END, _SCRIPT, _STYLE, _CODE_END = (
+    int.from_bytes(mark, "little") for mark in (b"<!--", b"-->", b"<script", b"<style", b"</s")
+)
+
+
+@helper
+def _end_of(text: Array, at: int, closer: int, opener: int, size: int) -> int:
+    """Past the ">" after the next `closer`, or 0 if the field ends or `opener` comes first."""
+    while text[at] != c.END_BYTE:
+        small = load_eight(text, at) | 0x2020202020202020
+        if c.first_bytes(small, size) == opener:
+            return 0
+        if c.first_bytes(small, 3) == closer:
+            while text[at] != _GREATER and text[at] != c.END_BYTE:
+                at += 1
+            return (at + 1) * (text[at] == _GREATER)
+        at += 1
+    return 0
 
 
 @helper
 def _tag_at(text: Array, at: int) -> tuple[int, int]:
-    """The end of the HTML tag at "<" (0 for none), and the line ends that it stands for."""
-    name = at + 1 + (text[at + 1] == _SLASH)
+    """The end of the HTML at "<" (0 for none), and the line ends that it stands for.
+
+    A name that HTML lacks makes a tag only with an attribute or a slash, so <grin> is text.
+    """
+    small = load_eight(text, at) | 0x2020202020202020
+    if c.first_bytes(small, 4) == _COMMENT:
+        return _end_of(text, at + 4, _COMMENT_END, _COMMENT, signed(4)), 0
+    if c.first_bytes(small, 7) == _SCRIPT or c.first_bytes(small, 6) == _STYLE:
+        return _end_of(text, at + 6, _CODE_END, c.first_bytes(small, 6), signed(6)), 2
+    is_closing = text[at + 1] == _SLASH
+    name = at + 1 + (is_closing or text[at + 1] == _BANG)
     name_end = skip_letters(text, name)
     roles = roles_of(text, name, name_end)
-    if not roles & (c.INLINE_TAG | c.BLOCK_TAG):
+    if text[name_end] == _COLON:  # as in Word's <o:p>
+        name_end, roles = skip_letters(text, name_end + 1), c.INLINE_TAG * (name_end == name + 1)
+    if name_end == name or text[name] <= 57:
         return 0, 0
     end = name_end
-    bare, has_attribute = True, False
+    bare, has_attribute = True, text[at + 1] == _BANG
     while text[end] != _GREATER:
         if text[end] == _LESS or text[end] == c.END_BYTE:
             return 0, 0
         bare &= text[end] == _SPACE or text[end] == _SLASH
         has_attribute |= text[end] == _EQUALS
         end += 1
-    if not bare and not (has_attribute and text[name_end] <= _SPACE):  # as in "a <b and c> d"
-        return 0, 0
+    is_known = roles & (c.INLINE_TAG | c.BLOCK_TAG) != 0 or is_closing or text[end - 1] == _SLASH
+    if not (bare and is_known) and not (has_attribute and text[name_end] <= _SPACE):
+        return 0, 0  # as in "a <b and c> d"
     is_line_break = name_end == name + 2 and text[name] | 32 == 98
-    return end + 1, 0 if roles & c.INLINE_TAG else 1 if is_line_break else 2
+    return end + 1, 0 if not roles & c.BLOCK_TAG else 1 if is_line_break else 2
 
 
 @helper
@@ -64,6 +95,11 @@ def read_gap(text: Array, word: int, start: int) -> tuple[int, int]:
             break
         byte = text[at]
         tag_end, tag_lines = _tag_at(text, at) if byte == _LESS else (0, 0)
+        if byte == _ESCAPE and text[after] == _BRACKET:  # a terminal's colour code
+            tag_end = after + 1
+            while 48 <= text[tag_end] <= 59:
+                tag_end += 1
+            tag_end = (tag_end + 1) * (text[tag_end] == 109)
         if tag_end:
             after = tag_end
             lines += tag_lines

@@ -9,7 +9,8 @@ import numpy as np
 import polars as pl
 
 from phrasemine.kernels import Array
-from phrasemine.text import english
+from phrasemine.text import english, languages
+from phrasemine.text.languages import ENGLISH
 
 FUNCTION = 1  # no phrase starts or ends with it, unless another trait allows that
 NEGATION = 1 << 1
@@ -116,36 +117,60 @@ def _classes(terms: pl.Series, traits: Array) -> Array:
     return classes
 
 
-def _stemmed(words: list[str]) -> list[str]:
-    import Stemmer
-
-    return Stemmer.Stemmer("english", 0).stemWords(words)  # not safe to share between threads
-
-
 @functools.cache
 def _shared_stems() -> dict[str, str]:
-    groups = [_stemmed(group.split()) for group in english.SAME_MEANING.split(";")]
+    groups = [
+        languages.stemmed(group.split(), ENGLISH) for group in english.SAME_MEANING.split(";")
+    ]
     return {stem: group[0] for group in groups for stem in group[1:]}
 
 
-def stems_of(terms: list[str]) -> list[str]:
-    shared = _shared_stems()
-    return [shared.get(stem, stem) for stem in _stemmed(terms)]
+def stems_of(terms: list[str], language: str) -> list[str]:
+    shared = _shared_stems() if language == ENGLISH else {}
+    return [shared.get(stem, stem) for stem in languages.stemmed(terms, language)]
 
 
-def lexicon_of(terms: pl.Series, capital_shares: Array, frequent: Array) -> Lexicon:
+def _in_english(terms: pl.Series, traits: Array) -> tuple[Array, list[str]]:
+    """Add to the traits, and give each term's class and the word whose stem it takes."""
+    for words, trait in _LISTS:
+        traits[terms.is_in(words.split()).to_numpy()] |= trait
+    classes = _classes(terms, traits)
+    places = _places_of_peoples(set(terms.filter(traits & NAME != 0)))
+    classes[terms.is_in([name for name in places if name[-1] != "s"]).to_numpy()] = ADJ
+    return classes, [places.get(term, term) for term in terms.to_list()]
+
+
+def _in_another_language(
+    terms: pl.Series, uses: Array, traits: Array, language: str
+) -> tuple[Array, list[str]]:
+    """As `_in_english`. With no classes to go by, every content word weighs as a noun."""
+    listed = terms.is_in([*languages.function_words(language), "&"]).to_numpy()
+    # The packaged lists hold some names, and some nouns, known by their unlisted inflections.
+    stems = pl.Series(stems_of(terms.to_list(), language), dtype=pl.String).rank("dense").to_numpy()
+    is_inflected = 2 * np.bincount(stems, uses * ~listed)[stems] >= uses
+    is_content = (is_inflected | (traits & NAME != 0)) & (terms.str.len_chars() > 3).to_numpy()
+    traits[(listed & ~is_content) | terms.str.contains("^'|'$").to_numpy()] |= FUNCTION
+    negations = languages.NEGATIONS.get(language, "").split()
+    traits[terms.is_in(negations).to_numpy()] |= FUNCTION | NEGATION
+    is_minor = (traits & FUNCTION != 0) | terms.str.contains(r"^[\p{Han}\p{Hiragana}]$").to_numpy()
+    return np.where(is_minor, OTHER, NOUN), terms.to_list()
+
+
+def lexicon_of(
+    terms: pl.Series, uses: Array, capital_uses: Array, frequent: Array, language: str
+) -> Lexicon:
     """For ascending terms. Only the `frequent` ones, which phrases can hold, are looked at."""
     known = terms.gather(frequent)
-    found = np.where(capital_shares[frequent] >= _NAME_SHARE, NAME, 0).astype(np.uint16)
+    found = np.where(capital_uses[frequent] >= _NAME_SHARE * uses[frequent], NAME, 0).astype(
+        np.uint16
+    )
     for shape, trait in _SHAPES:
         found[known.str.contains(shape).to_numpy()] |= trait
-    for words, trait in _LISTS:
-        found[known.is_in(words.split()).to_numpy()] |= trait
     traits, classes = np.zeros(len(terms), np.uint16), np.zeros(len(terms), np.uint8)
-    traits[frequent], classes[frequent] = found, _classes(known, found)
-    places = _places_of_peoples(set(known.filter(found & NAME != 0)))
-    classes[frequent[known.is_in([name for name in places if name[-1] != "s"]).to_numpy()]] = ADJ
-    stems = pl.Series(
-        stems_of([places.get(term, term) for term in known.to_list()]), dtype=pl.String
-    )
+    if language == ENGLISH:
+        classes[frequent], words = _in_english(known, found)
+    else:
+        classes[frequent], words = _in_another_language(known, uses[frequent], found, language)
+    traits[frequent] = found
+    stems = pl.Series(stems_of(words, language), dtype=pl.String)
     return Lexicon(traits, classes, terms.clone().scatter(frequent, stems))

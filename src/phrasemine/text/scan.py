@@ -18,11 +18,13 @@ from phrasemine.text import characters as c
 from phrasemine.text import marks
 from phrasemine.text.characters import character_at
 from phrasemine.text.gaps import read_gap
+from phrasemine.text.unspaced import inner_breaks
 from phrasemine.text.words import word_end
 
 _EACH_BYTE = 0x0101010101010101
 _HIGH_BITS = 0x80 * _EACH_BYTE - (1 << 64)
 _SPACE, _DOT = b" ."
+_UNBROKEN = 1  # marks a run of a script without spaces, until it is cut into words
 
 
 class Words(NamedTuple):
@@ -70,8 +72,9 @@ def _scan(text: Array, at: int, stop: int, starts: Array, ends: Array, found: Ar
                     start, mark = starts[size], signed(found[size])
         elif kind == c.APOSTROPHE:
             at += 1
-        elif kind == c.UNSPACED:
-            while character_at(text, at)[0] == c.UNSPACED:
+        elif kind == c.UNSPACED and text[start] >= 128:  # an entity stays a word by itself
+            mark |= _UNBROKEN
+            while text[at] >= 128 and character_at(text, at)[0] == c.UNSPACED:
                 at = character_at(text, at)[1]
         starts[size], ends[size], found[size] = start, at, mark
         size += 1
@@ -85,7 +88,19 @@ def scan(text: Array, start: int, stop: int) -> Words:
     most = stop - start
     words = Words(np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.uint32))
     size = _scan(text, start, stop, *words)
-    return Words(words.starts[:size], words.ends[:size], words.marks[:size])
+    words = Words(words.starts[:size], words.ends[:size], words.marks[:size])
+    return _with_breaks(text, words) if np.bitwise_or.reduce(words.marks) & _UNBROKEN else words
+
+
+def _with_breaks(text: Array, words: Words) -> Words:
+    runs = (words.marks & _UNBROKEN).nonzero()[0]
+    breaks = inner_breaks(text, words.starts[runs], words.ends[runs])
+    after = words.starts.searchsorted(breaks)
+    return Words(
+        np.insert(words.starts, after, breaks),
+        np.insert(words.ends, after - 1, breaks),
+        np.insert(words.marks >> 1 << 1, after, marks.ATTACHED),
+    )
 
 
 def pad(joined: bytes, ends: Array | Sequence[int]) -> Array:

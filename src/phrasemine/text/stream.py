@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from phrasemine import limits
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import (
     Array,
@@ -160,6 +161,11 @@ def stream_of(fields: pl.Series) -> Stream:
         spellings.number(words, hashes[first:end])
         _keep(text, byte_starts[first], words, tokens, gaps, sizes[first:])
     starts, ends = spellings.ranges()
+    if (ends - starts).max() > limits.WORD_BYTES:
+        opening = text[starts[(ends - starts).argmax()] :][:30].tobytes().decode(errors="ignore")
+        raise PhrasemineError(
+            f"A word, {opening}..., is over the limit of {limits.WORD_BYTES:,} bytes."
+        )
     written = np.empty((ends - starts + 1).sum(), np.uint8)
     _join_ranges(text, starts, ends, written)
     lines = written[:-1].tobytes().replace(bytes([END_BYTE]), b"\n")

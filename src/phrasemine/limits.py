@@ -1,0 +1,13 @@
+"""Limits on input, far above real use. Past them, input is refused before it can do harm."""
+
+DOCUMENT_BYTES = 128_000_000  # of one document, line or row
+FILE_BYTES = 1_000_000_000  # of a PDF, docx or xlsx file, which is read whole
+WORD_BYTES = 1_000_000
+NESTING = 100
+
+_EXPANSION, _ANY_ARCHIVE_BYTES = 200, 256_000_000
+
+
+def unpacked_bytes(packed: int) -> int:
+    """The most that a compressed file of some size may hold."""
+    return max(_EXPANSION * packed, _ANY_ARCHIVE_BYTES)

@@ -1,0 +1,134 @@
+"""A file to read: on disk or in a zip archive, perhaps compressed, in any encoding."""
+
+import bz2
+import codecs
+import contextlib
+import gzip
+import io
+import lzma
+import sys
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from phrasemine import limits
+from phrasemine.errors import PhrasemineError
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".zst": zstd.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+READ_ERRORS = (
+    OSError,
+    EOFError,
+    UnicodeError,
+    zlib.error,
+    lzma.LZMAError,
+    zstd.ZstdError,
+    zipfile.BadZipFile,
+)
+_BLOCK_BYTES = 8 << 20
+
+
+class TooLargeError(PhrasemineError):
+    def __init__(self, subject: str, limit: int) -> None:
+        super().__init__(f"{subject} is over the limit of {limit / 1e6:,.0f} MB.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PhrasemineError, self.args
+
+
+def encoding_of(content: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)
+    return codecs.lookup(found["encoding"] or "utf-8").name
+
+
+def decoded(content: bytes) -> str:
+    return content.decode(encoding_of(content))
+
+
+def opened_zip(source: Path | bytes, name: str) -> zipfile.ZipFile:
+    """zipfile never gives more than an entry declares, so the declared sizes can be trusted."""
+    archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
+    limit = limits.unpacked_bytes(
+        len(source) if isinstance(source, bytes) else source.stat().st_size
+    )
+    if sum(entry.file_size for entry in archive.infolist()) > limit:
+        raise TooLargeError(f"{name}, unpacked,", limit)
+    if any(entry.flag_bits & 1 for entry in archive.infolist()):
+        raise PhrasemineError(f"{name} is encrypted. Unpack it first.")
+    return archive
+
+
+@dataclass
+class File:
+    name: str  # for messages, and a document's id
+    open: Callable[[], IO[bytes]]
+    size: int
+    folders: tuple[str, ...] = ()  # between the source and the file
+    read_as: str | None = None
+    done: int = 0  # how much of `size` has been read
+
+    @property
+    def kind(self) -> str:
+        """The suffix that tells its format: jsonl for reviews.jsonl.gz."""
+        path = PurePosixPath(self.name.lower())
+        plain = path.with_suffix("") if path.suffix in UNPACKERS else path
+        return self.read_as or plain.suffix[1:]
+
+    def blocks(self) -> Iterator[bytes]:
+        """The content, unpacked."""
+        unpack = UNPACKERS.get(PurePosixPath(self.name.lower()).suffix, contextlib.nullcontext)
+        total, limit = 0, limits.unpacked_bytes(self.size)
+        with self.open() as file, unpack(file) as stream:
+            while block := stream.read(_BLOCK_BYTES):
+                if (total := total + len(block)) > limit:
+                    raise TooLargeError(f"{self.name}, unpacked,", limit)
+                self.done = file.tell()
+                yield block
+
+    def content(self, limit: int) -> bytes:
+        content = bytearray()
+        for block in self.blocks():
+            content += block
+            if len(content) > limit:
+                raise TooLargeError(self.name, limit)
+        return bytes(content)
+
+    def utf8_blocks(self) -> Iterator[bytes]:
+        """The text as UTF-8. Its encoding shows in the first block that is more than ASCII."""
+        encoding = decoder = None
+        for block in self.blocks():
+            if encoding is None and not (block.isascii() and b"\0" not in block[:4]):
+                encoding = encoding_of(block)
+                decoder = None if encoding == "utf-8" else codecs.getincrementaldecoder(encoding)()
+            yield decoder.decode(block).encode() if decoder else block
+
+    def lines(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
+        """Blocks, cut again at the ends of lines."""
+        rest = b""
+        for block in blocks:
+            end = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
+            if end:
+                yield rest + memoryview(block)[:end]
+            rest = block[end:] if end else rest + block
+            if len(rest) > limits.DOCUMENT_BYTES:
+                raise TooLargeError(f"A line of {self.name}", limits.DOCUMENT_BYTES)
+        if rest:
+            yield rest
+
+
+def file_at(path: Path, folders: tuple[str, ...] = ()) -> File:
+    return File(path.as_posix(), lambda: path.open("rb"), path.stat().st_size, folders)

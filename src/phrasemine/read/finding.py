@@ -1,0 +1,92 @@
+"""The files that paths, folders, globs, zip archives and standard input stand for."""
+
+import contextlib
+import functools
+import glob
+import os
+import shutil
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from phrasemine.errors import PhrasemineError
+from phrasemine.read.files import File, file_at, opened_zip
+from phrasemine.store.folder import LOCK
+
+_COMPRESSED = {b"\x1f\x8b": ".gz", b"\x28\xb5\x2f\xfd": ".zst", b"BZh9": ".bz2", b"\xfd7zXZ": ".xz"}
+_OPENINGS = {b"{": "json", b"[": "json", b"PAR1": "parquet", b"From ": "mbox", b"%PDF": "pdf"}
+_OPENINGS |= {b"PK\3\4": "xlsx", b"<": "html"}
+
+
+def _is_hidden(name: str) -> bool:
+    """Also what archivers and office programs leave beside documents."""
+    return name.startswith((".", "~$", "__MACOSX")) and name != ".."
+
+
+def _members(path: Path, folders: tuple[str, ...], archive: zipfile.ZipFile) -> Iterator[File]:
+    entries = sorted(archive.infolist(), key=lambda entry: entry.filename)
+    members = [(e, PurePosixPath(e.filename).parts) for e in entries if not e.is_dir()]
+    members = [(entry, parts) for entry, parts in members if not any(map(_is_hidden, parts))]
+    # A zipped folder has one folder at its top, which says nothing.
+    top = int(len({parts[0] for _, parts in members}) == 1)
+    for entry, parts in members:
+        name, opener = f"{path.as_posix()}/{entry.filename}", functools.partial(archive.open, entry)
+        yield File(name, opener, entry.file_size, folders + parts[top:-1])
+
+
+def _under(path: Path, folders: tuple[str, ...], stack: contextlib.ExitStack) -> Iterator[File]:
+    if path.is_dir():
+        is_index = (path / LOCK).exists()
+        for entry in sorted(path.iterdir()):
+            is_ours = is_index and entry.suffix in (".pack", ".json", ".lock")
+            loops = entry.is_symlink() and path.resolve().is_relative_to(entry.resolve())
+            if not (_is_hidden(entry.name) or is_ours or loops):
+                yield from _under(
+                    entry, (*folders, entry.name) if entry.is_dir() else folders, stack
+                )
+    elif path.suffix.lower() == ".zip":
+        yield from _members(path, folders, stack.enter_context(opened_zip(path, str(path))))
+    else:
+        yield file_at(path, folders)
+
+
+def _standard_input(stack: contextlib.ExitStack) -> File:
+    """Kept in a temporary file, and told by its first bytes; anything else is taken for CSV."""
+    path = Path(stack.enter_context(tempfile.TemporaryDirectory()), "input")
+    with path.open("w+b") as copy:
+        shutil.copyfileobj(sys.stdin.buffer, copy)
+        copy.seek(0)
+        opening = copy.read(8)
+    file = file_at(path)
+    file.name = "stdin" + next(
+        (end for mark, end in _COMPRESSED.items() if opening.startswith(mark)), ""
+    )
+    opening = (
+        next(file.blocks(), b"")[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \r\n")
+    )
+    file.read_as = next(
+        (kind for mark, kind in _OPENINGS.items() if opening.startswith(mark)), "csv"
+    )
+    return file
+
+
+def files_of(source: str | os.PathLike[str], stack: contextlib.ExitStack) -> list[File]:
+    """`stack` keeps archives and temporary files open."""
+    name = os.path.expanduser(source)
+    if name == "-":
+        return [_standard_input(stack)]
+    if os.path.exists(name):
+        return list(_under(Path(name), (), stack))
+    matches = [Path(match) for match in sorted(glob.glob(name, recursive=True))]
+    if not matches:
+        hint = " Bare strings go in as texts=[...]." if " " in name and "/" not in name else ""
+        raise PhrasemineError(f"There is no file or folder {name[:200]!r}.{hint}")
+    fixed = next(at for at, part in enumerate(Path(name).parts) if glob.escape(part) != part)
+    folders = (path.parts[fixed:] if path.is_dir() else path.parts[fixed:-1] for path in matches)
+    return [
+        file
+        for path, above in zip(matches, folders, strict=True)
+        for file in _under(path, above, stack)
+    ]

@@ -1,0 +1,102 @@
+"""CSV and TSV, with any of the usual separators."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+import polars as pl
+
+from phrasemine import limits
+from phrasemine.read.files import File
+from phrasemine.read.formats.grid import SAMPLE_ROWS, header_of
+from phrasemine.read.pieces import BROKEN, Piece, held
+
+_SEPARATORS, _NO_SEPARATOR = ",;\t|", "\x1f"
+_SAMPLE_LINES = 3000
+
+# A row's first line, and its cells or what is wrong with it.
+Row = tuple[int, list[str] | str]
+
+
+def _rows(lines: Iterable[str], first_line: int, **dialect: Any) -> Iterator[Row]:
+    reader = csv.reader(lines, strict=True, skipinitialspace=True, **dialect)
+    while True:
+        line = first_line + reader.line_num
+        try:
+            yield line, next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield line, f"has a quotation mark out of place ({error})"
+
+
+def _fit(sample: list[str], dialect: dict[str, Any]) -> float:
+    """The share of rows that have one same number of cells, if that is two or more."""
+    rows = [row for _, row in islice(_rows(sample, 0, **dialect), SAMPLE_ROWS) if row]
+    widths = [len(row) if isinstance(row, list) else 0 for row in rows]
+    counts = Counter(width for width in widths if width > 1)
+    width = max(counts, key=lambda one: (counts[one], one), default=0)
+    titles = widths.index(width) if width else 0
+    if not width or (titles and widths.count(width) < 2):
+        return 0
+    return counts[width] / (len(widths) - titles / 2) + min(width, 20) / 1000
+
+
+def _dialect(sample: list[str], separators: str) -> dict[str, Any]:
+    """Tab-separated files often take a quotation mark as plain text."""
+    dialects: list[dict[str, Any]] = [{"delimiter": separator} for separator in separators]
+    dialects += [{"delimiter": "\t", "quoting": csv.QUOTE_NONE}] * ("\t" in separators)
+    best = max(dialects, key=lambda dialect: _fit(sample, dialect))
+    first = next((line for line in sample if line.strip()), "")
+    is_clear = _fit(sample, best) >= (0.5 if best["delimiter"] in first.replace(", ", "") else 0.8)
+    return best if is_clear or len(separators) == 1 else {"delimiter": _NO_SEPARATOR}
+
+
+def _lines(file: File) -> Iterator[str]:
+    blocks = (io.BytesIO(block) for block in file.lines(file.utf8_blocks()))
+    return chain.from_iterable(io.TextIOWrapper(block, "utf-8", newline="") for block in blocks)
+
+
+def _table(rows: list[list[str]], names: list[str], broken: list[str]) -> pl.DataFrame:
+    columns = zip(names, zip(*rows, strict=False), strict=False)
+    table = pl.DataFrame([pl.Series(name, cells, pl.String) for name, cells in columns])
+    return pl.concat([table, pl.DataFrame({BROKEN: broken})], how="diagonal") if broken else table
+
+
+def csv_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_BYTES))
+    lines = _lines(file)
+    sample = list(islice(lines, _SAMPLE_LINES))
+    declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', sample[0], re.IGNORECASE) if sample else None
+    sample = sample[bool(declared) :]
+    dialect = _dialect(sample, declared[1] if declared else _SEPARATORS)
+    rows = _rows(chain(sample, lines), 1 + bool(declared), **dialect)
+    first = list(islice(rows, SAMPLE_ROWS))
+    if not any(isinstance(row, list) and any(map(str.strip, row)) for _, row in first):
+        first = [*first, (0, ["text"])][::-1]
+    start, names = header_of([row if isinstance(row, list) else [] for _, row in first], file.name)
+    # Titles may be padded less than the data, and the header may end in empty cells.
+    needed = max(at for at, name in enumerate(["", *names]) if name != f"column_{at}")
+    batch: list[list[str]] = []
+    broken: list[str] = []
+    size = 0
+    for line, row in chain(first[start:], rows):
+        if isinstance(row, str):
+            broken.append(f"{file.name}, line {line}, {row}.")
+        elif not any(map(str.strip, row)):
+            continue
+        elif len(row) < needed or any(map(str.strip, row[len(names) :])):
+            cells = f"has {len(row)} cells where the header has {len(names)}"
+            broken.append(f"{file.name}, line {line}, {cells}.")
+        else:
+            batch.append(row + [""] * (len(names) - len(row)))
+            size += sum(map(len, row))
+        if size >= piece_bytes or len(broken) >= SAMPLE_ROWS:
+            yield Piece(held(_table(batch, names, broken)), size, file.name)
+            batch, broken, size = [], [], 0
+    if batch or broken:
+        yield Piece(held(_table(batch, names, broken)), size, file.name)

@@ -1,0 +1,138 @@
+"""JSON Lines, and JSON with an array of objects."""
+
+import contextlib
+import json
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from typing import IO, Any
+
+import numpy as np
+import polars as pl
+
+from phrasemine import limits
+from phrasemine.errors import PhrasemineError
+from phrasemine.kernels import Array
+from phrasemine.read.files import File
+from phrasemine.read.pieces import BROKEN, Piece
+from phrasemine.read.plain_columns import plain_columns
+from phrasemine.read.tables import record_pieces, table_of
+
+_JSON_AS_TEXT = r'^(\[["\d{\[\]-].*\]|\[\]|\{".*\}|\{\})$'
+
+
+def _records(lines: bytes, name: str, first_line: int) -> Iterator[dict[str, Any]]:
+    for number, line in enumerate(lines.splitlines(), first_line):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line.decode(), strict=False)
+            problem = None if isinstance(record, dict) else "is not a JSON object"
+        except RecursionError:
+            problem = f"nests deeper than {limits.NESTING} levels"
+        except ValueError as error:
+            problem = f"is not valid JSON ({getattr(error, 'msg', error)})"
+        yield {BROKEN: f"{name}, line {number}, {problem}."} if problem else record
+
+
+def _may_nest_deeply(text: Array) -> bool:
+    """Whether some line has more opening brackets than the limit."""
+    opening = np.flatnonzero(text | 0x20 == ord("{"))  # "[" differs only in this bit
+    crowded = opening[limits.NESTING :] - opening[: -limits.NESTING]
+    if not len(crowded):
+        return False
+    line = np.flatnonzero(text == ord("\n")).searchsorted(opening)
+    return bool((line[limits.NESTING :] == line[: -limits.NESTING]).any())
+
+
+def _is_regular(column: pl.Series) -> bool:
+    """Polars fills in a list's objects, and gives a field of mixed shapes as JSON text."""
+    if isinstance(column.dtype, pl.Struct):
+        return all(map(_is_regular, column.struct.unnest()))
+    if isinstance(column.dtype, pl.List):
+        return not column.dtype.inner.is_nested()
+    return column.dtype != pl.String or not column.str.contains(_JSON_AS_TEXT).any()
+
+
+def _load(lines: bytes, name: str, first_line: int) -> pl.DataFrame:
+    """Polars is several times quicker, so it reads the lines that it reads as Python would."""
+    if not _may_nest_deeply(np.frombuffer(lines, np.uint8)):
+        with contextlib.suppress(pl.exceptions.PolarsError):
+            table = pl.read_ndjson(lines, infer_schema_length=None)
+            if all(map(_is_regular, table)):
+                return plain_columns(table)
+    return table_of(_records(lines, name, first_line))
+
+
+def jsonl_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
+    line = 1
+    for block in file.lines(file.utf8_blocks()):
+        start = 0
+        while start < len(block):
+            end = block.find(b"\n", start + piece_bytes) + 1 or len(block)
+            lines, start = block[start:end], end
+            yield Piece(partial(_load, lines, file.name, line), len(lines), file.name)
+            line += int(np.count_nonzero(np.frombuffer(lines, np.uint8) == ord("\n")))
+
+
+def _check_nesting(text: IO[bytes], name: str) -> None:
+    """ijson names each level by its whole path, which takes quadratic memory."""
+    import ijson
+
+    depth, steps = 0, {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+    with contextlib.suppress(ijson.JSONError):  # the next pass says where
+        for event, _ in ijson.basic_parse(text, multiple_values=True):
+            if (depth := depth + steps.get(event, 0)) > limits.NESTING:
+                raise PhrasemineError(f"{name} nests deeper than {limits.NESTING} levels.")
+
+
+def _path_to_records(text: IO[bytes]) -> str:
+    """ijson's name for the items of the first array of objects, unless the top has a text."""
+    import ijson
+
+    for path, event, _ in ijson.parse(text, multiple_values=True):
+        if (path, event) in (
+            ("text", "string"),
+            ("", "end_map"),
+        ):
+            break
+        if path.rpartition(".")[2] == "item" and (event == "start_map" or path == "item"):
+            return path
+    return ""
+
+
+def _items(file: File) -> Iterator[dict[str, Any]]:
+    import ijson
+
+    number = 0
+    with tempfile.TemporaryFile() as text:
+        text.writelines(file.utf8_blocks())
+        text.seek(0)
+        _check_nesting(text, file.name)
+        try:
+            text.seek(0)
+            path = _path_to_records(text)
+            text.seek(0)
+            for item in ijson.items(text, path, multiple_values=True):
+                number += 1
+                if isinstance(item, str):
+                    yield {"text": item}
+                elif isinstance(item, dict):
+                    yield item
+                elif item != []:
+                    yield {BROKEN: f"{file.name}, item {number}, is not a JSON object."}
+        except ijson.JSONError as error:
+            cause = str(error).partition("\n")[0]
+            raise PhrasemineError(
+                f"{file.name} is not valid JSON after item {number}: {cause}"
+            ) from None
+
+
+def json_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
+    first, _, rest = next(file.utf8_blocks(), b"").lstrip().partition(b"\n")
+    is_lines = first.startswith(b"{") and first.rstrip().endswith(b"}") and rest.strip()
+    return (
+        jsonl_pieces(file, piece_bytes)
+        if is_lines
+        else record_pieces(_items(file), piece_bytes, file.name)
+    )

@@ -1,0 +1,85 @@
+"""Columns of any type as plain ones, and tables of those as one."""
+
+import json
+
+import polars as pl
+
+from phrasemine.field_names import key_of
+
+
+def as_text(column: pl.Series, separator: str = ", ") -> pl.Series:
+    if column.dtype == pl.List:
+        return column.list.join(separator)
+    text = column.cast(pl.String)
+    return text.str.strip_suffix(".0") if column.dtype.is_float() else text
+
+
+def _plain(column: pl.Series) -> list[pl.Series]:
+    """A column as strings, numbers, dates or lists of strings. A struct gives several."""
+    kind = column.dtype
+    if kind == pl.Struct:
+        parts = (part.alias(f"{column.name}.{part.name}") for part in column.struct.unnest())
+        return [plain for part in parts for plain in _plain(part)]
+    if isinstance(kind, pl.List | pl.Array):
+        if not kind.inner.is_nested():
+            return [column.cast(pl.List(pl.String))]
+        rows = column.to_list()
+        items = [
+            [json.dumps(v, ensure_ascii=False, default=str) for v in row or ()] for row in rows
+        ]
+        return [pl.Series(column.name, items, pl.List(pl.String))]
+    if kind == pl.Datetime:
+        return [column.dt.replace_time_zone(None).cast(pl.Datetime("us"))]
+    if kind == pl.Float32:  # through text, or 4.1 would become 4.0999999
+        return [column.cast(pl.String).cast(pl.Float64).fill_nan(None)]
+    if kind.is_float() or kind.is_decimal():
+        return [column.cast(pl.Float64).fill_nan(None)]
+    if kind.is_integer():
+        narrow = column.cast(pl.Int64, strict=False)
+        return [narrow if narrow.null_count() == column.null_count() else column.cast(pl.String)]
+    if kind == pl.Binary:
+        texts = [value if value is None else value.decode(errors="replace") for value in column]
+        return [pl.Series(column.name, texts, pl.String)]
+    if kind in (pl.Duration, pl.Object):
+        return [pl.Series(column.name, [v if v is None else str(v) for v in column], pl.String)]
+    return [column if kind in (pl.Date, pl.Null) else column.cast(pl.String)]
+
+
+def plain_columns(table: pl.DataFrame) -> pl.DataFrame:
+    plain = (part for column in table for part in _plain(column))
+    return pl.DataFrame([column.alias(column.name.strip() or "column") for column in plain])
+
+
+def _alike(parts: list[pl.Series]) -> list[pl.Series]:
+    """Columns in one type that loses none of their values."""
+    kinds = {part.dtype for part in parts if part.null_count() < len(part)} or {pl.String()}
+    if pl.List(pl.String) in kinds:
+        parts = [part if part.dtype == pl.List else as_text(part) for part in parts]
+        return [pl.select(pl.concat_list(part)).to_series() for part in parts]
+    if kinds == {pl.Int64(), pl.Float64()}:
+        kinds = {pl.Float64()}
+    if len(kinds) > 1:
+        return list(map(as_text, parts))
+    (kind,) = kinds
+    return [p.cast(kind) if p.null_count() < len(p) else _nulls(len(p), kind) for p in parts]
+
+
+def _nulls(count: int, kind: pl.DataType | None = None) -> pl.Series:
+    return pl.Series(dtype=kind or pl.Null).extend_constant(None, count)
+
+
+def stack(tables: list[pl.DataFrame]) -> pl.DataFrame:
+    """Tables of plain columns, one under another.
+
+    Columns whose names differ only in case or spaces become one, unless some row fills both.
+    """
+    tables = [table for table in tables if not table.is_empty()]
+    merged: dict[str, pl.Series] = {}
+    for name in dict.fromkeys(name for table in tables for name in table.columns):
+        column = pl.concat(_alike([t[name] if name in t else _nulls(len(t)) for t in tables]))
+        twin = next((known for known in merged if key_of(known) == key_of(name)), None)
+        if twin and not (merged[twin].is_not_null() & column.is_not_null()).any():
+            first, second = _alike([merged[twin], column])
+            name, column = twin, first.zip_with(merged[twin].is_not_null(), second)
+        merged[name] = column
+    return pl.DataFrame(merged)
