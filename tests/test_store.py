@@ -1,5 +1,6 @@
 import gc
 import json
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import oracle
@@ -39,7 +40,10 @@ def test_a_failed_build_leaves_the_old_index(tmp_path):
 
 
 def test_a_second_writer_is_refused(tmp_path):
-    with writing(tmp_path, force=False), pytest.raises(pm.PhrasemineError, match="is writing"):
+    with (
+        writing(tmp_path, force=False),
+        pytest.raises(pm.PhrasemineError, match=f"Process {os.getpid()} on"),
+    ):
         pm.build(texts=["a"], path=tmp_path)
 
 

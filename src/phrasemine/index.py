@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ParamSpec
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from phrasemine.answers import Answer
     from phrasemine.progress import Progress
     from phrasemine.report.page import Report
+    from phrasemine.update import Update
 
 REPORTS = ("top", "compare", "trends", "keyphrases", "count")
 Arguments = ParamSpec("Arguments")
@@ -34,8 +36,16 @@ def _tabled(method: Callable[Arguments, Answer]) -> Callable[Arguments, pl.DataF
     return table
 
 
+def _source(source: Any, texts: Iterable[str] | None) -> Any:
+    if (source is None) == (texts is None):
+        raise PhrasemineError("Pass either a source or texts=[...].")
+    if texts is None:
+        return source
+    return ({"text": one} for one in ([texts] if isinstance(texts, str) else texts))
+
+
 class Index:
-    """An index, as it was when opened. Many threads may use one at once."""
+    """An index, as it was when opened or last changed through this object. Many threads may use one at once."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         from phrasemine.store.snapshot import Snapshot
@@ -52,6 +62,64 @@ class Index:
     def info(self) -> dict[str, Any]:
         """Show the contents and settings."""
         return self._snapshot.summary()
+
+    def check(self) -> dict[str, int]:
+        """Verify every file."""
+        from phrasemine.store.check import check
+
+        return check(self.path)
+
+    def export(self, query: opt.Slice = "*", *, k: opt.Limit = None) -> pl.DataFrame:
+        """Give the documents back, with every field."""
+        from phrasemine.query.slices import slice_of
+        from phrasemine.store.text import documents_of
+
+        opt.check_at_least(1, k=1 if k is None else k)
+        snapshot = self._snapshot
+        return documents_of(snapshot, slice_of(snapshot, query).noted().docs[:k])
+
+    @contextlib.contextmanager
+    def _updating(
+        self, memory: int | str | None, executor: Executor | None, progress: Progress | bool | None
+    ) -> Iterator[Update]:
+        from phrasemine.indexing.plan import bytes_in
+        from phrasemine.indexing.tasks import running
+        from phrasemine.store.folder import writing
+        from phrasemine.store.snapshot import Snapshot
+        from phrasemine.update import Update
+
+        with writing(self.path, force=True) as writer, running(executor, progress) as tasks:
+            # Another writer may have committed since this object was opened.
+            yield Update(Snapshot(self.path), bytes_in(memory), writer, tasks)
+            self._snapshot = Snapshot(self.path)
+
+    def add(
+        self,
+        source: Any = None,
+        *,
+        texts: Iterable[str] | None = None,
+        date_order: opt.DateOrder = None,
+        read_as: opt.ReadAs = None,
+        skip_errors: opt.SkipErrors = False,
+        memory: opt.Memory = None,
+        executor: Executor | None = None,
+        progress: Progress | bool | None = None,
+    ) -> int:
+        """Add documents, and return how many. One with a known id replaces the old one."""
+        with self._updating(memory, executor, progress) as update:
+            return update.add(_source(source, texts), read_as, date_order, skip_errors)
+
+    def remove(
+        self,
+        query: opt.Slice,
+        *,
+        memory: opt.Memory = None,
+        executor: Executor | None = None,
+        progress: Progress | bool | None = None,
+    ) -> int:
+        """Remove the documents that match, and return how many."""
+        with self._updating(memory, executor, progress) as update:
+            return update.remove(query)
 
     def fields(
         self, query: opt.Slice = "*", *, field: opt.Fields = None, k: opt.K = 20
@@ -268,34 +336,24 @@ def build(
 
     from phrasemine.indexing.pipeline import build_index
     from phrasemine.indexing.plan import Plan, bytes_in
-    from phrasemine.progress import reporting
+    from phrasemine.indexing.tasks import running
     from phrasemine.read.collection import open_collection
     from phrasemine.read.documents import Layout
+    from phrasemine.store.folder import writing
     from phrasemine.text.languages import code_of
 
-    if (source is None) == (texts is None):
-        raise PhrasemineError("Pass either a source or texts=[...].")
-    if texts is not None:
-        source = ({"text": one} for one in ([texts] if isinstance(texts, str) else texts))
-    plan = Plan(
-        min_docs,
-        max_words,
-        None if memory is None else bytes_in(memory),
-        language and code_of(language),
-    )
+    source = _source(source, texts)
+    plan = Plan(min_docs, max_words, bytes_in(memory), language and code_of(language))
     asked = Layout(list(opt.listed(text)), id, split, date_order, skip_errors)
     scratch = Path(tempfile.mkdtemp(prefix="phrasemine-")) if path is None else None
     folder = scratch or Path(path or "").expanduser()
     try:
-        with reporting(progress) as report:
+        with (
+            writing(folder, force=force, durable=not scratch) as writer,
+            running(executor, progress) as tasks,
+        ):
             build_index(
-                lambda: open_collection(source, plan.shard_bytes(0), asked, read_as),
-                folder,
-                plan,
-                force=force,
-                durable=scratch is None,
-                executor=executor,
-                progress=report,
+                open_collection(source, plan.shard_bytes(0), asked, read_as), plan, writer, tasks
             )
         index = Index(folder)
     except BaseException:

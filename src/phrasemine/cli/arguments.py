@@ -10,8 +10,21 @@ import phrasemine
 from phrasemine import options
 from phrasemine.index import Index, build
 
-FORMATS = ("table", "json", "csv", "html")
-METHODS = ("top", "compare", "trends", "keyphrases", "count", "context", "fields", "info")
+FORMATS = ("table", "json", "jsonl", "csv", "html")
+METHODS = (
+    "top",
+    "compare",
+    "trends",
+    "keyphrases",
+    "count",
+    "context",
+    "fields",
+    "info",
+    "add",
+    "remove",
+    "export",
+    "check",
+)
 
 
 def _declared(function: Callable[..., Any]) -> list[tuple[inspect.Parameter, options.Option]]:
@@ -91,20 +104,24 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     demo.add_argument("-o", "--output", metavar="INDEX", help="keep the index in this folder")
     _add_options(demo, phrasemine.demo)
 
+    source: dict[str, Any] = {
+        "nargs": "+",
+        "metavar": "SOURCE",
+        "help": "a file, folder or glob, or - for standard input",
+    }
     index = command("index", build)
-    index.add_argument(
-        "source",
-        nargs="+",
-        metavar="SOURCE",
-        help="a file, folder or glob, or - for standard input",
-    )
+    index.add_argument("source", **source)
     index.add_argument("-o", "--output", required=True, metavar="INDEX", help="the folder to make")
     _add_options(index, build)
 
     for name in METHODS:
         parser = command(name, getattr(Index, name))
         parser.add_argument("index", metavar="INDEX", help="a folder made by phrasemine index")
+        if name == "add":
+            parser.add_argument("source", **source)
         _add_options(parser, getattr(Index, name))
+        if name in ("add", "remove", "check"):
+            continue
         parser.add_argument("--format", choices=FORMATS, help="default: by FILE's name, or table")
         parser.add_argument("-o", "--output", metavar="FILE", help="write here, not to the screen")
     return program, dict(commands.choices)

@@ -8,6 +8,7 @@ import os
 import sys
 import time
 from collections.abc import Sequence
+from pathlib import Path
 
 import phrasemine
 from phrasemine import notes
@@ -39,7 +40,8 @@ def _index(given: argparse.Namespace) -> None:
 def _answer(given: argparse.Namespace) -> None:
     from phrasemine.cli.output import format_for, rendered, write
 
-    index, form = phrasemine.open(given.index), format_for(given.format, given.output)
+    form = format_for(given.format, given.output, "jsonl" if given.command == "export" else "table")
+    index = phrasemine.open(given.index)
     method = getattr(index, given.command)
     positional, named = arguments_for(method, given)
     if form == "html" and given.command in REPORTS:
@@ -49,9 +51,29 @@ def _answer(given: argparse.Namespace) -> None:
     write(text, given.output)
 
 
+def _update(given: argparse.Namespace) -> None:
+    index = phrasemine.open(given.index)
+    method = getattr(index, given.command)
+    positional, named = arguments_for(method, given)
+    changed = notes.plural(method(*positional or [given.source], **named), "document")
+    done = "Added" if given.command == "add" else "Removed"
+    notes.inform(f"{done} {changed}. The index has {len(index):,}.")
+
+
+def _check(given: argparse.Namespace) -> None:
+    from phrasemine.store.check import check
+
+    checked = check(Path(given.index))  # opening it would stop at the first fault
+    print(f"{given.index} is whole: {checked['files']} files, {checked['bytes']:,} bytes.")
+
+
 def _run(given: argparse.Namespace) -> None:
     if given.command == "index":
         _index(given)
+    elif given.command in ("add", "remove"):
+        _update(given)
+    elif given.command == "check":
+        _check(given)
     elif given.command == "demo":
         from phrasemine.cli.demo import show
 

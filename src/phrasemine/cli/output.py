@@ -13,7 +13,14 @@ from phrasemine.cells import cell_text
 from phrasemine.cli.terminal import harmless, table_text
 from phrasemine.errors import PhrasemineError
 
-_BY_SUFFIX = {".json": "json", ".csv": "csv", ".html": "html", ".htm": "html", ".txt": "table"}
+_BY_SUFFIX = {
+    ".json": "json",
+    ".jsonl": "jsonl",
+    ".csv": "csv",
+    ".html": "html",
+    ".htm": "html",
+    ".txt": "table",
+}
 
 
 def _csv(table: pl.DataFrame) -> str:
@@ -40,9 +47,11 @@ def rendered(result: int | dict[str, Any] | pl.DataFrame, form: str, *, fit: boo
     if isinstance(result, int):
         return f"{result}\n"
     if isinstance(result, dict):
-        if form == "json":
+        if form in ("json", "jsonl"):
             return json.dumps(result, ensure_ascii=False) + "\n"
         result, fit = _as_table(result), False
+    if form == "jsonl":
+        return result.write_ndjson()
     if form == "table":
         return table_text(result, fit=fit)
     return (
@@ -50,10 +59,12 @@ def rendered(result: int | dict[str, Any] | pl.DataFrame, form: str, *, fit: boo
     )
 
 
-def format_for(form: str | None, path: str | None) -> str:
-    form = form or _BY_SUFFIX.get(Path(path or "").suffix.lower() or ".txt")
+def format_for(form: str | None, path: str | None, default: str) -> str:
+    form = form or (_BY_SUFFIX | {"": default}).get(Path(path or "").suffix.lower())
     if form is None:
-        raise PhrasemineError(f"Name the file .csv, .json, .html or .txt, or pass --format: {path}")
+        raise PhrasemineError(
+            f"Name the file .csv, .json, .jsonl, .html or .txt, or pass --format: {path}"
+        )
     return form
 
 

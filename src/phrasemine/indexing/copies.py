@@ -72,9 +72,10 @@ def repeated(parts: list[Array]) -> Array:
 
 def filter_of(prints: Array) -> Array:
     """A bit table that holds these fingerprints, and by chance one in 32 to 64 of the others."""
-    table = np.zeros(1 << min(32, (32 * len(prints) + 8).bit_length()), np.bool_)
-    table[prints & len(table) - 1] = True
-    return np.packbits(table, bitorder="little")
+    table = np.zeros(1 << min(29, (4 * len(prints) + 1).bit_length()), np.uint8)
+    bits = prints & 8 * len(table) - 1
+    np.bitwise_or.at(table, bits >> 3, (1 << (bits & 7)).astype(np.uint8))
+    return table
 
 
 @kernel

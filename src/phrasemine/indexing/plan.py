@@ -20,8 +20,10 @@ class Threshold(NamedTuple):
     min_uses: int = 1
 
 
-def bytes_in(size: int | str) -> int:
+def bytes_in(size: int | str | None) -> int | None:
     """A number of bytes, from one such as 500MB."""
+    if size is None:
+        return None
     match = _SIZE.fullmatch(str(size).strip())
     if not match or float(match[1]) == 0:
         raise PhrasemineError(f"{size!r} is not an amount of memory. Write it as 500MB or 4GB.")
@@ -34,6 +36,7 @@ class Plan:
     max_words: int
     memory: int | None
     language: str | None
+    min_uses: int = 1
 
     def __post_init__(self) -> None:
         check_at_least(
@@ -44,7 +47,7 @@ class Plan:
 
     def threshold(self, n_docs: int, n_words: int) -> Threshold:
         if self.min_docs:
-            return Threshold(self.min_docs)
+            return Threshold(self.min_docs, self.min_uses)
         if n_docs < 1000 and n_words > 2000 * n_docs:  # what one book keeps saying matters
             return Threshold(1, 3)
         by_size = ((10, 1), (3_000, 2), (10_000, 3), (50_000, 5))

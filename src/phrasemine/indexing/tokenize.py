@@ -1,4 +1,4 @@
-"""Step 1: a shard's text to its stream and positions, and the shards' terms to one vocabulary."""
+"""Step 1: a shard's text to its stream and positions."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,14 +6,15 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array, kernel, offsets_of
 from phrasemine.read.documents import Layout, documents_of
 from phrasemine.read.pieces import Piece
 from phrasemine.store.pack import Pack, write_pack
-from phrasemine.store.shards import field_ranks
-from phrasemine.store.strings import string_arrays
-from phrasemine.text import languages, marks
-from phrasemine.text.lexicon import lexicon_of
+from phrasemine.store.shards import Shards, field_ranks
+from phrasemine.store.strings import Strings, string_arrays
+from phrasemine.store.text import text_of
+from phrasemine.text import marks
 from phrasemine.text.stream import stream_of
 from phrasemine.text.terms import terms_of
 
@@ -21,7 +22,6 @@ from phrasemine.text.terms import terms_of
 @dataclass(frozen=True)
 class Tokenized:
     pack: Pack
-    fields: pl.DataFrame  # all but the text
     terms: pl.Series  # the shard's own, ascending
     term_of: Array  # a place in `terms` for each spelling
     capital_uses: Array  # of each term
@@ -37,7 +37,7 @@ def _group_positions(tokens: Array, term_of: Array, cursors: Array, positions: A
         cursors[term] += 1
 
 
-def _distinct(strings: pl.Series) -> tuple[pl.Series, Array]:
+def distinct(strings: pl.Series) -> tuple[pl.Series, Array]:
     """The distinct strings in ascending order, and the place of each string among them."""
     order = strings.arg_sort()
     ordered = strings.gather(order)
@@ -47,25 +47,28 @@ def _distinct(strings: pl.Series) -> tuple[pl.Series, Array]:
     return ordered.filter(is_new), places
 
 
-def tokenize_shard(
-    layout: Layout, work: tuple[list[Piece], Path]
-) -> tuple[Tokenized | None, list[str]]:
-    """The shard of some pieces, if they hold a document, and their broken rows."""
-    texts, fields, broken = documents_of(work[0], layout)
-    return None if texts.is_empty() else _tokenized(texts, fields, work[1]), broken
+def _terms(
+    spellings: pl.Series, uses: Array, capitals: Array
+) -> tuple[pl.Series, Array, Array, pl.DataFrame]:
+    """All of a `Tokenized` but its pack."""
+    spelled = terms_of(spellings)
+    terms, term_of = distinct(spelled["term"])
+    unusual = spelled.with_columns(uses=uses).drop_nulls("shown")
+    return terms, term_of, np.bincount(term_of, uses * capitals), unusual
 
 
-def _tokenized(texts: pl.Series, fields: pl.DataFrame, path: Path) -> Tokenized:
+def _position_starts(term_of: Array, uses: Array) -> Array:
+    return offsets_of(np.bincount(term_of, uses).astype(np.int64)).astype(np.uint32)
+
+
+def _tokenized(texts: pl.Series, path: Path) -> Tokenized:
     stream = stream_of(texts)
-    spelled = terms_of(stream.spellings)
-    terms, term_of = _distinct(spelled["term"])
-    uses = np.bincount(term_of, stream.uses).astype(np.int64)
-    position_starts = offsets_of(uses).astype(np.uint32)
-    positions = np.empty(len(stream.tokens), np.uint32)
-    _group_positions(stream.tokens, term_of, position_starts.copy(), positions)
     capitals = stream.spellings.str.contains(r"^\p{Lu}").to_numpy()
+    terms = _terms(stream.spellings, stream.uses, capitals)
+    position_starts = _position_starts(terms[1], stream.uses)
+    positions = np.empty(len(stream.tokens), np.uint32)
+    _group_positions(stream.tokens, terms[1], position_starts.copy(), positions)
     arrays = {
-        "capitals": capitals,
         "tokens": stream.tokens,
         "field_starts": stream.field_starts,
         "field_ranks": field_ranks(stream.field_starts),
@@ -75,52 +78,32 @@ def _tokenized(texts: pl.Series, fields: pl.DataFrame, path: Path) -> Tokenized:
         "gaps": stream.gaps,
         "gap_starts": stream.gap_starts,
         **string_arrays("spellings", stream.spellings),
+        "capitals": capitals,
+        "spelling_uses": stream.uses.astype(np.uint32),
     }
-    unusual = spelled.with_columns(uses=stream.uses).drop_nulls("shown")
-    capital_uses = np.bincount(term_of, stream.uses * capitals)
-    return Tokenized(write_pack(path, arrays), fields, terms, term_of, capital_uses, unusual)
+    return Tokenized(write_pack(path, arrays), *terms)
 
 
-@dataclass(frozen=True)
-class Merged:
-    terms: pl.Series
-    shown: pl.Series  # each term as it is usually written, in small letters
-    uses: Array
-    capital_uses: Array
-    maps: list[dict[str, Array]]  # for each shard, its ids to the collection's
+def tokenize_shard(
+    layout: Layout, work: tuple[list[Piece], Path]
+) -> tuple[Tokenized | None, pl.DataFrame, list[str]]:
+    """The shard of some pieces, if they hold a document; their other fields; their broken rows."""
+    texts, fields, broken = documents_of(work[0], layout)
+    return None if texts.is_empty() else _tokenized(texts, work[1]), fields, broken
 
 
-def merge_vocabularies(shards: list[Tokenized]) -> Merged:
-    terms, places = _distinct(pl.concat([shard.terms for shard in shards]))
-    uses, capital_uses = np.zeros(len(terms), np.int64), np.zeros(len(terms))
-    maps = []
-    ends = np.cumsum([len(shard.terms) for shard in shards])
-    for shard, ids in zip(shards, np.split(places, ends[:-1]), strict=True):
-        uses[ids] += np.diff(shard.pack["position_starts"])
-        capital_uses[ids] += shard.capital_uses
-        maps.append({"terms": ids, "term_of": ids[shard.term_of]})
-    unusual = pl.concat([shard.unusual for shard in shards]).group_by("term", "shown").sum()
-    ids = terms.search_sorted(unusual["term"]).to_numpy()
-    usual = 2 * unusual["uses"].to_numpy() > uses[ids]
-    shown = terms.clone().scatter(ids[usual], unusual["shown"].filter(usual))
-    return Merged(terms, shown, uses, capital_uses, maps)
+def retokenized(shards: Shards, docs: Array, path: Path) -> Tokenized:
+    """A new shard of some of an index's documents."""
+    texts = [text_of(shards, field).text for field in shards.fields_of(docs).tolist()]
+    return _tokenized(pl.Series(texts, dtype=pl.String), path)
 
 
-def language_of(merged: Merged) -> str:
-    commonest = np.argsort(-merged.uses[1:], kind="stable")[:300] + 1
-    uses = dict(zip(merged.terms.gather(commonest), merged.uses[commonest].tolist(), strict=True))
-    return languages.detect(uses, int(merged.uses[1:].sum()))
-
-
-def write_vocabulary(merged: Merged, least_uses: int, language: str, path: Path) -> Pack:
-    frequent = np.flatnonzero(merged.uses[1:] >= least_uses) + 1
-    lexicon = lexicon_of(merged.terms, merged.uses, merged.capital_uses, frequent, language)
-    arrays = {
-        **string_arrays("terms", merged.terms),
-        **string_arrays("shown", merged.shown),
-        **string_arrays("stems", lexicon.stems),
-        "traits": lexicon.traits,
-        "classes": lexicon.classes,
-        "uses_before": offsets_of(merged.uses),
-    }
-    return write_pack(path, arrays)
+def reopened(pack: Pack) -> Tokenized:
+    uses = pack["spelling_uses"].astype(np.int64)
+    shard = Tokenized(pack, *_terms(Strings(pack, "spellings").series(), uses, pack["capitals"]))
+    if not np.array_equal(_position_starts(shard.term_of, uses), pack["position_starts"]):
+        raise PhrasemineError(
+            "This Python's version of Unicode folds some of the index's words differently. "
+            "Export the index, and build it again."
+        )
+    return shard

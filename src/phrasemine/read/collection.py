@@ -9,11 +9,10 @@ from typing import Any
 import polars as pl
 
 from phrasemine import notes
-from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import find, named
 from phrasemine.read.columns import choose_text
 from phrasemine.read.documents import Layout, rows_of
-from phrasemine.read.field_types import DATE_ORDERS
 from phrasemine.read.pieces import Piece, held
 from phrasemine.read.plain_columns import stack
 from phrasemine.read.sources import pieces_of
@@ -65,10 +64,6 @@ def open_collection(
     source: Any, piece_bytes: int, asked: Layout, read_as: str | None
 ) -> Collection:
     """`asked` has the user's choices, with no text fields if those are to be chosen."""
-    if asked.split not in (None, "paragraph"):
-        raise unknown("way to split", str(asked.split), ["paragraph"])
-    if asked.date_order not in (None, *DATE_ORDERS):
-        raise unknown("order of dates", str(asked.date_order), DATE_ORDERS)
     grouped = groupby(pieces_of(source, piece_bytes, read_as), lambda piece: piece.origin)
     origins, passed = (pieces for _, pieces in grouped), list[Piece]()
     for pieces in origins:
@@ -84,6 +79,13 @@ def open_collection(
         raise PhrasemineError("The field of ids cannot also be mined as text.")
     layout = dataclasses.replace(asked, text=mined or _text_of(sample, first[0], asked), id=ids)
     return Collection(chain(passed, pieces, _matched(origins, layout, asked)), layout)
+
+
+def open_addition(source: Any, piece_bytes: int, layout: Layout, read_as: str | None) -> Collection:
+    """A source to be added to a collection, whose layout is settled."""
+    grouped = groupby(pieces_of(source, piece_bytes, read_as), lambda piece: piece.origin)
+    asked = dataclasses.replace(layout, text=[])
+    return Collection(_matched((pieces for _, pieces in grouped), layout, asked), layout)
 
 
 def whole_table(source: Any) -> pl.DataFrame:

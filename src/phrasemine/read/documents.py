@@ -6,8 +6,9 @@ from typing import Any
 import polars as pl
 
 from phrasemine import limits
-from phrasemine.errors import PhrasemineError
+from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.field_names import find, unused
+from phrasemine.read.field_types import DATE_ORDERS
 from phrasemine.read.files import TooLargeError
 from phrasemine.read.pieces import BROKEN, Piece
 from phrasemine.read.plain_columns import as_text, stack
@@ -27,8 +28,19 @@ class Layout:
     date_order: str | None = None
     skip_errors: bool = False
 
+    def __post_init__(self) -> None:
+        if self.split not in (None, "paragraph"):
+            raise unknown("way to split", str(self.split), ["paragraph"])
+        if self.date_order not in (None, *DATE_ORDERS):
+            raise unknown("order of dates", str(self.date_order), DATE_ORDERS)
+
     def settings(self) -> dict[str, Any]:
-        return {"text": self.text, "id": self.id, "split": self.split}
+        return {
+            "text": self.text,
+            "id": self.id,
+            "split": self.split,
+            "date_order": self.date_order,
+        }
 
 
 def rows_of(piece: Piece, skip_errors: bool) -> tuple[pl.DataFrame, list[str]]:

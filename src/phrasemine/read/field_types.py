@@ -8,6 +8,7 @@ import polars as pl
 
 from phrasemine import notes
 from phrasemine.errors import PhrasemineError
+from phrasemine.read.plain_columns import as_text
 
 DATE_ORDERS = ("dmy", "mdy")
 _MISSING = ["n/a", "na", "#n/a", "null", "none", "nan", "nat", "-", "?", "unknown"]
@@ -73,6 +74,8 @@ def _numbers(texts: pl.Series) -> pl.Series | None:
     )
     # 3.1 and 3.10 are two versions, but 4 and 4.0 are one rating.
     is_lossy = numbers.n_unique() < digits.str.replace(r"\.0*$", "").n_unique()
+    if is_lossy:
+        notes.warn(f"The field {texts.name} is kept as text: it has pairs such as 3.1 and 3.10.")
     return None if numbers.null_count() > texts.null_count() or is_lossy else numbers
 
 
@@ -150,8 +153,14 @@ def _counted_dates(numbers: pl.Series) -> pl.Series:
     )
 
 
+def as_category(column: pl.Series) -> pl.Series:
+    return (
+        column if column.dtype == pl.List else as_text(column).str.strip_chars().replace("", None)
+    )
+
+
 def _from_text(column: pl.Series, order: str | None, is_named: bool) -> pl.Series:
-    column = column.cast(pl.String).str.strip_chars().replace("", None)
+    column = as_category(column)
     # A glance at any hundred values settles most columns, since all must fit.
     glance = column.drop_nulls().head(100)
     glance = glance.filter(~glance.str.to_lowercase().is_in(_MISSING))

@@ -1,33 +1,52 @@
 """The documents' ids: their own, or made from their order."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import polars as pl
 
 from phrasemine.errors import PhrasemineError
-from phrasemine.field_names import unused
+from phrasemine.field_names import find, unused
 from phrasemine.read.documents import PARAGRAPH
-from phrasemine.read.field_types import typed
+from phrasemine.read.field_types import as_category, typed
 from phrasemine.read.plain_columns import stack
 
 
-def typed_fields(tables: list[pl.DataFrame], date_order: str | None) -> pl.DataFrame:
-    """The shards' fields as one typed table, whose first column is a distinct id for each row."""
+class Fields(NamedTuple):
+    table: pl.DataFrame  # its first column is a distinct id for each row
+    generated: int  # no id of the form doc-N has had a higher number
+
+
+def typed_fields(
+    tables: list[pl.DataFrame],
+    date_order: str | None,
+    generated: int = 0,
+    categories: Sequence[str] = (),
+) -> Fields:
+    """The shards' fields as one typed table. Some may be known to be categories."""
     table = stack(tables)
     is_split = PARAGRAPH in table
     opens = pl.col(PARAGRAPH) == 1 if is_split else pl.repeat(True, pl.len())
     own = table["id"].cast(pl.String).str.strip_chars().replace("", None)
-    taken = own.str.extract(r"^doc-([0-9]{1,18})$").cast(pl.Int64).fill_null(0).max()
-    generated = pl.format("doc-{}", opens.cum_sum().cast(pl.Int64) + pl.lit(taken))
-    table = table.with_columns(id=pl.coalesce(own, generated))
+    numbers = own.str.extract(r"^doc-([0-9]{1,18})$").cast(pl.Int64).drop_nulls()
+    taken = max([generated, *numbers.top_k(1)])
+    made = pl.format("doc-{}", opens.cum_sum().cast(pl.Int64) + taken)
+    table = table.with_columns(id=pl.coalesce(own, made))
+    generated = taken + len(table) * own.has_nulls()
     ids = table.filter(opens)["id"]
     if ids.n_unique() < len(ids):
         raise PhrasemineError(
             f"The id {ids.filter(ids.is_duplicated())[0]!r} is repeated. "
             "Make the ids distinct, or name another field with --id."
         )
-    fields = [typed(column, date_order) for column in table.drop("id", PARAGRAPH, strict=False)]
+    fields = [
+        as_category(column) if find(column.name, categories) else typed(column, date_order)
+        for column in table.drop("id", PARAGRAPH, strict=False)
+    ]
     fields = [field for field in fields if field.count() or not field.name.startswith("column_")]
     if not is_split:
-        return pl.DataFrame([table["id"], *fields])
+        return Fields(pl.DataFrame([table["id"], *fields]), generated)
     added = (("parent", table["id"]), ("paragraph", table[PARAGRAPH].cast(pl.Int64)))
     fields += [column.alias(unused(name, table.columns)) for name, column in added]
-    return pl.DataFrame([table.select(id=pl.format("{}#{}", "id", PARAGRAPH)).to_series(), *fields])
+    ids = table.select(id=pl.format("{}#{}", "id", PARAGRAPH)).to_series()
+    return Fields(pl.DataFrame([ids, *fields]), generated)

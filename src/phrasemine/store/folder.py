@@ -8,8 +8,10 @@ import contextlib
 import functools
 import json
 import os
+import platform
 import re
 import secrets
+import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
@@ -37,7 +39,7 @@ def read_manifest(folder: Path) -> Manifest:
         problem = "is not an index" if folder.exists() else "does not exist"
         raise PhrasemineError(f"{folder} {problem}. Make one with: phrasemine index FILE -o INDEX")
     try:
-        manifest = json.loads(path.read_bytes())
+        manifest = json.loads(content := path.read_bytes())
     except ValueError:
         raise damaged(path, "is not JSON") from None
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
@@ -47,7 +49,7 @@ def read_manifest(folder: Path) -> Manifest:
             f"{folder} has format version {manifest.get('version')}, and this phrasemine reads "
             f"version {VERSION}. Upgrade phrasemine."
         )
-    if manifest.pop("xxh3", None) != _checksum(manifest):
+    if json.dumps(manifest).encode() != content or manifest.pop("xxh3", 0) != _checksum(manifest):
         raise damaged(path, "has been altered")
     return manifest
 
@@ -61,9 +63,9 @@ def open_packs(folder: Path) -> tuple[Manifest, dict[str, Pack]]:
         try:
             for pack in packs.values():
                 _ = pack.mapped
-        except FileNotFoundError as error:
+        except (PhrasemineError, FileNotFoundError):
             if read_manifest(folder) == manifest:  # otherwise a commit came in between
-                raise damaged(Path(error.filename), "is missing") from None
+                raise
         else:
             return manifest, packs
 
@@ -92,6 +94,7 @@ class Writer:
         self.path = functools.partial(pack_path, folder, self._prefix)  # tasks can take it along
         self._packs: dict[str, Pack] = {}
         self._synced: list[Future[None]] = []
+        self._is_settled = True  # it is known which manifest a power cut would leave
 
     def keep(self, pack: Pack) -> Pack:
         self._packs[pack.name] = pack
@@ -107,11 +110,15 @@ class Writer:
             synced.result()
         self._sync(pending)
         self._sync(self._folder)
+        self._is_settled = False
         pending.replace(self._folder / MANIFEST)
         self._sync(self._folder)
+        self._is_settled = True
 
     def sweep(self) -> None:
         """Remove the packs that the manifest does not name."""
+        if not self._is_settled:
+            return
         named: set[str] | None = set()
         if (self._folder / MANIFEST).exists():
             try:
@@ -152,16 +159,28 @@ def writing(folder: Path, *, force: bool, durable: bool = True) -> Iterator[Writ
     try:
         lock.acquire()
     except filelock.Timeout:
-        raise PhrasemineError(f"Another process is writing {folder}. Try again after it.") from None
+        holder = "Another process"
+        with contextlib.suppress(OSError):
+            holder = max(
+                folder.glob("*-writer.pending"), key=os.path.getmtime, default=folder
+            ).read_text()
+        raise PhrasemineError(f"{holder} is writing {folder}. Try again after it.") from None
     syncing = ThreadPoolExecutor(1)
     writer = Writer(folder, syncing, durable)
     try:
         _refuse_unless_free(folder, force)
+        writer.sweep()  # what a killed writer left may be what fills the disk
+        holder = (
+            f"Process {os.getpid()} on {platform.node()}, since {time.strftime('%Y-%m-%d %H:%M')},"
+        )
+        writer.path("writer").with_suffix(".pending").write_text(holder)
         yield writer
     finally:
         syncing.shutdown(cancel_futures=True)
-        writer.sweep()
-        lock.release()
+        try:
+            writer.sweep()
+        finally:
+            lock.release()
         if is_new and not (folder / MANIFEST).exists():
             with contextlib.suppress(OSError):
                 (folder / LOCK).unlink(missing_ok=True)

@@ -56,8 +56,18 @@ class Pack:
             self._arrays.setdefault(name, array.reshape(about["shape"]))
         return self._arrays[name]
 
+    def verify(self) -> None:
+        """Every array, and the zeros between them."""
+        end = 0
+        for name, about in [*self.entry["arrays"].items(), (None, {"offset": self.entry["size"]})]:
+            if any(self.mapped[end : about["offset"]]):
+                raise damaged(self.path, "has been altered")
+            end = about["offset"] + (0 if name is None else self[name].nbytes)
+
     @cached_property
     def mapped(self) -> mmap.mmap:
+        if not self.path.exists():
+            raise damaged(self.path, "is missing")
         size, expected = self.path.stat().st_size, self.entry["size"]
         if size != expected:
             raise damaged(self.path, f"has {size:,} bytes, not {expected:,}")

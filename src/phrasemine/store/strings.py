@@ -7,6 +7,7 @@ import polars as pl
 
 from phrasemine.kernels import Array, offsets_of
 from phrasemine.store.pack import Pack
+from phrasemine.text.stream import lines_of
 
 
 def string_arrays(name: str, strings: pl.Series) -> dict[str, Array]:
@@ -28,6 +29,11 @@ class Strings:
 
     def __getitem__(self, number: int) -> str:
         return str(self._bytes[self._starts[number] : self._starts[number + 1]], "utf-8")
+
+    def series(self) -> pl.Series:
+        """All at once. None of them may hold a line feed."""
+        lines = np.insert(self.bytes, self.starts[1:-1], ord("\n")).tobytes()
+        return lines_of(lines)
 
     def place(self, text: str) -> int:
         """Where a string is or would be, if the list is sorted."""

@@ -147,6 +147,10 @@ class _Spellings:
         self.entries[: self.known] = old
 
 
+def lines_of(text: bytes) -> pl.Series:
+    return pl.Series([text]).cast(pl.String).str.split("\n").item()
+
+
 def stream_of(fields: pl.Series) -> Stream:
     """Tokenize one or more fields of text, none of them null."""
     byte_starts = offsets_of(fields.str.len_bytes().to_numpy() + 1)
@@ -173,7 +177,7 @@ def stream_of(fields: pl.Series) -> Stream:
         tokens=tokens[: sizes[-1, 0]],
         field_starts=sizes[:, 0].copy(),
         field_hashes=hashes,
-        spellings=pl.Series([lines]).cast(pl.String).str.split("\n").item(),
+        spellings=lines_of(lines),
         uses=spellings.entries[: spellings.known, _USES].copy(),
         gaps=gaps[: sizes[-1, 1]],
         gap_starts=sizes[:, 1].copy(),

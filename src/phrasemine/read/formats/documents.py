@@ -25,7 +25,7 @@ READERS |= {
 }
 # About how many seconds a reader takes for a file, and for a megabyte.
 _COSTS: dict[Reader, tuple[float, float]] = {
-    pages.read_text: (1e-4, 0.01),
+    pages.read_text: (4e-4, 0.02),
     pages.read_html: (2e-3, 0.15),
     mail.read_mail: (1e-3, 1.0),
 }

@@ -1,0 +1,114 @@
+"""Adding and removing documents. Untouched shards are kept, and steps 2 and 3 run again."""
+
+import functools
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from phrasemine.errors import PhrasemineError
+from phrasemine.indexing.pipeline import Build
+from phrasemine.indexing.plan import Plan
+from phrasemine.indexing.tasks import Tasks
+from phrasemine.indexing.tokenize import Tokenized, reopened, retokenized
+from phrasemine.kernels import Array
+from phrasemine.options import Query
+from phrasemine.query.slices import slice_of
+from phrasemine.read.collection import open_addition
+from phrasemine.read.documents import Layout
+from phrasemine.read.field_types import typed
+from phrasemine.read.ids import Fields, typed_fields
+from phrasemine.read.plain_columns import stack
+from phrasemine.store.folder import Writer
+from phrasemine.store.snapshot import Snapshot
+
+_SMALL_SHARD_WORDS, _MOST_SMALL_SHARDS = 100_000, 8
+
+
+class Update:
+    def __init__(
+        self, snapshot: Snapshot, memory: int | None, writer: Writer, tasks: Tasks
+    ) -> None:
+        self._snapshot, settings = snapshot, snapshot.manifest["settings"]
+        self._layout = {name: settings[name] for name in ("text", "id", "split", "date_order")}
+        plan = Plan(
+            snapshot.min_docs, snapshot.max_words, memory, snapshot.language, settings["min_uses"]
+        )
+        numbers = (int(packs[0].name.partition("-")[2]) for packs in snapshot.shards.packs)
+        self._build = Build(plan, writer, tasks, max(numbers) + 1)
+        self._build.skipped = snapshot.manifest["skipped"]
+
+    def _remaining(self, kept: Array) -> tuple[list[Tokenized], Array]:
+        """The shards of the kept documents, and those documents in the shards' order.
+
+        A shard that loses a document is written again. Small ones are joined, once they are many.
+        """
+        shards, build = self._snapshot.shards, self._build
+        members = [
+            np.flatnonzero(kept[first:end]) + first
+            for first, end in zip(shards.doc_starts, shards.doc_starts[1:], strict=False)
+        ]
+        small = [0 < shards.doc_words[docs].sum() < _SMALL_SHARD_WORDS for docs in members]
+        joined = [docs for docs, is_small in zip(members, small, strict=True) if is_small]
+        joined *= len(joined) > _MOST_SMALL_SHARDS
+        futures, order = [], []
+        for shard, docs in enumerate(members):
+            if len(docs) and not (joined and small[shard]):
+                order.append(docs)
+                if len(docs) == shards.sizes[shard]:
+                    futures.append(build.tasks.start(reopened, shards.packs[shard][0]))
+                else:
+                    futures.append(build.tasks.start(retokenized, shards, docs, build.shard_path()))
+        if joined:
+            order.append(np.concatenate(joined))
+            futures.append(build.tasks.start(retokenized, shards, order[-1], build.shard_path()))
+        remaining = list(build.tasks.results("Reading the index", futures))
+        for shard_kept in remaining:
+            build.writer.keep(shard_kept.pack)
+        return remaining, np.concatenate([*order, np.zeros(0, np.int64)])
+
+    def _finish(self, kept: Array, added: list[Tokenized], new: Fields) -> None:
+        remaining, order = self._remaining(kept)
+        old = self._snapshot.fields
+        before = pl.DataFrame([field.column.gather(order) for field in old.values()])
+        # A column is typed again only if the two parts disagree and have become text.
+        fields = [
+            column
+            if column.name in old and column.dtype == old[column.name].column.dtype
+            else typed(column, self._layout["date_order"])
+            for column in stack([before, new.table]).drop("id")
+        ]
+        ids = pl.concat([before["id"], new.table["id"]])
+        table = pl.DataFrame([ids, *fields])
+        self._build.finish(
+            remaining + added, functools.partial(Fields, table, new.generated), self._layout
+        )
+
+    def add(
+        self, source: Any, read_as: str | None, date_order: str | None, skip_errors: bool
+    ) -> int:
+        """Return how many documents were added, those that replace others included."""
+        snapshot = self._snapshot
+        self._layout["date_order"] = date_order or self._layout["date_order"]
+        layout = Layout(**self._layout, skip_errors=skip_errors)
+        added, tables = self._build.tokenize(
+            open_addition(source, self._build.plan.shard_bytes(0), layout, read_as)
+        )
+        as_written = [name for name, field in snapshot.fields.items() if field.type == "category"]
+        new = typed_fields(tables, layout.date_order, snapshot.manifest["generated"], as_written)
+        old_ids, new_ids = snapshot.ids, new.table["id"]
+        if layout.split:  # a document replaces all its old paragraphs
+            old_ids, new_ids = (ids.str.replace(r"#\d+$", "") for ids in (old_ids, new_ids))
+        self._finish(~old_ids.is_in(new_ids.implode()).to_numpy(), added, new)
+        return len(new.table)
+
+    def remove(self, query: Query) -> int:
+        mask = slice_of(self._snapshot, query).noted().mask
+        if mask.all():
+            raise PhrasemineError(
+                "That would remove every document. Delete the index's folder instead."
+            )
+        nothing = pl.DataFrame(schema={"id": pl.String})
+        if mask.any():
+            self._finish(~mask, [], Fields(nothing, self._snapshot.manifest["generated"]))
+        return int(mask.sum())

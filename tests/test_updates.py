@@ -1,0 +1,99 @@
+import random
+
+import oracle
+import planted
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import phrasemine as pm
+from phrasemine.indexing import tokenize
+
+
+def answers(index):
+    word = oracle.made_up_words(1)[0]
+    tables = [index.top("*", raw=True, score="frequency", k=10**6), index.context(word)]
+    tables += [index.export().sort("id"), index.fields()]
+    if 0 < index.count("group:a") < len(index):
+        tables.append(index.top("group:a", evidence="none", examples=True))
+    return [table.rows() for table in tables]
+
+
+@settings(max_examples=20)
+@given(oracle.collections, st.integers(1, 3), st.sampled_from([None, 5_000]))
+def test_adding_equals_building_and_removing_equals_never_adding(records, cuts, memory):
+    index = pm.build(records[:1], min_docs=3, language="en", memory=memory)
+    for batch in range(cuts):
+        if rows := records[1 + batch :: cuts]:
+            assert index.add(rows, memory=memory) == len(rows)
+    assert answers(index) == answers(pm.build(records, min_docs=3, language="en"))
+    assert index.remove("group:b") == len(records[1::3])
+    kept = [record for record in records if record["group"] != "b"]
+    assert answers(pm.open(index.path)) == answers(pm.build(kept, min_docs=3, language="en"))
+
+
+def test_a_known_id_replaces_its_document_and_its_text_leaves_the_disk(tmp_path):
+    rows = [{"id": 1, "text": "one\n\nzebra", "who": "quagga"}, {"id": 2, "text": "two"}]
+    index = pm.build(rows, tmp_path, split="paragraph")
+    assert any(b"zebra" in path.read_bytes() for path in tmp_path.iterdir())
+    index.add([{"id": 1, "text": "new"}])
+    assert index.export().select("id", "text").rows() == [("2#1", "two"), ("1#1", "new")]
+    stored = b"".join(path.read_bytes() for path in tmp_path.iterdir())
+    assert b"zebra" not in stored
+    assert b"quagga" not in stored
+
+
+def test_generated_ids_are_never_used_again():
+    index = pm.build(texts=["a", "b"])
+    index.remove("b")
+    index.add(texts=["c", "d"])
+    assert index.export().rows() == [("doc-1", "a"), ("doc-3", "c"), ("doc-4", "d")]
+
+
+def test_fields_keep_their_types_and_settings_stay():
+    first = [{"text": "a", "code": "007", "stars": 4, "when": "01/02/2024"}]
+    index = pm.build(first, date_order="dmy")
+    index.add(
+        [{"text": "b", "Code": "4.50", "stars": "4,5", "when": "03/02/2024 10:30", "new": 1}] * 20
+    )
+    fields = {"code": "category", "stars": "number", "when": "date", "new": "number"}
+    assert fields.items() <= index.info()["fields"].items()
+    assert index.count("code:4.50 stars:4.5 when:2024-02-03") == 20
+    assert index.info()["min_docs"] == 1
+
+
+def test_only_new_text_is_tokenized_and_small_shards_do_not_pile_up(monkeypatch):
+    index, sizes = pm.build(planted.records()), []
+    stream_of = tokenize.stream_of
+    monkeypatch.setattr(
+        tokenize, "stream_of", lambda texts: sizes.append(len(texts)) or stream_of(texts)
+    )
+    index.add(texts=["one more"])
+    assert sizes == [1]
+    for number in range(20):
+        index.add(texts=[f"more {number}"])
+    assert index.info()["shards"] <= 10
+    assert index.count("more") == 21
+
+
+def test_two_writers_lose_nothing_of_each_others(tmp_path):
+    one, other = pm.build(texts=["a"], path=tmp_path), pm.open(tmp_path)
+    one.add(texts=["b"])
+    other.add(texts=["c"])
+    assert other.export()["text"].to_list() == ["a", "b", "c"]
+    assert len(one) == 2
+    with pytest.raises(pm.PhrasemineError, match="every document"):
+        one.remove("*")
+
+
+def test_the_commands(run, tmp_path):
+    rows = random.Random(0).sample(planted.records(), 30)
+    pl.DataFrame(rows[:20]).write_csv(tmp_path / "a.csv")
+    pl.DataFrame(rows[20:]).write_parquet(tmp_path / "b.parquet")
+    index = tmp_path / "a.pm"
+    run("index", tmp_path / "a.csv", "-o", index)
+    assert "Added 10 documents. The index has 30." in run("add", index, tmp_path / "b.parquet")[2]
+    assert run("remove", index, "group:out")[0] == run("check", index)[0] == 0
+    exported = pl.read_ndjson(run("export", index)[1].encode()).to_dicts()
+    assert exported == [row for row in rows if row["group"] == "in"]
