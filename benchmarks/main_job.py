@@ -6,6 +6,7 @@ Slices are one-word queries whose numbers of documents are nearest to each size.
 """
 
 import argparse
+import logging
 import multiprocessing
 import resource
 import runpy
@@ -117,6 +118,7 @@ if __name__ == "__main__":
     parser.add_argument("corpus")
     parser.add_argument("--peers", default=str(Path(__file__).with_name("peers.py")))
     parser.add_argument("--only", choices=parts)
+    logging.disable(logging.WARNING)
     chosen = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if chosen.only in ("query", "command"):

@@ -36,7 +36,7 @@ def assert_next_run_clears_up(path):
 @pytest.mark.parametrize("write", WRITES)
 def test_each_write_sync_and_rename_fails_in_turn(tmp_path, write):
     pm.build(texts=["old", "kept"], path=tmp_path / "first")
-    outcomes = set()
+    outcomes, real_open = set(), Path.open
     for failing in itertools.count():
         path, calls = (
             shutil.copytree(tmp_path / "first", tmp_path / str(failing)),
@@ -54,7 +54,6 @@ def test_each_write_sync_and_rename_fails_in_turn(tmp_path, write):
 
             return call
 
-        real_open = Path.open
         with pytest.MonkeyPatch.context() as patch:
             for owner, name in ((Path, "open"), (os, "fsync"), (Path, "replace")):
                 patch.setattr(owner, name, faulty(getattr(owner, name)))

@@ -19,7 +19,7 @@ import xlsxwriter
 import phrasemine as pm
 from phrasemine import limits
 from phrasemine.read.files import zstd
-from phrasemine.read.formats import documents
+from phrasemine.read.formats import documents, mail
 
 PLANTS = [("café fermé", 14), ("late delivery;", 10)]
 ROWS = [
@@ -219,7 +219,7 @@ def test_mailboxes(clean, tmp_path):
         mails = (as_mail(row["text"]) for row in ROWS if row["group"] == group)
         (tmp_path / group).mkdir()
         (tmp_path / group / "box.mbox").write_bytes(
-            b"".join(b"From ann Fri Jan 5 2024\n" + m + b"\n" for m in mails)
+            b"".join(b"From ann Fri Jan 5 23:30:00 2024\n" + m + b"\n" for m in mails)
         )
     index = pm.build(tmp_path)
     assert answer(index, "folder:in") == clean[0]
@@ -258,6 +258,64 @@ def test_awkward_csv(tmp_path, content, texts):
     assert len(index) == len(texts or "ab")
     if texts:
         assert index.count(pl.col("text").is_in(texts)) == len(texts)
+
+
+@pytest.mark.parametrize(
+    ("content", "fields", "docs"),
+    [
+        ("The room was very dirty\nBreakfast was cold again\n", ["column_1"], 2),
+        ("Feedback\nSadly, it was cold\nToo loud, too hot\n", ["Feedback"], 2),
+        (",review\n0,fine\n1,cold\n", ["review", "column_1"], 2),
+        ("id,text,,\n1,fine,a,b\n2,cold,c,d\n", ["text", "column_3", "column_4"], 2),
+        ("Comment,2023,2024\nfine,1,2\n", ["Comment", "2023", "2024"], 1),
+        ("Survey 2024,By Bob\n\nName,Comment\nAnn,fine\nEve,cold\n", ["Comment", "Name"], 2),
+        ("Review\n\nwho,said\nAnn,it was cold and wet there\n", ["said", "who"], 1),
+    ],
+)
+def test_the_header_is_found(tmp_path, content, fields, docs):
+    (tmp_path / "a.csv").write_text(content)
+    info = pm.build(tmp_path / "a.csv").info()
+    assert ([name for name in info["fields"] if name != "id"], info["docs"]) == (fields, docs)
+
+
+def test_the_header_and_encoding_can_be_given(tmp_path):
+    (tmp_path / "a.csv").write_bytes("Šest,1\nDobrý,2\n".encode("cp852"))
+    index = pm.build(tmp_path / "a.csv", header=0, encoding="cp852", text="column_1")
+    assert index.export()["column_1"].to_list() == ["Šest", "Dobrý"]
+
+
+def test_json_with_several_arrays(tmp_path, caplog):
+    parts = {"meta": [{"k": "v"}], "train": [{"text": "one tea"}], "test": [{"text": "tea"}]}
+    (tmp_path / "a.json").write_text(json.dumps(parts))
+    assert pm.build(tmp_path / "a.json").export()["part"].to_list() == ["train", "test"]
+    assert "left out meta" in caplog.text
+    (tmp_path / "a.json").write_text('{"authors": [{"name": "Ann"}], "text": "the body"}')
+    assert pm.build(tmp_path / "a.json").count("body") == 1
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Trip\nFrom: London\nTo: Paris\nDate: Monday\n\nI need a seat.",
+        "Results\n" + "_" * 32 + "\nThe boiler is broken",
+        "Agenda\n--\nThe boiler is broken.",
+    ],
+)
+def test_a_mail_keeps_its_own_words(body):
+    assert mail.own_words(body) == body
+    assert mail.own_words(f"{body}\n\nFrom: Bob\nSent: Monday\nTo: Ann\nSubject: x\n\nold") == body
+
+
+def test_only_a_field_named_like_a_date_has_serials():
+    row = {"text": "a", "response_time": 12000, "candidate": 15000, "createdAt": 1700000000}
+    types = pm.build([row]).info()["fields"]
+    assert [types[name] for name in row] == ["text", "number", "number", "date"]
+
+
+@pytest.mark.parametrize("dates", [("24-01-31", "24-02-01"), ("31/01/2024", "01/31/2024")])
+def test_dates_that_fit_two_orders_ask_for_one(dates):
+    with pytest.raises(pm.PhrasemineError, match="--date-order"):
+        pm.build([{"text": "a", "date": one} for one in dates])
 
 
 def test_a_day_order_that_cannot_be_told_is_never_guessed():

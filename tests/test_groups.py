@@ -62,6 +62,14 @@ def test_min_group_leaves_small_groups_out(caplog):
     assert "Left out 1 group" in caplog.text
 
 
+def test_groups_ignore_case_and_say_what_they_leave_out(caplog):
+    index = pm.build(
+        [{"text": "a", "tags": tags} for tags in (["x", "X"], ["x"], ["X", "y"], ["x"], [])]
+    )
+    assert rows_of(index.count("a", by="tags"), "group", "docs") == [("x", 4), ("y", 1)]
+    assert "Left out 1 document with no tags" in caplog.text
+
+
 def test_compare_goes_both_ways_and_shared_documents_count_for_neither():
     index = planted.index(("late delivery", 60), others=[("great value", 50)])
     table = index.compare("group:in OR id:out1*", "group:out")

@@ -10,7 +10,7 @@ HOSTILE = "</script><script>alert(1)</script>"
 
 @pytest.fixture(scope="module")
 def index():
-    rows = planted.records(("late R&D delivery " + HOSTILE, 60), others=[("great value", 50)])
+    rows = planted.records(('late "R&D" OR delivery ' + HOSTILE, 60), others=[("great value", 50)])
     for number, row in enumerate(rows):
         row |= {"year": 2000 + number // 40, "shop": HOSTILE if number % 2 else "plain"}
     return pm.build(rows)
@@ -22,6 +22,7 @@ def index():
         ["top", "group:in"],
         ["top", "group:in", "--raw"],
         ["top", "group:in", "--explain"],
+        ["top", "group:in", "--quotes", "--min-words", "3"],
         ["top", "group:in", "--by", "shop", "--against", "group:out"],
         ["compare", "group:in", "group:out"],
         ["trends", "--over", "year"],

@@ -45,7 +45,7 @@ def _source(source: Any, texts: Iterable[str] | None) -> Any:
 
 
 class Index:
-    """An index, as it was when opened or last changed through this object. Many threads may use one at once."""
+    """An index, as it was when opened or last changed here. Many threads may share one."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         from phrasemine.store.snapshot import Snapshot
@@ -100,14 +100,19 @@ class Index:
         texts: Iterable[str] | None = None,
         date_order: opt.DateOrder = None,
         read_as: opt.ReadAs = None,
+        header: opt.Header = None,
+        encoding: opt.Encoding = None,
         skip_errors: opt.SkipErrors = False,
         memory: opt.Memory = None,
         executor: Executor | None = None,
         progress: Progress | bool | None = None,
     ) -> int:
         """Add documents, and return how many. One with a known id replaces the old one."""
+        from phrasemine.read.files import Reading
+
+        reading = Reading(read_as, header, encoding)
         with self._updating(memory, executor, progress) as update:
-            return update.add(_source(source, texts), read_as, date_order, skip_errors)
+            return update.add(_source(source, texts), reading, date_order, skip_errors)
 
     def remove(
         self,
@@ -319,6 +324,8 @@ def build(
     split: opt.Split = None,
     date_order: opt.DateOrder = None,
     read_as: opt.ReadAs = None,
+    header: opt.Header = None,
+    encoding: opt.Encoding = None,
     skip_errors: opt.SkipErrors = False,
     memory: opt.Memory = None,
     force: opt.Force = False,
@@ -339,11 +346,13 @@ def build(
     from phrasemine.indexing.tasks import running
     from phrasemine.read.collection import open_collection
     from phrasemine.read.documents import Layout
+    from phrasemine.read.files import Reading
     from phrasemine.store.folder import writing
     from phrasemine.text.languages import code_of
 
     source = _source(source, texts)
     plan = Plan(min_docs, max_words, bytes_in(memory), language and code_of(language))
+    reading = Reading(read_as, header, encoding)
     asked = Layout(list(opt.listed(text)), id, split, date_order, skip_errors)
     scratch = Path(tempfile.mkdtemp(prefix="phrasemine-")) if path is None else None
     folder = scratch or Path(path or "").expanduser()
@@ -353,7 +362,7 @@ def build(
             running(executor, progress) as tasks,
         ):
             build_index(
-                open_collection(source, plan.shard_bytes(0), asked, read_as), plan, writer, tasks
+                open_collection(source, plan.shard_bytes(0), asked, reading), plan, writer, tasks
             )
         index = Index(folder)
     except BaseException:

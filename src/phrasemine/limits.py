@@ -4,6 +4,7 @@ DOCUMENT_BYTES = 128_000_000  # of one document, line or row
 FILE_BYTES = 1_000_000_000  # of a PDF, docx or xlsx file, which is read whole
 WORD_BYTES = 1_000_000
 NESTING = 100
+FIELDS = 2_000
 
 _EXPANSION, _ANY_ARCHIVE_BYTES = 200, 256_000_000
 

@@ -91,8 +91,12 @@ Labels = Annotated[Any, Option("a table of phrase and label, to fit the score to
 Text = Annotated[Names, Option("a field to mine (default: chosen for you)", "FIELD", repeats=True)]
 Id = Annotated[str | None, Option("the field of ids (default: id, or generated)", "FIELD")]
 Language = Annotated[str | None, Option("such as en or de (default: detected)", "CODE")]
-DateOrder = Annotated[str | None, Option("for dates such as 01/02/2024", "dmy|mdy")]
+DateOrder = Annotated[str | None, Option("for dates such as 01/02/2024", "dmy|mdy|ymd")]
 ReadAs = Annotated[str | None, Option("the files' kind, such as csv, whatever their names", "KIND")]
+Header = Annotated[
+    int | None, Option("the row of the names, 0 for none (default: found)", "ROW", int)
+]
+Encoding = Annotated[str | None, Option("of CSV and JSON files (default: detected)", "NAME")]
 SkipErrors = Annotated[bool, Option("leave out broken rows and files, and count them")]
 MinDocs = Annotated[
     int | None,

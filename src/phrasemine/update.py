@@ -17,6 +17,7 @@ from phrasemine.query.slices import slice_of
 from phrasemine.read.collection import open_addition
 from phrasemine.read.documents import Layout
 from phrasemine.read.field_types import typed
+from phrasemine.read.files import Reading
 from phrasemine.read.ids import Fields, typed_fields
 from phrasemine.read.plain_columns import stack
 from phrasemine.store.folder import Writer
@@ -84,15 +85,13 @@ class Update:
             remaining + added, functools.partial(Fields, table, new.generated), self._layout
         )
 
-    def add(
-        self, source: Any, read_as: str | None, date_order: str | None, skip_errors: bool
-    ) -> int:
+    def add(self, source: Any, reading: Reading, date_order: str | None, skip_errors: bool) -> int:
         """Return how many documents were added, those that replace others included."""
         snapshot = self._snapshot
         self._layout["date_order"] = date_order or self._layout["date_order"]
         layout = Layout(**self._layout, skip_errors=skip_errors)
         added, tables = self._build.tokenize(
-            open_addition(source, self._build.plan.shard_bytes(0), layout, read_as)
+            open_addition(source, self._build.plan.shard_bytes(0), layout, reading)
         )
         as_written = [name for name, field in snapshot.fields.items() if field.type == "category"]
         new = typed_fields(tables, layout.date_order, snapshot.manifest["generated"], as_written)

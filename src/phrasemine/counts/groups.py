@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
 
+from phrasemine import notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
 from phrasemine.store.fields import Field
@@ -40,6 +42,9 @@ class Groups:
     def members(self) -> list[Array]:
         ordered = self.docs[np.argsort(self.codes, kind="stable")]
         return np.split(ordered, np.cumsum(self.sizes)[:-1]) if len(self.labels) else []
+
+    def members_of(self, label: Any) -> Array:
+        return self.members[self.labels.index_of(label) or 0]
 
     def total(self, per_doc: Array) -> Array:
         return np.bincount(self.codes, per_doc[self.docs], len(self.labels)).astype(np.int64)
@@ -119,6 +124,16 @@ def periods_of(field: Field, mask: Array, every: Step | None) -> Groups:
 def groups_of(field: Field, mask: Array) -> Groups:
     values, docs, codes = field.holdings
     docs, codes = docs[mask[docs]], codes[mask[docs]]
+    if missing := int(np.count_nonzero(mask)) - int(np.count_nonzero(np.diff(docs, prepend=-1))):
+        notes.warn(f"Left out {notes.plural(missing, 'document')} with no {field.name}.")
+    if values.dtype == pl.String and field.name != "id":
+        # A query takes values that differ only in case for one, so they are one group.
+        by_use = np.argsort(-np.bincount(codes, minlength=len(values)), kind="stable")
+        folded = field.folded_labels.rank("dense").to_numpy() - 1
+        usual = by_use[np.unique(folded[by_use], return_index=True)[1]][folded]
+        pairs = docs << 32 | usual[codes]
+        pairs = np.unique(pairs) if field.type == "list" else pairs
+        docs, codes = pairs >> 32, pairs & 0xFFFFFFFF
     is_held = np.bincount(codes, minlength=len(values)) > 0
     held = is_held.nonzero()[0]
     return Groups(values.gather(held), docs, (np.cumsum(is_held) - 1)[codes], held)

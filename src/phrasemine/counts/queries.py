@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from phrasemine.answers import Answer, Row
+from phrasemine.answers import Answer
 from phrasemine.counts.groups import Groups, Step, grouped
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
@@ -48,15 +48,14 @@ def count_queries(
             table = table.with_columns(
                 pl.when(False).then(pl.col("uses", "uses_per_10k")).name.keep()
             )
+        if k is not None and by is not None:  # the groups with most, for each query
+            table = table.sort("docs", descending=True, maintain_order=True)[:k]
         tables.append(table.select(pl.lit(label).alias("query"), pl.all()))
 
-    def members(row: Row) -> Array:
-        return groups.members[groups.labels.index_of(row["group"]) or 0]
-
     return Answer(
-        pl.concat(tables)[:k],
+        pl.concat(tables[: None if by else k]),
         {"documents": len(scope.docs)},
-        members,
+        lambda row: groups.members_of(row["group"]),
         lambda row: dict(slices)[row["query"]].uses(snapshot),
         {"every": groups.step} if groups.step else {},
     )

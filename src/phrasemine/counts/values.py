@@ -43,7 +43,7 @@ def lopsided(snapshot: Snapshot, docs: Array, whole: Totals, asked: set[str]) ->
     n, m = len(docs), whole.n_docs - len(docs)
     glanced = pl.Series(docs[:: n // _GLANCE_DOCS + 1].astype(np.uint32))
     for name, field in snapshot.fields.items():
-        if name in asked or name == "id" or m == 0:
+        if name in asked or name == "id" or m == 0 or n < 10:
             continue
         seen = field.column.gather(glanced).to_list()
         seen = [value for row in seen for value in row or ()] if field.type == "list" else seen

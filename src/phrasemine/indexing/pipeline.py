@@ -101,6 +101,11 @@ class Build:
         if broken:
             heading = f"Skipped {notes.plural(len(broken), 'broken row')}:"
             notes.warn("\n  ".join([heading, *broken[:20]]))
+        per_doc = len(collection.layout.text)
+        sizes = (np.diff(shard.pack["field_starts"][::per_doc]) for shard in shards)
+        if empty := sum(int((tokens == per_doc).sum()) for tokens in sizes):
+            mined = " or ".join(collection.layout.text)
+            notes.inform(f"No word stands in the {mined} of {notes.plural(empty, 'document')}.")
         if not shards:
             raise PhrasemineError("The source holds no documents.")
         return shards, tables

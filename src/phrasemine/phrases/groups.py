@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from phrasemine import notes, scores
-from phrasemine.answers import Answer
+from phrasemine.answers import Answer, Row
 from phrasemine.counts.groups import Step, grouped
 from phrasemine.counts.totals import Totals
 from phrasemine.errors import PhrasemineError
@@ -88,10 +88,14 @@ def top_by(
     sizes, words = groups.total(inside.mask), groups.total(snapshot.shards.doc_words * inside.mask)
     others = (groups.sizes if against else contrast.n) - sizes
     fit = ((sizes >= least) & ((others > 0) | (not request.needs_background))).nonzero()[0]
-    if not 0 < len(fit) <= MOST_GROUPS:
+    if len(fit) > MOST_GROUPS:
         raise PhrasemineError(
-            f"{len(fit):,} groups of {field.name} have a background and {least} or more documents; "
-            f"1 to {MOST_GROUPS:,} can be listed. Change --min-group or the field."
+            f"The field {field.name} makes over {MOST_GROUPS:,} groups. Raise --min-group."
+        )
+    if not len(fit):
+        raise PhrasemineError(
+            f"No group of {field.name} has both {notes.plural(least, 'document')} and others to "
+            "hold them against. Try another field, or a lower --min-group."
         )
     if skipped := int(np.count_nonzero(sizes)) - len(fit):
         notes.warn(f"Left out {notes.plural(skipped, 'group')} too small, or with no background.")
@@ -124,8 +128,8 @@ def top_by(
     )
     _note(table, len(fit))
 
-    def docs_of(row: dict[str, object]) -> Array:
-        members = groups.members[groups.labels.index_of(row["group"]) or 0]  # type: ignore[arg-type]
+    def docs_of(row: Row) -> Array:
+        members = groups.members_of(row["group"])
         return members[inside.mask[members]]
 
     totals = {"slice": contrast.n} | ({"background": contrast.m} if against else {})

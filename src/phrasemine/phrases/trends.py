@@ -172,11 +172,9 @@ _SCHEMA |= dict.fromkeys(("share", "background_share", "g2"), pl.Float64) | {"ev
 def _dated(asked: Slice, periods: Groups, over: str) -> Slice:
     if not 2 <= len(periods.labels) <= MOST_PERIODS:
         raise PhrasemineError(
-            f"Steps of {periods.step} cut {over} into {len(periods.labels):,}; "
-            f"trends need 2 to {MOST_PERIODS} periods. Change --every or the query."
+            f"In steps of {periods.step}, {over} has {notes.plural(len(periods.labels), 'period')}"
+            f"; trends need 2 to {MOST_PERIODS}. Change --every or the query."
         )
-    if undated := len(asked.docs) - len(periods.docs):
-        notes.warn(f"Left out {notes.plural(undated, 'document')} with no {over}.")
     mask = np.zeros_like(asked.mask)
     mask[periods.docs] = True
     return Slice(mask, asked.matches, asked.words, asked.values)

@@ -208,6 +208,11 @@ def slice_of(snapshot: Snapshot, query: Query) -> Slice:
     return matcher.found
 
 
+def literal_spans(snapshot: Snapshot, text: str) -> Spans:
+    """The uses of a text as a list shows it: nothing in it is syntax."""
+    return uses_of(snapshot, Words(text.replace("*", ","), "", True, 0))
+
+
 def phrase_spans(snapshot: Snapshot, phrase: str) -> Spans:
     """The uses of plain words, taken as one phrase; or of a query that has quotes or operators."""
     try:

@@ -13,6 +13,7 @@ from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import find, named
 from phrasemine.read.columns import choose_text
 from phrasemine.read.documents import Layout, rows_of
+from phrasemine.read.files import Reading
 from phrasemine.read.pieces import Piece, held
 from phrasemine.read.plain_columns import stack
 from phrasemine.read.sources import pieces_of
@@ -53,18 +54,20 @@ def _matched(origins: Iterable[Iterator[Piece]], layout: Layout, asked: Layout) 
             try:
                 if asked.text and not first[0].are_files:
                     raise PhrasemineError(f"It has no field {mined[0]!r}, only: {columns}.")
-                renamed = {_text_of(sample, first[0], asked)[-1]: layout.text[-1]}
+                *others, body = _text_of(sample, first[0], asked)
             except PhrasemineError as error:
                 raise PhrasemineError(f"{origin}: {error}") from None
-            notes.inform(f"{origin}: the field {min(renamed)} is mined as {layout.text[-1]}.")
+            renamed = {body: layout.text[-1]}
+            unmined = "".join(
+                f" {name} is not mined." for name in others if not find(name, layout.text)
+            )
+            notes.warn(f"{origin}: the field {body} is mined as {layout.text[-1]}.{unmined}")
         yield from (dataclasses.replace(piece, renamed=renamed) for piece in chain(first, pieces))
 
 
-def open_collection(
-    source: Any, piece_bytes: int, asked: Layout, read_as: str | None
-) -> Collection:
+def open_collection(source: Any, piece_bytes: int, asked: Layout, reading: Reading) -> Collection:
     """`asked` has the user's choices, with no text fields if those are to be chosen."""
-    grouped = groupby(pieces_of(source, piece_bytes, read_as), lambda piece: piece.origin)
+    grouped = groupby(pieces_of(source, piece_bytes, reading), lambda piece: piece.origin)
     origins, passed = (pieces for _, pieces in grouped), list[Piece]()
     for pieces in origins:
         sample, first = _sampled(pieces, asked.skip_errors)
@@ -81,12 +84,14 @@ def open_collection(
     return Collection(chain(passed, pieces, _matched(origins, layout, asked)), layout)
 
 
-def open_addition(source: Any, piece_bytes: int, layout: Layout, read_as: str | None) -> Collection:
+def open_addition(source: Any, piece_bytes: int, layout: Layout, reading: Reading) -> Collection:
     """A source to be added to a collection, whose layout is settled."""
-    grouped = groupby(pieces_of(source, piece_bytes, read_as), lambda piece: piece.origin)
+    grouped = groupby(pieces_of(source, piece_bytes, reading), lambda piece: piece.origin)
     asked = dataclasses.replace(layout, text=[])
     return Collection(_matched((pieces for _, pieces in grouped), layout, asked), layout)
 
 
 def whole_table(source: Any) -> pl.DataFrame:
-    return stack([rows_of(piece, False)[0] for piece in pieces_of(source, _SAMPLE_BYTES)])
+    return stack(
+        [rows_of(piece, False)[0] for piece in pieces_of(source, _SAMPLE_BYTES, Reading())]
+    )

@@ -10,7 +10,7 @@ from phrasemine import notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.read.plain_columns import as_text
 
-DATE_ORDERS = ("dmy", "mdy")
+DATE_ORDERS = ("dmy", "mdy", "ymd")
 _MISSING = ["n/a", "na", "#n/a", "null", "none", "nan", "nat", "-", "?", "unknown"]
 _MISSING += ["#div/0!", "#value!", "#ref!", "#name?", "#num!"]
 _UNIT = r"^\p{Sc} ?| ?[\p{Sc}%]$"
@@ -21,7 +21,7 @@ _NUMBERS = (
     (rf"(?:{_WHOLE}|-?[1-9][0-9]{{0,2}}(?:[. '\u00a0\u202f][0-9]{{3}})+)(?:,[0-9]+)?", ","),
 )
 _TIME = (
-    r"(?:[T ,]+(?P<h>[0-9]{1,2}):(?P<min>[0-9]{2})(?::(?P<s>[0-9]{2})(?P<f>\.[0-9]+)?)?"
+    r"(?:[T ,]+(?P<h>[0-9]{1,2})[:.](?P<min>[0-9]{2})(?::(?P<s>[0-9]{2})(?P<f>\.[0-9]+)?)?"
     r" ?(?P<half>(?i:[ap]m))? ?(?:Z|UTC|GMT|[+-][0-9]{2}(?::?[0-9]{2})?)?)?$"
 )
 _YEAR_FIRST = r"^(?P<y>[0-9]{4})[-/.](?P<a>[0-9]{1,2})[-/.](?P<b>[0-9]{1,2})" + _TIME
@@ -29,14 +29,12 @@ _YEAR_LAST = r"^(?P<a>[0-9]{1,2})[-/.] ?(?P<b>[0-9]{1,2})[-/.] ?(?P<y>[0-9]{4}|[
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _WITH_MONTH = rf"(?i)^[\w ,.:/+()-]{{0,20}}\b({_MONTHS})[\w ,.:/+()-]{{3,40}}$"
 _DATE_NAME = re.compile(
-    r"(?i)(?<![a-z])(date|datum|fecha|day|time|timestamp|created|updated|posted|published|sent|when)(?![a-z])|_(at|on)$|date$"
+    r"\b(date|datum|fecha)\b|^(day|when|created|updated|posted|published|sent)$"
 )
-# For a column named like a date: the range of each way to count time, its unit in seconds, its 0.
-_COUNTS = (
-    (10_000, 80_000, 86_400, datetime(1899, 12, 30)),  # spreadsheets
-    (3e8, 4e9, 1, datetime(1970, 1, 1)),
-    (3e11, 4e12, 1e-3, datetime(1970, 1, 1)),
-)
+_TIME_NAME = re.compile(r"\b(time|timestamp|datetime|created|updated|posted|published)\b| (at|on)$")
+# The range of each way to count time, its unit in seconds, and its zero.
+_SERIALS = (10_000, 80_000, 86_400, datetime(1899, 12, 30))
+_UNIX_TIMES = ((3e8, 4e9, 1, datetime(1970, 1, 1)), (3e11, 4e12, 1e-3, datetime(1970, 1, 1)))
 
 
 def _decimal_mark(texts: pl.Series) -> str | None:
@@ -64,7 +62,8 @@ def _decimal_mark(texts: pl.Series) -> str | None:
 
 def _numbers(texts: pl.Series) -> pl.Series | None:
     texts = texts.str.normalize("NFKC").str.replace("\u2212", "-", literal=True)
-    if texts.drop_nulls().str.extract(_UNIT, 0).n_unique() == 1:
+    units = texts.drop_nulls().str.extract(_UNIT, 0)
+    if has_unit := units.n_unique() == 1 and not units.has_nulls():
         texts = texts.str.replace(_UNIT, "")
     if (mark := _decimal_mark(texts)) is None:
         return None
@@ -73,23 +72,29 @@ def _numbers(texts: pl.Series) -> pl.Series | None:
         pl.Float64 if digits.str.contains("[.eE]").any() else pl.Int64, strict=False
     )
     # 3.1 and 3.10 are two versions, but 4 and 4.0 are one rating.
-    is_lossy = numbers.n_unique() < digits.str.replace(r"\.0*$", "").n_unique()
+    is_lossy = numbers.n_unique() < digits.str.replace(r"\.0*$", "").n_unique() and not has_unit
     if is_lossy:
         notes.warn(f"The field {texts.name} is kept as text: it has pairs such as 3.1 and 3.10.")
     return None if numbers.null_count() > texts.null_count() or is_lossy else numbers
 
 
-def _moments(parts: pl.DataFrame, day: str, month: str) -> pl.Series:
-    number = {name: pl.col(name).cast(pl.Int32) for name in ("y", "h", day, month)}
-    year = number["y"] + pl.when(number["y"] > 99).then(0).when(number["y"] > 68).then(
-        1900
-    ).otherwise(2000)
+def _moments(parts: pl.DataFrame, year: str, month: str, day: str) -> pl.Series:
+    """From the matched parts that have these three names."""
+    number = {name: pl.col(name).cast(pl.Int32) for name in (year, "h")}
+    century = pl.when(pl.col(year).str.len_bytes() == 4).then(0).when(number[year] > 68).then(1900)
     half = pl.col("half").str.to_lowercase()
     hour = (
         pl.when(half.is_null()).then(number["h"]).otherwise(number["h"] % 12 + 12 * (half == "pm"))
     )
     clock = (hour.fill_null(0), pl.col("min").fill_null("00"), pl.col("s").fill_null("00"))
-    text = pl.format("{}-{}-{} {}:{}:{}{}", year, month, day, *clock, pl.col("f").fill_null(""))
+    text = pl.format(
+        "{}-{}-{} {}:{}:{}{}",
+        (number[year] + century.otherwise(2000)).cast(pl.String).str.zfill(4),
+        month,
+        day,
+        *clock,
+        pl.col("f").fill_null(""),
+    )
     return parts.select(
         text.str.to_datetime("%Y-%m-%d %H:%M:%S%.f", time_unit="us", strict=False)
     ).to_series()
@@ -99,16 +104,19 @@ def _year_last(texts: pl.Series, order: str | None, is_named: bool) -> pl.Series
     if not is_named:  # 1.2.10 is more likely a version
         texts = texts.str.replace(r"^[0-9]+[.-][0-9]+[.-][0-9]{2}$", "")
     parts = texts.str.extract_groups(_YEAR_LAST).struct.unnest()
-    readings = {"dmy": _moments(parts, "a", "b"), "mdy": _moments(parts, "b", "a")}
+    readings = {"dmy": _moments(parts, "y", "b", "a"), "mdy": _moments(parts, "y", "a", "b")}
+    if order == "ymd" or texts.str.contains(r"^[0-9]{2}-[0-9]{2}-[0-9]{2}\b").all():
+        readings["ymd"] = _moments(parts, "a", "b", "y")
     fewest = min(reading.null_count() for reading in readings.values())
     fitting = [name for name, reading in readings.items() if reading.null_count() == fewest]
-    if len(fitting) == 2 and order is None and not readings["dmy"].equals(readings["mdy"]):
-        example = texts.filter(readings["dmy"] != readings["mdy"])[0]
-        raise PhrasemineError(
-            f"In the field {texts.name}, the day of dates such as {example} cannot be told from "
-            "the month. Pass --date-order dmy or --date-order mdy."
-        )
-    return readings[order if order in fitting and order else fitting[0]]
+    first = readings[order if order and order in fitting else fitting[0]]
+    for other in fitting[1:] if order not in fitting else ():
+        if len(differing := texts.filter(first.ne_missing(readings[other]))):
+            raise PhrasemineError(
+                f"In the field {texts.name}, the order of dates such as {differing[0]} cannot be "
+                f"told. Pass --date-order {' or '.join(fitting)}."
+            )
+    return first
 
 
 def _with_month_name(text: str) -> datetime | None:
@@ -128,7 +136,7 @@ def _with_month_name(text: str) -> datetime | None:
 def _dates(texts: pl.Series, order: str | None, is_named: bool) -> pl.Series:
     """At the clock time written. Null where a text is no date."""
     full = texts.str.replace(r"^([0-9]{4}-[01][0-9])$", "$1-01") if is_named else texts
-    moments = _moments(full.str.extract_groups(_YEAR_FIRST).struct.unnest(), "b", "a")
+    moments = _moments(full.str.extract_groups(_YEAR_FIRST).struct.unnest(), "y", "a", "b")
     if moments.null_count() > texts.null_count():
         moments = moments.fill_null(_year_last(texts, order, is_named))
         named = texts.filter(moments.is_null() & texts.str.contains(_WITH_MONTH)).unique()
@@ -139,9 +147,9 @@ def _dates(texts: pl.Series, order: str | None, is_named: bool) -> pl.Series:
     return moments.alias(texts.name)
 
 
-def _counted_dates(numbers: pl.Series) -> pl.Series:
+def _counted_dates(numbers: pl.Series, is_date: bool) -> pl.Series:
     """Dates, if a column holds spreadsheet serials, Unix times or numbers such as 20240131."""
-    for low, high, seconds, zero in _COUNTS:
+    for low, high, seconds, zero in (*_UNIX_TIMES, *[_SERIALS] * is_date):
         if numbers.is_between(low, high).all():
             elapsed = pl.duration(seconds=(pl.lit(numbers) * seconds).round().cast(pl.Int64))
             return pl.select(pl.lit(zero) + elapsed).to_series().alias(numbers.name)
@@ -176,7 +184,7 @@ def _from_text(column: pl.Series, order: str | None, is_named: bool) -> pl.Serie
         return column
     dates = _dates(texts, order, is_named)
     failed = texts.filter(dates.is_null()).drop_nulls()
-    if 0 < len(failed) < dates.count():
+    if len(failed) > 0 and (is_named or len(failed) <= dates.count()):
         notes.warn(f"The field {column.name} is kept as text, since {failed[0][:60]!r} is no date.")
     return column if len(failed) else dates
 
@@ -185,11 +193,17 @@ def typed(column: pl.Series, date_order: str | None) -> pl.Series:
     """A column in the narrowest type that all of its values fit."""
     if column.dtype == pl.List:
         return column.list.drop_nulls()
-    is_named = bool(_DATE_NAME.search(column.name))
+    name = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", column.name).lower().strip()
+    is_date = bool(_DATE_NAME.search(name))
+    is_named = is_date or bool(_TIME_NAME.search(name))
     if column.dtype in (pl.String, pl.Null):
         column = _from_text(column, date_order, is_named)
     if is_named and column.dtype.is_numeric() and column.count():
-        column = _counted_dates(column)
+        first, column = column.drop_nulls()[0], _counted_dates(column, is_date)
+        if column.dtype.is_temporal():
+            notes.inform(
+                f"In the field {column.name}, {first} is read as {column.drop_nulls()[0]}."
+            )
     if column.dtype == pl.Datetime and (column == column.dt.truncate("1d")).all():
         return column.dt.date()
     return column

@@ -10,12 +10,13 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from phrasemine import limits
+from phrasemine import limits, notes
 from phrasemine.errors import PhrasemineError
+from phrasemine.options import check_at_least
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -72,13 +73,30 @@ def opened_zip(source: Path | bytes, name: str) -> zipfile.ZipFile:
     return archive
 
 
+@dataclass(frozen=True)
+class Reading:
+    """What the user said of the files, in place of what would be detected."""
+
+    kind: str | None = None
+    header: int | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        check_at_least(0, header=self.header or 0)
+        try:
+            b"".decode(self.encoding or "utf-8")
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError:
+            raise PhrasemineError(f"There is no encoding {self.encoding!r}.") from None
+
+
 @dataclass
 class File:
     name: str  # for messages, and a document's id
     open: Callable[[], IO[bytes]]
     size: int
     folders: tuple[str, ...] = ()  # between the source and the file
-    read_as: str | None = None
+    reading: Reading = field(default_factory=Reading)
     done: int = 0  # how much of `size` has been read
 
     @property
@@ -86,7 +104,7 @@ class File:
         """The suffix that tells its format: jsonl for reviews.jsonl.gz."""
         path = PurePosixPath(self.name.lower())
         plain = path.with_suffix("") if path.suffix in UNPACKERS else path
-        return self.read_as or plain.suffix[1:]
+        return self.reading.kind or plain.suffix[1:]
 
     def blocks(self) -> Iterator[bytes]:
         """The content, unpacked."""
@@ -109,12 +127,17 @@ class File:
 
     def utf8_blocks(self) -> Iterator[bytes]:
         """The text as UTF-8. Its encoding shows in the first block that is more than ASCII."""
-        encoding = decoder = None
+        encoding, decoder = self.reading.encoding, None
         for block in self.blocks():
             if encoding is None and not (block.isascii() and b"\0" not in block[:4]):
                 encoding = encoding_of(block)
-                decoder = None if encoding == "utf-8" else codecs.getincrementaldecoder(encoding)()
+                if not encoding.startswith("utf"):
+                    notes.inform(f"{self.name} is read as {encoding}. If not so, pass --encoding.")
+            if encoding not in (None, "utf-8"):
+                decoder = decoder or codecs.getincrementaldecoder(str(encoding))()
             yield decoder.decode(block).encode() if decoder else block
+        if decoder:
+            decoder.decode(b"", final=True)  # raises if the last character is cut off
 
     def lines(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
         """Blocks, cut again at the ends of lines."""

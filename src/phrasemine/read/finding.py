@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from phrasemine.errors import PhrasemineError
-from phrasemine.read.files import File, file_at, opened_zip
+from phrasemine.read.files import File, Reading, file_at, opened_zip
 from phrasemine.store.folder import LOCK
 
 _COMPRESSED = {b"\x1f\x8b": ".gz", b"\x28\xb5\x2f\xfd": ".zst", b"BZh9": ".bz2", b"\xfd7zXZ": ".xz"}
@@ -66,9 +66,8 @@ def _standard_input(stack: contextlib.ExitStack) -> File:
     opening = (
         next(file.blocks(), b"")[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \r\n")
     )
-    file.read_as = next(
-        (kind for mark, kind in _OPENINGS.items() if opening.startswith(mark)), "csv"
-    )
+    kinds = (kind for mark, kind in _OPENINGS.items() if opening.startswith(mark))
+    file.reading = Reading(next(kinds, "csv"))
     return file
 
 

@@ -1,9 +1,12 @@
 """Columns of any type as plain ones, and tables of those as one."""
 
 import json
+from collections.abc import Iterable
 
 import polars as pl
 
+from phrasemine import limits
+from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import key_of
 
 
@@ -68,6 +71,16 @@ def _nulls(count: int, kind: pl.DataType | None = None) -> pl.Series:
     return pl.Series(dtype=kind or pl.Null).extend_constant(None, count)
 
 
+def field_names(rows: Iterable[Iterable[str]]) -> list[str]:
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    if len(names) > limits.FIELDS:
+        raise PhrasemineError(
+            f"The source has over {limits.FIELDS:,} fields, such as {names[-1]!r}. "
+            "If an object's keys are data, make them a list."
+        )
+    return names
+
+
 def stack(tables: list[pl.DataFrame]) -> pl.DataFrame:
     """Tables of plain columns, one under another.
 
@@ -75,10 +88,11 @@ def stack(tables: list[pl.DataFrame]) -> pl.DataFrame:
     """
     tables = [table for table in tables if not table.is_empty()]
     merged: dict[str, pl.Series] = {}
-    for name in dict.fromkeys(name for table in tables for name in table.columns):
+    by_key: dict[str, str] = {}
+    for name in field_names(table.columns for table in tables):
         column = pl.concat(_alike([t[name] if name in t else _nulls(len(t)) for t in tables]))
-        twin = next((known for known in merged if key_of(known) == key_of(name)), None)
-        if twin and not (merged[twin].is_not_null() & column.is_not_null()).any():
+        twin = by_key.setdefault(key_of(name), name)
+        if twin != name and not (merged[twin].is_not_null() & column.is_not_null()).any():
             first, second = _alike([merged[twin], column])
             name, column = twin, first.zip_with(merged[twin].is_not_null(), second)
         merged[name] = column

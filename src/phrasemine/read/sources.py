@@ -12,7 +12,7 @@ import polars as pl
 from phrasemine import notes
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.read import tables
-from phrasemine.read.files import READ_ERRORS, File
+from phrasemine.read.files import READ_ERRORS, File, Reading
 from phrasemine.read.finding import files_of
 from phrasemine.read.formats.csv import csv_pieces
 from phrasemine.read.formats.documents import READERS, read_documents
@@ -40,7 +40,7 @@ def _listed(names: list[str], reason: str) -> None:
 
 
 def _readable_files(
-    sources: Iterable[Any], read_as: str | None, stack: contextlib.ExitStack
+    sources: Iterable[Any], reading: Reading, stack: contextlib.ExitStack
 ) -> list[File]:
     files: dict[str, File] = {}
     for source in sources:
@@ -51,7 +51,7 @@ def _readable_files(
         except READ_ERRORS as error:
             raise PhrasemineError(f"{source} cannot be read: {error}") from None
         for file in found:
-            file.read_as = read_as or file.read_as
+            file.reading = dataclasses.replace(reading, kind=reading.kind or file.reading.kind)
             files.setdefault(os.path.abspath(file.name), file)
     readable = [file for file in files.values() if file.kind in KINDS]
     others = [file.name for file in files.values() if file.kind not in KINDS]
@@ -66,6 +66,7 @@ def _readable_files(
 
 def _file_pieces(files: list[File], piece_bytes: int) -> Iterator[Piece]:
     depth = max(len(file.folders) for file in files)
+    total, before = sum(file.size for file in files) or 1, 0
 
     def shared(file: File) -> dict[str, Any]:
         if depth == 0:
@@ -88,17 +89,21 @@ def _file_pieces(files: list[File], piece_bytes: int) -> Iterator[Piece]:
             for piece in (
                 _TABLE_READERS[file.kind](file, piece_bytes) if file.kind in _TABLE_READERS else ()
             ):
-                yield dataclasses.replace(piece, shared=shared(file))
+                yield dataclasses.replace(
+                    piece, shared=shared(file), done=(before + file.done) / total
+                )
+            before += file.size * (file.kind in _TABLE_READERS)
         except (pl.exceptions.PolarsError, *READ_ERRORS) as error:
             raise PhrasemineError(f"{file.name} cannot be read: {error}") from None
-    documents = records([file for file in files if file.kind in READERS])
-    for piece in tables.record_pieces(documents, piece_bytes, "the document files"):
-        yield dataclasses.replace(piece, are_files=True)
+    documents = [file for file in files if file.kind in READERS]
+    for piece in tables.record_pieces(records(documents), piece_bytes, "the document files"):
+        done = before + sum(file.done for file in documents)
+        yield dataclasses.replace(piece, are_files=True, done=done / total)
 
 
-def pieces_of(source: Any, piece_bytes: int, read_as: str | None = None) -> Iterator[Piece]:
-    if read_as not in (None, *KINDS):
-        raise unknown("kind of file", str(read_as), KINDS)
+def pieces_of(source: Any, piece_bytes: int, reading: Reading) -> Iterator[Piece]:
+    if reading.kind not in (None, *KINDS):
+        raise unknown("kind of file", str(reading.kind), KINDS)
     if (pieces := tables.pieces_in_memory(source, piece_bytes)) is not None:
         yield from pieces
         return
@@ -112,12 +117,10 @@ def pieces_of(source: Any, piece_bytes: int, read_as: str | None = None) -> Iter
     for first in items:
         if isinstance(first, str | os.PathLike):
             with contextlib.ExitStack() as stack:
-                files = _readable_files(chain([first], items), read_as, stack)
-                total = sum(file.size for file in files) or 1
-                for piece in _file_pieces(files, piece_bytes):
-                    yield dataclasses.replace(piece, done=sum(file.done for file in files) / total)
+                files = _readable_files(chain([first], items), reading, stack)
+                yield from _file_pieces(files, piece_bytes)
         elif tables.pieces_in_memory(first, piece_bytes) is not None:
             for item in chain([first], items):
-                yield from pieces_of(item, piece_bytes)
+                yield from pieces_of(item, piece_bytes, reading)
         else:
             yield from tables.record_pieces(chain([first], items), piece_bytes, "the records")

@@ -14,7 +14,7 @@ import polars as pl
 from phrasemine import limits
 from phrasemine.errors import PhrasemineError
 from phrasemine.read.pieces import BROKEN, Piece, held
-from phrasemine.read.plain_columns import plain_columns
+from phrasemine.read.plain_columns import field_names, plain_columns
 
 _LISTS = (list, tuple, set, frozenset)
 
@@ -70,7 +70,7 @@ def _is_too_deep(record: Mapping[Any, Any]) -> bool:
 def table_of(records: Iterable[Mapping[Any, Any]]) -> pl.DataFrame:
     too_deep = {BROKEN: f"A record nests deeper than {limits.NESTING} levels."}
     rows = [too_deep if _is_too_deep(record) else dict(_flat(record)) for record in records]
-    names = dict.fromkeys(name for row in rows for name in row)
+    names = field_names(rows)
     return pl.DataFrame([_column(name, [row.get(name) for row in rows]) for name in names])
 
 

@@ -17,7 +17,7 @@ from phrasemine.answers import Answer, Row
 from phrasemine.cells import cell_text
 from phrasemine.phrases.passages import first_uses, passages, readable
 from phrasemine.query.places import Spans
-from phrasemine.query.slices import label_of, phrase_spans
+from phrasemine.query.slices import label_of, literal_spans
 from phrasemine.report.figures import figure_of
 from phrasemine.store.snapshot import Snapshot
 
@@ -85,7 +85,7 @@ class Report:
     def _sections(self) -> list[dict[str, Any]]:
         """The table's rows with their passages, under a heading for each group or side."""
         answer, snapshot = self._answer, self._snapshot
-        spans_of = functools.lru_cache(64)(functools.partial(phrase_spans, snapshot))
+        spans_of = functools.lru_cache(64)(functools.partial(literal_spans, snapshot))
 
         def cited(row: Row) -> list[Row]:
             spans: Spans = answer.uses_of(row) if answer.uses_of else spans_of(row["phrase"])

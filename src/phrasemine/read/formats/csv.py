@@ -31,7 +31,9 @@ def _rows(lines: Iterable[str], first_line: int, **dialect: Any) -> Iterator[Row
         except StopIteration:
             return
         except csv.Error as error:
-            yield line, f"has a quotation mark out of place ({error})"
+            last = first_line + reader.line_num - 1
+            taken = f", which takes in all up to line {last}" * (last > line)
+            yield line, f"has a quotation mark out of place ({error}){taken}"
 
 
 def _fit(sample: list[str], dialect: dict[str, Any]) -> float:
@@ -49,9 +51,19 @@ def _fit(sample: list[str], dialect: dict[str, Any]) -> float:
 def _dialect(sample: list[str], separators: str) -> dict[str, Any]:
     """Tab-separated files often take a quotation mark as plain text."""
     dialects: list[dict[str, Any]] = [{"delimiter": separator} for separator in separators]
-    dialects += [{"delimiter": "\t", "quoting": csv.QUOTE_NONE}] * ("\t" in separators)
+    if "\t" in separators:  # the first of equals wins
+        has_quoted_cell = any(re.search(r'(^|\t)"', line) for line in sample)
+        dialects.insert(
+            len(dialects) * has_quoted_cell, {"delimiter": "\t", "quoting": csv.QUOTE_NONE}
+        )
     best = max(dialects, key=lambda dialect: _fit(sample, dialect))
     first = next((line for line in sample if line.strip()), "")
+    if (
+        best["delimiter"] == ","
+        and "," not in first
+        and not any(re.search(r",\S", s) for s in sample)
+    ):
+        return {"delimiter": _NO_SEPARATOR}  # they are the commas of prose
     is_clear = _fit(sample, best) >= (0.5 if best["delimiter"] in first.replace(", ", "") else 0.8)
     return best if is_clear or len(separators) == 1 else {"delimiter": _NO_SEPARATOR}
 
@@ -78,7 +90,9 @@ def csv_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
     first = list(islice(rows, SAMPLE_ROWS))
     if not any(isinstance(row, list) and any(map(str.strip, row)) for _, row in first):
         first = [*first, (0, ["text"])][::-1]
-    start, names = header_of([row if isinstance(row, list) else [] for _, row in first], file.name)
+    start, names = header_of(
+        [row if isinstance(row, list) else [] for _, row in first], file.name, file.reading.header
+    )
     # Titles may be padded less than the data, and the header may end in empty cells.
     needed = max(at for at, name in enumerate(["", *names]) if name != f"column_{at}")
     batch: list[list[str]] = []

@@ -1,43 +1,64 @@
 """Rows of cells as people lay them out: which is the header, and what its columns are called."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from phrasemine import notes
+from phrasemine.errors import PhrasemineError
 
 SAMPLE_ROWS = 200
-_VALUE = re.compile(r"[-+]?\d[\d.,:/ T-]*")
-_NAME_WORDS = 7
+_VALUE = re.compile(r"(?!(19|20)\d\d$)[-+]?\d[\d.,:/ T-]*")  # a year may name a column
+_SENTENCE = re.compile(
+    r"^the \w+ \w+ |\b(was|were|is|are|i|we|my|it|very)\b.* |(\S+ ){7}|(\S+ ){3}\S+[.!]$"
+)
+_USUAL_NAME = re.compile(
+    r"id|text|body|content|review|comments?|feedback|message|title|name|date|label"
+)
 
 
 def _is_name(cell: str) -> bool:
     """A survey's columns are named by whole questions."""
-    words = cell.split()
-    is_sentence = len(words) > _NAME_WORDS or (len(words) > 3 and cell.endswith((".", "!")))
-    return not _VALUE.fullmatch(cell) and ("?" in cell or not is_sentence)
+    return not _VALUE.fullmatch(cell) and ("?" in cell or not _SENTENCE.search(cell[:200].lower()))
 
 
-def header_of(rows: Sequence[Sequence[str]], origin: str) -> tuple[int, list[str]]:
-    """How many rows come before the data, and the columns' names."""
-    cells = [[cell.strip() for cell in row if cell.strip()] for row in rows]
+def _header_row(cells: list[list[str]]) -> tuple[int, bool]:
+    """From each row's filled cells: the header's row, or the first of the data if it has none."""
     sizes = list(map(len, cells))
-    filled = sorted(filter(None, sizes))
-    usual = filled[(3 * len(filled)) // 4] if filled else 0
+    counts = Counter(filter(None, sizes))
+    usual = max(counts, key=lambda size: (counts[size], size), default=0)
     first_full = next((at for at, size in enumerate(sizes) if size >= usual), 0)
-    # Titles fill fewer cells than the header, which may leave a column or two unnamed.
-    headers = [
+    # Titles fill fewer cells than the header, or stand apart from it.
+    last = first_full + 2 * (sizes[first_full + 1 : first_full + 2] == [0])
+    named = [
         at
-        for at in range(min(first_full + 1, len(rows)))
-        if 2 * sizes[at] > usual and 4 * sum(map(_is_name, cells[at])) > 3 * sizes[at]
+        for at, row in enumerate(cells[: last + 1])
+        if 2 * len(row) >= usual and 4 * sum(map(_is_name, row)) > 3 * len(row)
     ]
-    start = max(headers, key=sizes.__getitem__) + 1 if headers else 0
-    if not headers:
-        start = next((at for at, size in enumerate(sizes) if 2 * size > usual), 0)
-        notes.inform(f"{origin} seems to have no header, so its columns are numbered.")
-    if titles := sum(map(bool, sizes[: start - bool(headers)])):
-        notes.inform(f"{origin}: passed over {notes.plural(titles, 'title row')}.")
+    familiar = [at for at in named if any(_USUAL_NAME.fullmatch(c.lower()) for c in cells[at])]
+    unfamiliar = [at for at in named if at <= first_full and 2 * sizes[at] > usual]
+    if familiar and unfamiliar and not sizes[unfamiliar[-1] - 1]:  # as after the title "Review"
+        familiar += unfamiliar[-1:]
+    if familiar or unfamiliar:
+        return max(familiar or unfamiliar, key=sizes.__getitem__), True
+    return next((at for at, size in enumerate(sizes) if 2 * size >= usual), 0), False
+
+
+def header_of(
+    rows: Sequence[Sequence[str]], origin: str, header: int | None
+) -> tuple[int, list[str]]:
+    """How many rows come before the data, and the columns' names. `header` counts from 1."""
+    cells = [[cell.strip() for cell in row if cell.strip()] for row in rows]
+    row, is_header = _header_row(cells) if header is None else (max(header - 1, 0), header > 0)
+    if row >= len(rows):
+        raise PhrasemineError(f"{origin} has no row {header} among its first {len(rows)}.")
+    if header is None and (any(cells[:row]) or not is_header):
+        found = f"its header in row {row + 1}" if is_header else "no header"
+        notes.warn(f"{origin} seems to have {found}. If not, pass --header ROW (0 for none).")
     names: list[str] = []
-    for number, cell in enumerate(rows[start - 1] if headers else [""] * len(rows[first_full]), 1):
+    for number, cell in enumerate(
+        rows[row] if is_header else [""] * max(map(len, rows[: row + 3])), 1
+    ):
         name = " ".join(cell.split()) or f"column_{number}"
         names.append(f"{name}_{number}" if name in names else name)
-    return start, names
+    return row + is_header, names

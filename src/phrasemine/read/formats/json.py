@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import re
 import tempfile
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import partial
 from typing import IO, Any
@@ -10,7 +12,7 @@ from typing import IO, Any
 import numpy as np
 import polars as pl
 
-from phrasemine import limits
+from phrasemine import limits, notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
 from phrasemine.read.files import File
@@ -86,41 +88,45 @@ def _check_nesting(text: IO[bytes], name: str) -> None:
                 raise PhrasemineError(f"{name} nests deeper than {limits.NESTING} levels.")
 
 
-def _path_to_records(text: IO[bytes]) -> str:
-    """ijson's name for the items of the first array of objects, unless the top has a text."""
+def _paths_to_records(text: IO[bytes], name: str) -> list[str]:
+    """ijson's names for the items of the array with the most text, and of arrays like it."""
     import ijson
 
-    for path, event, _ in ijson.parse(text, multiple_values=True):
-        if (path, event) in (
-            ("text", "string"),
-            ("", "end_map"),
-        ):
-            break
-        if path.rpartition(".")[2] == "item" and (event == "start_map" or path == "item"):
-            return path
-    return ""
+    sizes: Counter[str] = Counter()
+    keys: defaultdict[str, set[str]] = defaultdict(set)
+    for path, event, value in ijson.parse(text, multiple_values=True):
+        if (path, event) in (("", "start_array"), ("text", "string")):
+            return [""] if path else ["item"]
+        if array := re.match(r".*?\.item(?=\.|$)", path):
+            sizes[array[0]] += len(value) if event == "string" else 0
+            keys[array[0]] |= {value} if (path, event) == (array[0], "map_key") else set()
+    main = max((path for path in sizes if keys[path]), key=sizes.__getitem__, default="")
+    alike = [path for path in sizes if 2 * len(keys[path] & keys[main]) > len(keys[main])]
+    if main and (others := [path[:-5] for path in sizes if keys[path] and path not in alike]):
+        notes.warn(f"{name}: read {main[:-5]}, and left out {', '.join(others[:20])}.")
+    return alike or [""]
 
 
 def _items(file: File) -> Iterator[dict[str, Any]]:
     import ijson
 
+    def rewound() -> IO[bytes]:
+        text.seek(0)
+        return text
+
     number = 0
     with tempfile.TemporaryFile() as text:
         text.writelines(file.utf8_blocks())
-        text.seek(0)
-        _check_nesting(text, file.name)
+        _check_nesting(rewound(), file.name)
         try:
-            text.seek(0)
-            path = _path_to_records(text)
-            text.seek(0)
-            for item in ijson.items(text, path, multiple_values=True):
-                number += 1
-                if isinstance(item, str):
-                    yield {"text": item}
-                elif isinstance(item, dict):
-                    yield item
-                elif item != []:
-                    yield {BROKEN: f"{file.name}, item {number}, is not a JSON object."}
+            paths = _paths_to_records(rewound(), file.name)
+            for path in paths:
+                part = {"part": path[:-5]} if len(paths) > 1 else {}
+                for item in ijson.items(rewound(), path, multiple_values=True):
+                    number += 1
+                    record = {"text": item} if isinstance(item, str) else item
+                    broken = {BROKEN: f"{file.name}, item {number}, is not a JSON object."}
+                    yield part | record if isinstance(record, dict) else broken
         except ijson.JSONError as error:
             cause = str(error).partition("\n")[0]
             raise PhrasemineError(

@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 from typing import Any
 
 from phrasemine.read.files import decoded, opened_zip
@@ -16,7 +17,8 @@ def read_text(content: bytes) -> dict[str, Any]:
 
 def read_html(content: bytes) -> dict[str, Any]:
     """The article, without menus; its title, meta and links."""
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # urllib3 warns of proxies that we never use
+        import trafilatura
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser(decoded(content))
@@ -45,7 +47,7 @@ def read_pdf(content: bytes) -> dict[str, Any]:
         pages = [page.get_textpage().get_text_range() for page in document]
         title = document.get_metadata_value("Title") or None
     # PDFium puts a mark where a hyphen broke a word at the end of a line.
-    text = re.sub("[\x02\ufffe]", "", "\n\n".join(pages))
+    text = re.sub("[\x02\ufffe]", "", "\n".join(pages))
     return {"text": text.replace("\r\n", "\n"), "title": title}
 
 

@@ -13,9 +13,9 @@ from phrasemine.read.pieces import Piece
 from phrasemine.read.tables import table_pieces
 
 
-def _table(cells: pl.DataFrame, origin: str) -> pl.DataFrame:
+def _table(cells: pl.DataFrame, origin: str, header: int | None) -> pl.DataFrame:
     cells = cells.cast(pl.String).fill_null("")
-    start, names = header_of(cells.head(SAMPLE_ROWS).rows(), origin)
+    start, names = header_of(cells.head(SAMPLE_ROWS).rows(), origin, header)
     table = cells.slice(start).rename(dict(zip(cells.columns, names, strict=True)))
     return table.filter(pl.any_horizontal(pl.all().str.strip_chars() != ""))
 
@@ -29,13 +29,15 @@ def xlsx_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
     try:
         book = fastexcel.read_excel(content)
         grids = {
-            name: pl.DataFrame(book.load_sheet(name, header_row=None, dtypes="string"))
+            name: pl.DataFrame(book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string"))
             for name in book.sheet_names
         }
     except fastexcel.FastExcelError as error:
         raise PhrasemineError(f"{file.name} cannot be read: {str(error).splitlines()[0]}") from None
     sheets = {
-        name: _table(grid, f"{file.name}, {name}") for name, grid in grids.items() if len(grid)
+        name: _table(grid, f"{file.name}, {name}", file.reading.header)
+        for name, grid in grids.items()
+        if len(grid)
     }
     if not sheets:
         return
