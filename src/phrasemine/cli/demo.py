@@ -1,8 +1,10 @@
 """The questions that the demo asks."""
 
+import logging
 import shlex
 import textwrap
 
+from phrasemine import notes
 from phrasemine.cli.terminal import table_text
 from phrasemine.index import Index
 
@@ -21,6 +23,7 @@ _QUESTIONS: dict[str, tuple[str, dict[str, str]]] = {
 
 def show(index: Index, kept_as: str | None) -> None:
     print(f"Indexed the State of the Union addresses: {len(index):,} paragraphs.\n")
+    notes.logger.setLevel(logging.ERROR)  # that Lincoln was a Republican is no news
     for question, (query, options) in _QUESTIONS.items():
         flags = [part for name, value in options.items() for part in (f"--{name}", value)]
         table = index.top(

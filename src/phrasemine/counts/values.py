@@ -1,6 +1,5 @@
 """How many documents of a slice hold each value of a field."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -19,7 +18,11 @@ _LOPSIDED_SHARE, _LOPSIDED_GAP, _LOPSIDED_G2 = 0.7, 0.35, 11
 def value_counts(field: Field, docs: Array | None) -> Array:
     """For some documents, or all."""
     values, holders, codes = field.holdings
-    if docs is not None:
+    if docs is None:
+        return field.totals
+    if field.type != "list" and len(codes) == len(field.column):
+        codes = codes[docs]
+    else:
         mask = np.zeros(len(field.column), np.bool_)
         mask[docs] = True
         codes = codes[mask[holders]]
@@ -41,26 +44,24 @@ def commonest_values(snapshot: Snapshot, docs: Array, names: list[str], k: int) 
 def lopsided(snapshot: Snapshot, docs: Array, whole: Totals, asked: set[str]) -> Iterator[str]:
     """A sentence for each other field in which a slice has one value far more than the rest."""
     n, m = len(docs), whole.n_docs - len(docs)
-    glanced = pl.Series(docs[:: n // _GLANCE_DOCS + 1].astype(np.uint32))
+    glanced = docs[:: n // _GLANCE_DOCS + 1]
     for name, field in snapshot.fields.items():
         if name in asked or name == "id" or m == 0 or n < 10:
             continue
-        seen = field.column.gather(glanced).to_list()
-        seen = [value for row in seen for value in row or ()] if field.type == "list" else seen
-        value, times = max(Counter(seen).items(), key=lambda item: item[1], default=(None, 0))
-        if value is None or 2 * times < len(glanced):  # a glance rules most fields out
+        seen = sorted(field.hashes[glanced].tolist())
+        middle = seen[len(seen) // 2]
+        if not middle or seen.count(middle) < 0.6 * len(seen):  # a glance rules most fields out
             continue
-        code = field.holdings.values.index_of(value)
-        holders = field.holders(np.arange(len(field.holdings.values)) == code)
-        a = int(np.count_nonzero(holders[docs]))
-        if a < _LOPSIDED_SHARE * n:
+        counts = value_counts(field, docs)
+        if counts.max(initial=0) < _LOPSIDED_SHARE * n:
             continue
-        b = int(np.count_nonzero(holders if whole.docs is None else holders[whole.docs])) - a
+        code = int(counts.argmax())
+        a, b = counts[code], value_counts(field, whole.docs)[code] - counts[code]
         if b == 0 and asked and len(field.holdings.values) >= _NAMING_VALUES:
             continue  # another name for what was asked: a country's name beside its code
         is_sure = scores.g2(np.array(a), np.array(b), n, m) >= _LOPSIDED_G2
         if is_sure and a / n - b / m >= _LOPSIDED_GAP:
             yield (
-                f"{a / n:.0%} of these documents have {name} {field.labels[code or 0][:60]!r}, "
+                f"{a / n:.0%} of these documents have {name} {field.labels[code][:60]!r}, "
                 f"against {b / m:.0%} of the background. That may be what the list shows."
             )

@@ -54,6 +54,17 @@ class Field:
         return Holdings(values, pairs["doc"].to_numpy().astype(np.int64), codes.to_numpy())
 
     @cached_property
+    def totals(self) -> Array:
+        """The documents that hold each value."""
+        return np.bincount(self.holdings.codes, minlength=len(self.holdings.values))
+
+    @cached_property
+    def hashes(self) -> Array:
+        """Of each document's value, or its list's first; 0 for none. Quicker than `holdings`."""
+        column = self.column.list.first() if self.type == "list" else self.column
+        return column.hash().to_numpy() * column.is_not_null().to_numpy()
+
+    @cached_property
     def sorted_values(self) -> Array:
         """The distinct values of a number or date field."""
         values = self.holdings.values.to_numpy()
