@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING, Any, ParamSpec
 
 from phrasemine import options as opt
 from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.locations import location
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
     import polars as pl
 
     from phrasemine.answers import Answer
@@ -50,7 +49,7 @@ class Index:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         from phrasemine.store.snapshot import Snapshot
 
-        self.path = Path(path).expanduser()
+        self.path = location(path)
         self._snapshot = Snapshot(self.path)
 
     def __len__(self) -> int:
@@ -79,18 +78,15 @@ class Index:
         return documents_of(snapshot, slice_of(snapshot, query).noted().docs[:k])
 
     @contextlib.contextmanager
-    def _updating(
-        self, memory: int | str | None, executor: Executor | None, progress: Progress | bool | None
-    ) -> Iterator[Update]:
-        from phrasemine.indexing.plan import bytes_in
+    def _updating(self, *resources: Any) -> Iterator[Update]:
         from phrasemine.indexing.tasks import running
         from phrasemine.store.folder import writing
         from phrasemine.store.snapshot import Snapshot
         from phrasemine.update import Update
 
-        with writing(self.path, force=True) as writer, running(executor, progress) as tasks:
+        with writing(self.path, force=True) as writer, running(*resources) as tasks:
             # Another writer may have committed since this object was opened.
-            yield Update(Snapshot(self.path), bytes_in(memory), writer, tasks)
+            yield Update(Snapshot(self.path), writer, tasks)
             self._snapshot = Snapshot(self.path)
 
     def add(
@@ -104,14 +100,15 @@ class Index:
         encoding: opt.Encoding = None,
         skip_errors: opt.SkipErrors = False,
         memory: opt.Memory = None,
-        executor: Executor | None = None,
+        scheduler: opt.Scheduler = None,
+        executor: Any = None,
         progress: Progress | bool | None = None,
     ) -> int:
         """Add documents, and return how many. One with a known id replaces the old one."""
         from phrasemine.read.files import Reading
 
         reading = Reading(read_as, header, encoding)
-        with self._updating(memory, executor, progress) as update:
+        with self._updating(executor, scheduler, memory, progress) as update:
             return update.add(_source(source, texts), reading, date_order, skip_errors)
 
     def remove(
@@ -119,11 +116,12 @@ class Index:
         query: opt.Slice,
         *,
         memory: opt.Memory = None,
-        executor: Executor | None = None,
+        scheduler: opt.Scheduler = None,
+        executor: Any = None,
         progress: Progress | bool | None = None,
     ) -> int:
         """Remove the documents that match, and return how many."""
-        with self._updating(memory, executor, progress) as update:
+        with self._updating(executor, scheduler, memory, progress) as update:
             return update.remove(query)
 
     def fields(
@@ -263,6 +261,7 @@ class Index:
         pattern: opt.Pattern = None,
         stop: opt.Stop = None,
         examples: opt.Examples = False,
+        memory: opt.Memory = None,
         k: opt.K = 20,
     ) -> Answer:
         """List the terms of a collection or a slice, by phraseness and informativeness."""
@@ -277,7 +276,15 @@ class Index:
         wishes = Wishes(k, min_words, pattern, stop=opt.listed(stop))
         contrast = contrast_of(self._snapshot, query, None)
         return keyphrases(
-            contrast, background, method, variant, labels, wishes, raw=raw, examples=examples
+            contrast,
+            background,
+            method,
+            variant,
+            labels,
+            wishes,
+            raw=raw,
+            examples=examples,
+            memory=memory,
         )
 
     def report(self, command: str, *arguments: Any, **options: Any) -> Report:
@@ -329,7 +336,8 @@ def build(
     skip_errors: opt.SkipErrors = False,
     memory: opt.Memory = None,
     force: opt.Force = False,
-    executor: Executor | None = None,
+    scheduler: opt.Scheduler = None,
+    executor: Any = None,
     progress: Progress | bool | None = None,
 ) -> Index:
     """Index a collection of documents.
@@ -341,29 +349,28 @@ def build(
     import tempfile
     import weakref
 
-    from phrasemine.indexing.pipeline import build_index
-    from phrasemine.indexing.plan import Plan, bytes_in
+    from phrasemine.indexing.pipeline import Build, build_index
+    from phrasemine.indexing.plan import Plan
     from phrasemine.indexing.tasks import running
-    from phrasemine.read.collection import open_collection
     from phrasemine.read.documents import Layout
     from phrasemine.read.files import Reading
     from phrasemine.store.folder import writing
     from phrasemine.text.languages import code_of
 
     source = _source(source, texts)
-    plan = Plan(min_docs, max_words, bytes_in(memory), language and code_of(language))
+    plan = Plan(min_docs, max_words, language and code_of(language))
+    if scheduler and path is None:
+        raise PhrasemineError("With a scheduler, name a folder or URL that its workers share.")
     reading = Reading(read_as, header, encoding)
     asked = Layout(list(opt.listed(text)), id, split, date_order, skip_errors)
     scratch = Path(tempfile.mkdtemp(prefix="phrasemine-")) if path is None else None
-    folder = scratch or Path(path or "").expanduser()
+    folder = scratch or location(path)
     try:
         with (
             writing(folder, force=force, durable=not scratch) as writer,
-            running(executor, progress) as tasks,
+            running(executor, scheduler, memory, progress) as tasks,
         ):
-            build_index(
-                open_collection(source, plan.shard_bytes(0), asked, reading), plan, writer, tasks
-            )
+            build_index(source, asked, reading, Build(plan, writer, tasks))
         index = Index(folder)
     except BaseException:
         if scratch:

@@ -7,6 +7,19 @@ from contextvars import ContextVar
 
 logger = logging.getLogger("phrasemine")
 _kept: ContextVar[list[str] | None] = ContextVar("notes", default=None)
+Note = tuple[int, str]  # a logging level and a sentence
+_withheld: ContextVar[list[Note] | None] = ContextVar("withheld", default=None)
+
+
+@contextlib.contextmanager
+def withheld() -> Iterator[list[Note]]:
+    """Put this thread's notes in a list, for another thread or process to say."""
+    unsaid: list[Note] = []
+    token = _withheld.set(unsaid)
+    try:
+        yield unsaid
+    finally:
+        _withheld.reset(token)
 
 
 @contextlib.contextmanager
@@ -20,7 +33,10 @@ def kept() -> Iterator[list[str]]:
         _kept.reset(token)
 
 
-def _say(level: int, sentence: str) -> None:
+def say(level: int, sentence: str) -> None:
+    if (unsaid := _withheld.get()) is not None:
+        unsaid.append((level, sentence))
+        return
     logger.log(level, sentence)
     if (sentences := _kept.get()) is not None:
         sentences.append(sentence)
@@ -28,12 +44,12 @@ def _say(level: int, sentence: str) -> None:
 
 def warn(sentence: str) -> None:
     """Say something that changes how a result should be read. Shown by default everywhere."""
-    _say(logging.WARNING, sentence)
+    say(logging.WARNING, sentence)
 
 
 def inform(sentence: str) -> None:
     """Say what was done. The command shows it; a program opts in through logging."""
-    _say(logging.INFO, sentence)
+    say(logging.INFO, sentence)
 
 
 def plural(number: int, noun: str) -> str:

@@ -104,5 +104,8 @@ MinDocs = Annotated[
 ]
 MaxWords = Annotated[int, Option("the longest phrase to count", "N", int)]
 Split = Annotated[str | None, Option("make each paragraph a document", "paragraph")]
-Memory = Annotated[int | str | None, Option("size the units of work for this much memory", "SIZE")]
+Memory = Annotated[
+    int | str | None, Option("the most to use, such as 4GB (default: half of all)", "SIZE")
+]
+Scheduler = Annotated[str | None, Option("run on Dask, as in tcp://host:8786", "ADDRESS")]
 Force = Annotated[bool, Option("replace an index that is there")]

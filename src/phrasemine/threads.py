@@ -25,13 +25,13 @@ def _pool(process: int) -> ThreadPoolExecutor:
 
 
 def in_order(
-    submit: Callable[..., Future[Any]], work: Callable[[Item], Result], items: Iterable[Item]
+    submit: Callable[..., Any], work: Callable[[Item], Result], items: Iterable[Item], width: int
 ) -> Iterator[Result]:
-    """`map` on an executor, taking items no further ahead than keeps every core busy."""
+    """`map` on an executor, taking items no further ahead than keeps `width` workers busy."""
     waiting: deque[Future[Result]] = deque()
     for item in items:
         waiting.append(submit(work, item))
-        if len(waiting) > cores() + 1:
+        if len(waiting) > width + 1:
             yield waiting.popleft().result()
     yield from (future.result() for future in waiting)
 

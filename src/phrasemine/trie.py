@@ -3,6 +3,7 @@
 Ids ascend with the number of documents, then with length, then alphabetically.
 """
 
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -19,9 +20,11 @@ from phrasemine.kernels import (
     signed,
     unsigned,
 )
+from phrasemine.memory import Zeros
 from phrasemine.text import marks
 
 NONE = -1
+PHRASE_BYTES = 57  # while the trie is made
 PHRASE = (1 << 31) - 1
 COPIED = 1 << 31  # set on a phrase id by `walk` when one of its words is in a copied passage
 _CROWDED = -(1 << 31)  # set on a row's term when a child that hashes there lies further on
@@ -71,7 +74,8 @@ def _insert(parent: Array, last: Array, of_term: Array, children: Array, waiting
     n_waiting = 0
     for phrase in range(len(parent) - 1, -1, -1):
         before, term = signed(parent[phrase]), signed(last[phrase])
-        row = _slot(children, before, term)
+        row, ahead = _slot(children, before, term), max(phrase - 16, 0)
+        prefetch(children, 3 * _slot(children, signed(parent[ahead]), signed(last[ahead])))
         if before == NONE:
             of_term[term] = phrase
         elif children[row, 1] == 0:
@@ -97,39 +101,42 @@ def _link(
         link[phrase] = of_term[term] if shorter == NONE else child(children, shorter, term)
 
 
-def join_levels(parts: list[list[Level]]) -> list[Level]:
-    """One list of levels from those of consecutive ranges of first terms."""
-    joined = []
-    before = np.zeros(len(parts), np.int64)
-    for levels in zip(*parts, strict=True):
-        sizes = np.array([len(level.last) for level in levels])
-        level = Level(*map(np.concatenate, zip(*levels, strict=True)))
-        joined.append(level._replace(parent=level.parent + np.repeat(before, sizes)))
-        before = offsets_of(sizes)[:-1]
-    return joined
+@kernel
+def _place(
+    level: Level, length: int, parents: Array, cursors: Array, ids: Array, trie: Trie
+) -> None:
+    """A counting sort by documents. `parents` has the ids of the level before, for this part."""
+    for at in range(len(ids)):
+        phrase = ids[at] = cursors[level.docs[at]]
+        cursors[level.docs[at]] += 1
+        trie.parent[phrase] = parents[level.parent[at] + 1] if length > 1 else NONE
+        trie.last[phrase], trie.length[phrase] = level.last[at], length
+        trie.docs[phrase], trie.uses[phrase] = level.docs[at], level.uses[at]
 
 
-def trie_of(levels: list[Level], n_terms: int) -> Trie:
-    sizes = np.array([len(level.last) for level in levels])
-    parent, last, docs, uses = map(np.concatenate, zip(*levels, strict=True))
-    parent += np.repeat(np.append(0, offsets_of(sizes)[:-2]), sizes)
-    order = np.sort(docs.astype(np.int64) << 32 | np.arange(len(docs))) & PHRASE
-    ids = np.empty(len(order), np.int32)
-    ids[order] = np.arange(len(order), dtype=np.int32)
-    parent = ids[parent]
-    parent[: sizes[0]] = NONE
-    trie = Trie(
-        parent=parent[order],
-        link=np.full(len(order), NONE, np.int32),
-        last=last[order].astype(np.int32),
-        length=np.repeat(np.arange(1, len(levels) + 1, dtype=np.uint8), sizes)[order],
-        docs=docs[order].astype(np.uint32),
-        uses=uses[order].astype(np.int64),
-        of_term=np.full(n_terms, NONE, np.int32),
-        children=np.zeros((2 * sizes[1:].sum() + 1, 3), np.int32),
+def trie_of(parts: list[list[Level]], n_terms: int, zeros: Zeros = np.zeros) -> Trie:
+    """From the levels of consecutive ranges of phrases. A parent of -1 ends the range before."""
+    sizes = np.array([[len(level.last) for level in levels] for levels in parts]).T
+    total, starts = int(sizes.sum()), offsets_of(sizes.reshape(-1)) + 1
+    tally = np.zeros(max(level.docs.max(initial=0) for one in parts for level in one) + 1, np.int64)
+    for level in itertools.chain.from_iterable(parts):
+        np.add.at(tally, level.docs, 1)
+    kinds = (np.int32, np.int32, np.int32, np.uint8, np.uint32, np.int64)
+    trie = Trie._make(
+        [
+            *(zeros(total, kind) for kind in kinds),
+            np.full(n_terms, NONE, np.int32),
+            zeros((2 * int(sizes[1:].sum()) + 1, 3), np.int32),
+        ]
     )
-    _insert(trie.parent, trie.last, trie.of_term, trie.children, np.empty_like(ids))
-    _link(ids[sizes[0] :], trie.parent, trie.last, trie.of_term, trie.children, trie.link)
+    trie.link[:] = NONE
+    ids, cursors = zeros(total + 1, np.int32), offsets_of(tally)
+    for number, level in enumerate(itertools.chain.from_iterable(zip(*parts, strict=True))):
+        parents = ids[starts[max(number - len(parts), 0)] - 1 :]
+        own = ids[starts[number] : starts[number + 1]]
+        _place(level, number // len(parts) + 1, parents, cursors, own, trie)
+    _insert(trie.parent, trie.last, trie.of_term, trie.children, zeros(total, np.int32))
+    _link(ids[starts[len(parts)] :], trie.parent, trie.last, trie.of_term, trie.children, trie.link)
     return trie
 
 

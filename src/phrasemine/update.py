@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from phrasemine.errors import PhrasemineError
-from phrasemine.indexing.pipeline import Build
+from phrasemine.indexing.pipeline import Build, fields_as_read
 from phrasemine.indexing.plan import Plan
 from phrasemine.indexing.tasks import Tasks
 from phrasemine.indexing.tokenize import Tokenized, reopened, retokenized
@@ -18,7 +18,7 @@ from phrasemine.read.collection import open_addition
 from phrasemine.read.documents import Layout
 from phrasemine.read.field_types import typed
 from phrasemine.read.files import Reading
-from phrasemine.read.ids import Fields, typed_fields
+from phrasemine.read.ids import Fields
 from phrasemine.read.plain_columns import stack
 from phrasemine.store.folder import Writer
 from phrasemine.store.snapshot import Snapshot
@@ -27,14 +27,10 @@ _SMALL_SHARD_WORDS, _MOST_SMALL_SHARDS = 100_000, 8
 
 
 class Update:
-    def __init__(
-        self, snapshot: Snapshot, memory: int | None, writer: Writer, tasks: Tasks
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, writer: Writer, tasks: Tasks) -> None:
         self._snapshot, settings = snapshot, snapshot.manifest["settings"]
         self._layout = {name: settings[name] for name in ("text", "id", "split", "date_order")}
-        plan = Plan(
-            snapshot.min_docs, snapshot.max_words, memory, snapshot.language, settings["min_uses"]
-        )
+        plan = Plan(snapshot.min_docs, snapshot.max_words, snapshot.language, settings["min_uses"])
         numbers = (int(packs[0].name.partition("-")[2]) for packs in snapshot.shards.packs)
         self._build = Build(plan, writer, tasks, max(numbers) + 1)
         self._build.skipped = snapshot.manifest["skipped"]
@@ -57,12 +53,14 @@ class Update:
             if len(docs) and not (joined and small[shard]):
                 order.append(docs)
                 if len(docs) == shards.sizes[shard]:
-                    futures.append(build.tasks.start(reopened, shards.packs[shard][0]))
+                    scratch = build.writer.scratch(f"kept-{shard}")
+                    futures.append(build.tasks.start(reopened, shards.packs[shard][0], scratch))
                 else:
-                    futures.append(build.tasks.start(retokenized, shards, docs, build.shard_path()))
+                    alone = shards.only(shard), docs - shards.doc_starts[shard]
+                    futures.append(build.tasks.start(retokenized, *alone, build.shard_paths()))
         if joined:
             order.append(np.concatenate(joined))
-            futures.append(build.tasks.start(retokenized, shards, order[-1], build.shard_path()))
+            futures.append(build.tasks.start(retokenized, shards, order[-1], build.shard_paths()))
         remaining = list(build.tasks.results("Reading the index", futures))
         for shard_kept in remaining:
             build.writer.keep(shard_kept.pack)
@@ -90,11 +88,9 @@ class Update:
         snapshot = self._snapshot
         self._layout["date_order"] = date_order or self._layout["date_order"]
         layout = Layout(**self._layout, skip_errors=skip_errors)
-        added, tables = self._build.tokenize(
-            open_addition(source, self._build.plan.shard_bytes(0), layout, reading)
-        )
+        added, _ = self._build.tokenize(source, functools.partial(open_addition, layout), reading)
         as_written = [name for name, field in snapshot.fields.items() if field.type == "category"]
-        new = typed_fields(tables, layout.date_order, snapshot.manifest["generated"], as_written)
+        new = fields_as_read(added, layout.date_order, snapshot.manifest["generated"], as_written)
         old_ids, new_ids = snapshot.ids, new.table["id"]
         if layout.split:  # a document replaces all its old paragraphs
             old_ids, new_ids = (ids.str.replace(r"#\d+$", "") for ids in (old_ids, new_ids))

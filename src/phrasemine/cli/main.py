@@ -8,7 +8,6 @@ import os
 import sys
 import time
 from collections.abc import Sequence
-from pathlib import Path
 
 import phrasemine
 from phrasemine import notes
@@ -16,6 +15,7 @@ from phrasemine.cli.arguments import arguments_for, parsers
 from phrasemine.cli.terminal import harmless
 from phrasemine.errors import PhrasemineError
 from phrasemine.index import REPORTS
+from phrasemine.locations import location
 
 
 class _Notes(logging.Handler):
@@ -63,7 +63,7 @@ def _update(given: argparse.Namespace) -> None:
 def _check(given: argparse.Namespace) -> None:
     from phrasemine.store.check import check
 
-    checked = check(Path(given.index))  # opening it would stop at the first fault
+    checked = check(location(given.index))  # opening it would stop at the first fault
     print(f"{given.index} is whole: {checked['files']} files, {checked['bytes']:,} bytes.")
 
 

@@ -48,7 +48,7 @@ def _count(table: Array, docs: Array, rare: bool, counts: Array) -> None:
 
 def _count_docs(snapshot: Snapshot, docs: Array, parts: int) -> Array:
     """This thread counts the rare phrases. Others share the common ones, whose counters are few."""
-    table, n_phrases = snapshot.shards.lists, len(snapshot.trie.docs)
+    table, n_phrases = snapshot.shards.lists_of(docs), len(snapshot.trie.docs)
     if len(docs) > _MOST_AT_ONCE:
         halves = np.array_split(docs, 2)
         return np.add(*(_count_docs(snapshot, half, parts) for half in halves), dtype=np.uint32)

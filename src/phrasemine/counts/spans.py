@@ -48,7 +48,7 @@ def count_spans(snapshot: Snapshot, spans: Spans, *, by_uses: bool, with_copies:
     trie, shards = snapshot.trie, snapshot.shards
     counts = np.zeros(len(trie.docs), np.int64)
     _count(
-        shards.text,
+        shards.text_at(spans.starts),
         spans,
         shards.fields_per_doc,
         (trie.of_term, trie.children, snapshot.max_words),
@@ -84,7 +84,7 @@ def around(shards: Shards, matches: Spans, words: int | None) -> Spans:
     """The text within so many words of ascending matches, or for None their sentences."""
     if words is None:
         starts, ends = matches.starts.copy(), matches.ends.copy()
-        _widen_to_sentences(shards.words, starts, ends)
+        _widen_to_sentences(shards.text_at(starts), starts, ends)
     else:
         fields = matches.starts >> 32
         first, last = (shards.field_spans[fields] | fields[:, None] << 32).T

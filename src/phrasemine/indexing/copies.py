@@ -11,7 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemine.indexing.lines import lines_of
-from phrasemine.kernels import GOLDEN, Array, kernel, mix, scrambled, signed, unsigned
+from phrasemine.kernels import (
+    GOLDEN,
+    Array,
+    kernel,
+    mix,
+    offsets_of,
+    prefetch,
+    scrambled,
+    signed,
+    unsigned,
+)
 from phrasemine.store import shards as store
 from phrasemine.store.shards import Shards
 from phrasemine.store.strings import Strings
@@ -20,17 +30,17 @@ from phrasemine.text import marks
 PASSAGE_WORDS = 12
 SHORT_TEXT_WORDS = 25  # many people may each type a text this short, so it is never a copy
 _REPLIES = ("re", "fw", "fwd", "aw", "wg", "tr")
+BUCKET_BITS = 14
 _LOW_32 = (1 << 32) - 1
 
 
 class Claims(NamedTuple):
-    """Spans of a shard that may be repeated, ordered by the top byte of their hashes."""
+    """Spans of a shard that may be repeated, ordered by the buckets of their hashes."""
 
     hashes: Array
     ranks: Array  # of their documents
     starts: Array
     lengths: Array
-    buckets: Array  # where each top byte's spans start
 
 
 @kernel
@@ -52,28 +62,30 @@ def _fingerprint(tokens: Array, term_of: Array, prints: Array, ends: Array) -> i
     return signed(size)
 
 
-def _fingerprints(shards: Shards, shard: int) -> tuple[Array, Array]:
-    tokens = shards.array(shard, "tokens")
+def _fingerprints(shard: Shards) -> tuple[Array, Array]:
+    tokens = shard.array(0, "tokens")
     prints, ends = np.empty((2, len(tokens) + 1), np.uint32)
-    size = _fingerprint(tokens, shards.array(shard, "term_of"), prints, ends)
+    size = _fingerprint(tokens, shard.array(0, "term_of"), prints, ends)
     return prints[:size], ends[: size + 1]
 
 
-def sorted_fingerprints(shards: Shards, shard: int) -> Array:
-    return np.sort(_fingerprints(shards, shard)[0])
+def sorted_fingerprints(shard: Shards) -> tuple[Array, Array]:
+    """And where each bucket starts among them."""
+    prints = np.sort(_fingerprints(shard)[0])
+    firsts = np.arange(1 << BUCKET_BITS, dtype=np.uint32) << 32 - BUCKET_BITS
+    return prints, np.append(prints.searchsorted(firsts), len(prints))
 
 
-def repeated(parts: list[Array]) -> Array:
-    """The fingerprints that occur more than once in the shards' parts of one range."""
-    prints = np.sort(np.concatenate(parts))
-    again: Array = prints[1:][prints[1:] == prints[:-1]]
-    return again
-
-
-def filter_of(prints: Array) -> Array:
-    """A bit table that holds these fingerprints, and by chance one in 32 to 64 of the others."""
-    table = np.zeros(1 << min(29, (4 * len(prints) + 1).bit_length()), np.uint8)
-    bits = prints & 8 * len(table) - 1
+def filter_bits(parts: list[Array], buckets: range, shift: int) -> Array:
+    """A bit for each value of a fingerprint less its last `shift` bits, in some buckets: whether a
+    fingerprint with that value occurs more than once in the shards' parts."""
+    prints = np.concatenate(parts)
+    prints.sort()
+    bits = (
+        prints[1:][prints[1:] == prints[:-1]] - np.uint32(buckets.start << 32 - BUCKET_BITS)
+        >> shift
+    )
+    table = np.zeros(len(buckets) << 32 - BUCKET_BITS - shift - 3, np.uint8)
     np.bitwise_or.at(table, bits >> 3, (1 << (bits & 7)).astype(np.uint8))
     return table
 
@@ -82,7 +94,8 @@ def filter_of(prints: Array) -> Array:
 def _suspect_windows(prints: Array, ends: Array, wanted: Array, starts: Array) -> int:
     size = 0
     for change in range(len(prints)):
-        bit = prints[change] & 8 * len(wanted) - 1
+        prefetch(wanted, signed(prints[min(change + 16, len(prints) - 1)]) * len(wanted) >> 32)
+        bit = signed(prints[change]) * len(wanted) >> 29
         if wanted[bit >> 3] >> (bit & 7) & 1:
             for end in range(max(signed(ends[change]), PASSAGE_WORDS - 1), ends[change + 1]):
                 starts[size] = end + 1 - PASSAGE_WORDS
@@ -91,12 +104,10 @@ def _suspect_windows(prints: Array, ends: Array, wanted: Array, starts: Array) -
 
 
 @kernel
-def _hash_spans(
-    table: Array, shard: int, starts: Array, lengths: Array, hashes: Array, fields: Array
-) -> None:
+def _hash_spans(table: Array, starts: Array, lengths: Array, hashes: Array, fields: Array) -> None:
     """Hash the terms of each span, and give its field: -1 if it is not inside one."""
-    tokens, term_of = store.tokens_of(table, shard), store.term_map_of(table, shard)
-    ranks = store.field_ranks_of(table, shard)
+    tokens, term_of = store.tokens_of(table, 0), store.term_map_of(table, 0)
+    ranks = store.field_ranks_of(table, 0)
     for span in range(len(starts)):
         mixed, inside = lengths[span], True
         for at in range(unsigned(starts[span]), unsigned(starts[span] + lengths[span])):
@@ -107,27 +118,30 @@ def _hash_spans(
         fields[span] = store.field_at(ranks, starts[span]) if inside else -1
 
 
-def claims_of(shards: Shards, shard: int, wanted: Array, ranks: Array) -> Claims:
-    """A shard's windows that pass the filter, and the short lines at its fields' edges."""
-    tokens = shards.array(shard, "tokens")
+def claims_of(shard: Shards, wanted: Array, ranks: Array) -> tuple[Claims, Array]:
+    """A shard's windows that pass the filter, and the short lines at its fields' edges.
+
+    With them comes where each bucket starts.
+    """
+    tokens = shard.array(0, "tokens")
     windows = np.empty(len(tokens), np.int64)
-    windows = windows[: _suspect_windows(*_fingerprints(shards, shard), wanted, windows)]
+    windows = windows[: _suspect_windows(*_fingerprints(shard), wanted, windows)]
     lines = lines_of(tokens)
     edge = lines.at_edge & (lines.lengths < PASSAGE_WORDS)
     starts = np.concatenate([windows, lines.starts[edge]])
     lengths = np.concatenate([np.full(len(windows), PASSAGE_WORDS), lines.lengths[edge]])
     hashes, fields = np.empty((2, len(starts)), np.int64)
-    _hash_spans(shards.words, shard, starts, lengths, hashes, fields)
+    _hash_spans(shard.words, starts, lengths, hashes, fields)
     inside = np.flatnonzero(fields >= 0)
-    top_bytes = (hashes[inside] >> 56).astype(np.uint8)
-    order = inside[np.argsort(top_bytes, kind="stable")]
-    return Claims(
+    buckets = (hashes[inside].view(np.uint64) >> 64 - BUCKET_BITS).astype(np.uint16)
+    order = inside[np.argsort(buckets, kind="stable")]
+    claims = Claims(
         hashes[order],
-        ranks[fields[order] // shards.fields_per_doc],
+        ranks[fields[order] // shard.fields_per_doc],
         starts[order].astype(np.uint32),
         lengths[order].astype(np.uint8),
-        np.cumsum([0, *np.bincount(top_bytes, minlength=256)]),
     )
+    return claims, offsets_of(np.bincount(buckets, minlength=1 << BUCKET_BITS))
 
 
 @kernel
@@ -142,13 +156,13 @@ def _lowest_ranks(hashes: Array, ranks: Array, table: Array, slots: Array) -> No
         slots[claim] = slot
 
 
-def settle(parts: list[tuple[Array, Array]]) -> list[Array]:
+def settle(parts: list[tuple[Array, Array]]) -> Array:
     """For the shards' (hashes, ranks) in one range: which are held by a lower rank too."""
     hashes, ranks = map(np.concatenate, zip(*parts, strict=True))
     table = np.zeros((1 << (3 * len(hashes) // 2).bit_length(), 2), np.int64)
     slots = np.empty(len(hashes), np.int64)
     _lowest_ranks(hashes, ranks, table, slots)
-    return np.split(table[slots, 1] <= ranks, np.cumsum([len(part) for part, _ in parts])[:-1])
+    return table[slots, 1] <= ranks
 
 
 @kernel
@@ -158,9 +172,9 @@ def _cover(starts: Array, lengths: Array, value: int, copied: Array) -> None:
             copied[at] = value
 
 
-def _reply_subjects(shards: Shards, shard: int, line_starts: Array) -> Array:
+def _reply_subjects(shard: Shards, line_starts: Array) -> Array:
     """The lines that open a field with "Re:", and so quote another's subject."""
-    tokens, spellings = shards.array(shard, "tokens"), Strings(shards.packs[shard][0], "spellings")
+    tokens, spellings = shard.array(0, "tokens"), Strings(shard.packs[0][0], "spellings")
     firsts, seconds = tokens[line_starts[:-1]], tokens[line_starts[:-1] + 1]
     labelled = ((firsts >= marks.FIELD) & (seconds & marks.AFTER_COLON != 0)).nonzero()[0]
     labels = firsts[labelled] & marks.SPELLING
@@ -168,9 +182,9 @@ def _reply_subjects(shards: Shards, shard: int, line_starts: Array) -> Array:
     return labelled[np.isin(labels, replies)]
 
 
-def copied_bits(shards: Shards, shard: int, starts: Array, lengths: Array) -> Array:
+def copied_bits(shard: Shards, starts: Array, lengths: Array) -> Array:
     """A bit for each copied token, given the spans that a lower rank holds too."""
-    tokens, field_starts = shards.array(shard, "tokens"), shards.array(shard, "field_starts")
+    tokens, field_starts = shard.array(0, "tokens"), shard.array(0, "field_starts")
     starts, lengths = starts.astype(np.int64), lengths.astype(np.int64)
     lines = lines_of(tokens)
     copied = np.zeros(len(tokens), np.uint8)
@@ -189,6 +203,6 @@ def copied_bits(shards: Shards, shard: int, starts: Array, lengths: Array) -> Ar
         _cover(starts[~spared], lengths[~spared], 1, copied)
     _cover(field_starts[typed_again], sizes[typed_again], 0, copied)
     _cover(lines.starts[lines.is_quoted], lines.lengths[lines.is_quoted], 1, copied)
-    replies = _reply_subjects(shards, shard, lines.starts)
+    replies = _reply_subjects(shard, lines.starts)
     _cover(lines.starts[replies], lines.lengths[replies], 1, copied)
     return np.packbits(copied, bitorder="little")

@@ -4,29 +4,26 @@ A list has two parts, the document's own phrases and those that it holds only in
 passages. Each part is split again: the 65,536 commonest phrases take 16 bits, the others 32.
 """
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from phrasemine.indexing.copies import copied_bits
+from phrasemine.indexing.exchange import Verdicts
+from phrasemine.indexing.tokenize import Paths
 from phrasemine.kernels import Array, kernel, signed, unsigned
+from phrasemine.memory import Zeros
 from phrasemine.store import shards as store
 from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import COMMON_PHRASES, Shards
 from phrasemine.trie import COPIED, PHRASE, walk, walk_space
 
-
-@dataclass(frozen=True)
-class Encoded:
-    pack: Pack
-    copied: Array  # the phrases that the shard has in copied passages
-    copied_counts: Array  # for each: the documents that hold it only there, and its uses there
+_SWEPT_PHRASES = 1 << 21  # above so many, clearing every mark takes longer than clearing those set
 
 
 @kernel
 def _encode(
     table: Array,
-    shard: int,
     copied: Array,
     of_term: Array,
     children: Array,
@@ -35,20 +32,27 @@ def _encode(
     last_holder: Array,
     lists: tuple[Array, Array, Array],
     copies: Array,
-) -> None:
+) -> int:
+    """Fill in the lists. Each use in a copied passage goes to `copies`, whose size is returned, as
+    twice its phrase, plus one if the document holds the phrase only there and this is the first."""
     common, rare, list_starts = lists
-    tokens, field_starts = store.tokens_of(table, shard), store.field_starts_of(table, shard)
-    term_of, found = store.term_map_of(table, shard), space[0]
+    tokens, field_starts = store.tokens_of(table, 0), store.field_starts_of(table, 0)
+    term_of, found = store.term_map_of(table, 0), space[0]
     n_docs = len(list_starts) - 1
     per_doc = (len(field_starts) - 1) // n_docs
     first_common = max(0, len(last_holder) - COMMON_PHRASES)
-    n_common = n_rare = unsigned(0)
+    n_common = n_rare = n_copies = cleared = unsigned(0)
     for doc in range(n_docs):
         span = (field_starts[doc * per_doc], field_starts[(doc + 1) * per_doc])
         size = unsigned(walk(tokens, copied, span, term_of, of_term, children, max_words, space))
         stamp = doc % 255 + 1  # one byte a phrase, so that they fit the processor's cache
-        for phrase in range(len(last_holder) * (stamp == 1)):
-            last_holder[phrase] = 0
+        if stamp == 1:
+            swept = last_holder[first_common * (len(last_holder) > _SWEPT_PHRASES) :]
+            for phrase in range(len(swept)):
+                swept[phrase] = 0
+            for entry in range(cleared, n_rare if len(swept) < len(last_holder) else cleared):
+                last_holder[rare[entry]] = 0
+            cleared = n_rare
         for part in range(2):
             list_starts[doc, 2 * part], list_starts[doc, 2 * part + 1] = n_common, n_rare
             deferred = unsigned(0)
@@ -64,31 +68,31 @@ def _encode(
                 n_common += unsigned(is_new & (phrase >= first_common))
                 n_rare += unsigned(is_new & (phrase < first_common))
                 if part:
-                    copies[phrase, 0] += is_new
-                    copies[phrase, 1] += 1
+                    copies[n_copies] = 2 * phrase + is_new
+                    n_copies += unsigned(1)
             size = deferred
     list_starts[n_docs, 0], list_starts[n_docs, 1] = n_common, n_rare
+    return signed(n_copies)
 
 
 def encode_shard(
-    shards: Shards, shard: int, copied: Array, phrases: Pack, max_words: int, path: Path
-) -> Encoded:
-    """`copied` has a bit for each token that stands in a copied passage."""
-    doc_starts = shards.array(shard, "field_starts")[:: shards.fields_per_doc]
-    n_phrases, most = len(phrases["docs"]), doc_starts[-1] * max_words + 1
-    common, rare = np.empty(most, np.uint16), np.empty(most, np.uint32)
+    phrases: Pack, max_words: int, shard: Shards, verdicts: Verdicts, paths: Paths
+) -> tuple[Pack, Pack]:
+    """The pack of a shard's lists, and a scratch pack that counts its `copies`."""
+    copied = copied_bits(shard, *verdicts.spans())
+    doc_starts = shard.array(0, "field_starts")[:: shard.fields_per_doc]
+    most = doc_starts[-1] * max_words + 1
+    common, rare, copies = (np.empty(most, kind) for kind in (np.uint16, np.uint32, np.uint32))
     list_starts = np.zeros((len(doc_starts), 4), np.int64)
-    copies = np.zeros((n_phrases, 2), np.uint32)
     copied.flags.writeable = False  # as it will be when stored, so that one compiled walk serves
-    _encode(
-        shards.words,
-        shard,
+    n_copies = _encode(
+        shard.words,
         copied,
         phrases["of_term"],
         phrases["children"],
         max_words,
         walk_space(np.diff(doc_starts).max(), max_words),
-        np.empty(n_phrases, np.uint8),
+        np.zeros(len(phrases["length"]), np.uint8),
         (common, rare, list_starts),
         copies,
     )
@@ -98,5 +102,20 @@ def encode_shard(
         "list_starts": list_starts,
         "copied": copied,
     }
-    held = np.flatnonzero(copies.view(np.uint64) != 0)
-    return Encoded(write_pack(path, arrays), held, copies.take(held, axis=0))
+    return write_pack(paths[0], arrays), write_pack(paths[1], {"copies": copies[:n_copies]})
+
+
+@kernel
+def _discount(copies: Array, docs: Array, uses: Array) -> None:
+    for copy in copies:
+        docs[copy >> 1] -= copy & 1
+        uses[copy >> 1] -= 1
+
+
+def write_originals(phrases: Pack, copies: list[Pack], zeros: Zeros, path: Path) -> Pack:
+    """Each phrase's documents and uses outside copied passages."""
+    docs, uses = zeros(len(phrases["docs"]), np.uint32), zeros(len(phrases["docs"]), np.int64)
+    docs[:], uses[:] = phrases["docs"], phrases["uses"]
+    for pack in copies:
+        _discount(pack.reopened()["copies"], docs, uses)
+    return write_pack(path, {"docs": docs, "uses": uses})

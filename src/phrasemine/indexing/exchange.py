@@ -1,34 +1,96 @@
-"""The two rounds in which shards exchange hashes to find their copies."""
+"""The two rounds in which shards exchange hashes, through scratch files, to find their copies."""
 
-from concurrent.futures import Future
+import functools
+from collections.abc import Callable, Iterator
 from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from phrasemine.indexing import copies
 from phrasemine.indexing.tasks import Tasks
-from phrasemine.kernels import Array
+from phrasemine.kernels import Array, offsets_of
+from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import Shards
 
+Rows = tuple[Pack, int, int]  # a pack, and a range of its rows
+Sent = list[tuple[Pack, Array]]  # each shard's pack, and where each bucket starts in it
+_PRINT_BYTES, _CLAIM_BYTES, _USUAL_ROWS = 16, 100, 1 << 18
 
-def find_copies(tasks: Tasks, shards: Shards, ranks: Array) -> list[tuple[Array, Array]]:
-    """For each shard, the starts and lengths of the spans that another document owns."""
-    each = range(len(shards))
-    prints = [tasks.start(copies.sorted_fingerprints, shards, shard) for shard in each]
-    edges = np.linspace(0, 256, min(len(shards), 256) + 1).astype(np.int64)
-    cuts = (edges[1:-1] << 24).astype(np.uint32)
-    parts = [np.split(own, np.searchsorted(own, cuts)) for own in map(Future.result, prints)]
-    again = [tasks.start(copies.repeated, list(part)) for part in zip(*parts, strict=True)]
-    wanted = copies.filter_of(np.concatenate([future.result() for future in again]))
-    del prints, parts, again
 
-    own_ranks = np.split(ranks, shards.doc_starts[1:-1])
-    futures = [tasks.start(copies.claims_of, shards, n, wanted, own_ranks[n]) for n in each]
-    claims = list(tasks.results("Finding copies", futures))
-    settled = []
-    for first, end in pairwise(edges):
-        spans = [slice(own.buckets[first], own.buckets[end]) for own in claims]
-        part = [(own.hashes[s], own.ranks[s]) for own, s in zip(claims, spans, strict=True)]
-        settled.append(tasks.start(copies.settle, part))
-    lost = map(np.concatenate, zip(*map(Future.result, settled), strict=True))
-    return [(own.starts[m], own.lengths[m]) for own, m in zip(claims, lost, strict=True)]
+class Verdicts(NamedTuple):
+    """A shard's claims, and which of them another document won."""
+
+    claims: Pack
+    lost: list[Rows]
+
+    def spans(self) -> tuple[Array, Array]:
+        lost = np.concatenate([pack.rows("lost", first, end) for pack, first, end in self.lost])
+        claims = self.claims.reopened()
+        return claims["starts"][lost], claims["lengths"][lost]
+
+
+def _send_prints(shard: Shards, path: Path) -> tuple[Pack, Array]:
+    prints, starts = copies.sorted_fingerprints(shard)
+    return write_pack(path, {"prints": prints}), starts.astype(np.uint32)
+
+
+def _filter_part(shift: int, buckets: range, rows: list[Rows]) -> Array:
+    return copies.filter_bits([pack.rows("prints", *own) for pack, *own in rows], buckets, shift)
+
+
+def _send_claims(wanted: Pack, shard: Shards, ranks: Array, path: Path) -> tuple[Pack, Array]:
+    claims, starts = copies.claims_of(shard, wanted["bits"], ranks)
+    return write_pack(path, claims._asdict()), starts.astype(np.uint32)
+
+
+def _settle(rows: list[Rows], path: Path) -> Pack:
+    parts = [(pack.rows("hashes", *own), pack.rows("ranks", *own)) for pack, *own in rows]
+    return write_pack(path, {"lost": copies.settle(parts)})
+
+
+def _ranges(sent: Sent, most_rows: Callable[[int], int]) -> Iterator[tuple[range, list[Rows]]]:
+    """Ranges of buckets, with each shard's rows in them. `most_rows` limits a usual size."""
+    total, n_buckets = sum(int(starts[-1]) for _, starts in sent), 1 << copies.BUCKET_BITS
+    count = total // most_rows(max(_USUAL_ROWS, total // 128)) + 1
+    for first, end in pairwise(
+        np.linspace(0, n_buckets, min(count, n_buckets) + 1, dtype=int).tolist()
+    ):
+        yield range(first, end), [(pack, int(own[first]), int(own[end])) for pack, own in sent]
+
+
+def _repeat_filter(tasks: Tasks, shards: list[Shards], scratch: Callable[[str], Path]) -> Pack:
+    """A table of 8 to 16 bits for each fingerprint, as far as the budget allows."""
+    paths = [scratch(f"prints-{number}") for number in range(len(shards))]
+    sent = tasks.each("Hashing", _send_prints, shards, paths)
+    size = tasks.budget.units(2, sum(int(starts[-1]) for _, starts in sent))
+    shift = min(max(29 - size.bit_length(), 0), 29 - copies.BUCKET_BITS)
+    ranges = _ranges(sent, functools.partial(tasks.budget.units, _PRINT_BYTES))
+    parts = tasks.each(
+        "Comparing", functools.partial(_filter_part, shift), *zip(*ranges, strict=True)
+    )
+    for path in paths:
+        path.unlink()
+    return write_pack(scratch("filter"), {"bits": np.concatenate(parts)})
+
+
+def find_copies(
+    tasks: Tasks, shards: Shards, ranks: Array, scratch: Callable[[str], Path]
+) -> list[Verdicts]:
+    each = [shards.only(number) for number in range(len(shards))]
+    send = functools.partial(_send_claims, _repeat_filter(tasks, each, scratch))
+    paths = [scratch(f"claims-{number}") for number in range(len(shards))]
+    sent = tasks.each("Finding copies", send, each, np.split(ranks, shards.doc_starts[1:-1]), paths)
+    ranges = [
+        rows for _, rows in _ranges(sent, functools.partial(tasks.budget.units, _CLAIM_BYTES))
+    ]
+    paths = [scratch(f"lost-{number}") for number in range(len(ranges))]
+    verdicts = [Verdicts(pack, []) for pack, _ in sent]
+    for pack, rows in zip(
+        tasks.each("Settling copies", _settle, ranges, paths), ranges, strict=True
+    ):
+        starts = offsets_of(np.array([end - first for _, first, end in rows])).tolist()
+        for own, (first, end) in zip(verdicts, pairwise(starts), strict=True):
+            own.lost.append((pack, first, end))
+    return verdicts

@@ -11,31 +11,41 @@ import polars as pl
 
 from phrasemine import notes
 from phrasemine.errors import PhrasemineError
-from phrasemine.indexing.copies import copied_bits
-from phrasemine.indexing.count import count_range, term_ranges
-from phrasemine.indexing.encode import Encoded, encode_shard
-from phrasemine.indexing.exchange import find_copies
+from phrasemine.indexing.count import count_part, levels_in, parts_of, send_records
+from phrasemine.indexing.encode import encode_shard, write_originals
+from phrasemine.indexing.exchange import Verdicts, find_copies
 from phrasemine.indexing.plan import Plan, Threshold
+from phrasemine.indexing.staging import Opener, collection_of
 from phrasemine.indexing.tasks import Tasks
-from phrasemine.indexing.tokenize import Tokenized, tokenize_shard
-from phrasemine.indexing.vocabulary import Merged, language_of, merge_vocabularies, write_vocabulary
-from phrasemine.kernels import GOLDEN, Array
-from phrasemine.read.collection import Collection
+from phrasemine.indexing.tokenize import Paths, Tokenized, tokenize_shard
+from phrasemine.indexing.vocabulary import TERM_BYTES, merge_vocabularies, write_vocabulary
+from phrasemine.kernels import GOLDEN
+from phrasemine.memory import Zeros, machine_bytes
+from phrasemine.read.collection import open_collection
+from phrasemine.read.documents import Layout
+from phrasemine.read.files import Reading
 from phrasemine.read.ids import Fields, typed_fields
 from phrasemine.read.pieces import Piece
 from phrasemine.store.fields import field_bytes, type_of
-from phrasemine.store.folder import Writer
+from phrasemine.store.folder import Writer, allow_open_files
 from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import Shards
 from phrasemine.threads import in_order
-from phrasemine.trie import Level, join_levels, trie_of
+from phrasemine.trie import PHRASE, PHRASE_BYTES, trie_of
+
+_MAPPED_WORD_BYTES = 16  # with less memory for each word, gathering would keep reading the disk
+
+
+def fields_as_read(shards: list[Tokenized], *settings: Any) -> Fields:
+    return typed_fields([shard.scratch.table("fields") for shard in shards], *settings)
 
 
 def _write_documents(
-    typed: Callable[[], Fields], hashes: Array, path: Callable[[str], Path]
+    typed: Callable[[], Fields], shards: list[Pack], path: Callable[[str], Path]
 ) -> tuple[dict[str, Any], Pack, Pack]:
     """What the manifest says of the fields, the pack of the documents' ranks, and the fields'."""
     fields, generated = typed()
+    hashes = np.concatenate([pack.reopened()["field_hashes"] for pack in shards])
     text_hashes = np.zeros(len(fields), np.int64)
     for column in hashes.reshape(len(fields), -1).T:
         text_hashes = (text_hashes ^ column) * GOLDEN
@@ -49,19 +59,10 @@ def _write_documents(
     )
 
 
-def _write_phrases(ranges: list[list[Level]], n_terms: int, path: Path) -> Pack:
-    return write_pack(path, trie_of(join_levels(ranges), n_terms)._asdict())
-
-
-def _encode(
-    shards: Shards,
-    phrases: Pack,
-    max_words: int,
-    shard: int,
-    spans: tuple[Array, Array],
-    path: Path,
-) -> Encoded:
-    return encode_shard(shards, shard, copied_bits(shards, shard, *spans), phrases, max_words, path)
+def _write_phrases(parts: list[Pack], n_terms: int, zeros: Zeros, path: Path) -> Pack:
+    allow_open_files(len(parts))
+    levels = [list(levels_in(pack.reopened())) for pack in parts]
+    return write_pack(path, trie_of(levels, n_terms, zeros)._asdict())
 
 
 class Build:
@@ -70,102 +71,127 @@ class Build:
         self._shard_numbers = itertools.count(first_shard)
         self.skipped = 0
 
-    def shard_path(self) -> Path:
-        return self.writer.path(f"words-{next(self._shard_numbers)}")
+    def _paths(self, name: str) -> Paths:
+        return self.writer.path(name), self.writer.scratch(name)
 
-    def _shards_of(self, pieces: Iterable[Piece]) -> Iterator[tuple[list[Piece], Path]]:
+    def shard_paths(self) -> Paths:
+        return self._paths(f"words-{next(self._shard_numbers)}")
+
+    def _shards_of(self, pieces: Iterable[Piece]) -> Iterator[tuple[list[Piece], Paths]]:
         shard: list[Piece] = []
         size = before = 0
         for piece in pieces:
             self.tasks.progress("Reading", piece.done)
             shard.append(piece)
             size += piece.size
-            if size >= 0.9 * self.plan.shard_bytes(before):  # readers cut their pieces roughly
-                yield shard, self.shard_path()
+            if size >= 0.9 * self.tasks.budget.shard_bytes(before):  # pieces are cut roughly
+                yield shard, self.shard_paths()
                 shard, size, before = [], 0, before + size
-        yield shard, self.shard_path()
+        yield shard, self.shard_paths()
 
-    def tokenize(self, collection: Collection) -> tuple[list[Tokenized], list[pl.DataFrame]]:
-        """Step 1: the shards, and each one's fields as they were read."""
-        shards, tables, broken = [], [], []
+    def tokenize(
+        self, source: Any, opener: Opener, reading: Reading
+    ) -> tuple[list[Tokenized], Layout]:
+        """Step 1."""
+        collection = collection_of(source, opener, reading, self.tasks, self.writer.scratch)
+        shards, broken = [], []
         task = functools.partial(tokenize_shard, collection.layout)
         work = self._shards_of(collection.pieces)
-        for shard, fields, skipped in in_order(self.tasks.start, task, work):
+        for shard, skipped in in_order(self.tasks.start, task, work, self.tasks.width):
             broken += skipped
             if shard:
                 self.writer.keep(shard.pack)
                 shards.append(shard)
-                tables.append(fields)
         self.tasks.progress("Reading", 1)
         self.skipped += len(broken)
         if broken:
             heading = f"Skipped {notes.plural(len(broken), 'broken row')}:"
             notes.warn("\n  ".join([heading, *broken[:20]]))
-        per_doc = len(collection.layout.text)
-        sizes = (np.diff(shard.pack["field_starts"][::per_doc]) for shard in shards)
-        if empty := sum(int((tokens == per_doc).sum()) for tokens in sizes):
+        if empty := sum(shard.n_empty for shard in shards):
             mined = " or ".join(collection.layout.text)
             notes.inform(f"No word stands in the {mined} of {notes.plural(empty, 'document')}.")
         if not shards:
             raise PhrasemineError("The source holds no documents.")
-        return shards, tables
+        return shards, collection.layout
 
-    def _count(self, shards: Shards, merged: Merged, threshold: Threshold) -> list[list[Level]]:
-        uses = merged.uses
-        settings = (len(uses), threshold, self.plan.max_words)
-        futures = [
-            self.tasks.start(count_range, shards, terms, uses[terms.start : terms.stop], *settings)
-            for terms in term_ranges(uses, self.plan.range_uses(uses.sum()))
-        ]
-        return list(self.tasks.results("Counting", futures))
+    def _count(self, shards: Shards, merged: Pack, threshold: Threshold) -> list[Pack]:
+        """Step 2."""
+        tasks, scratch, max_words = self.tasks, self.writer.scratch, self.plan.max_words
+        uses, budget = merged["uses"], tasks.budget
+        total = int(uses.sum())
+        parts = parts_of(uses, budget.range_uses(total, max_words), budget.longest_range(max_words))
+        sources: list[Any] = [shards] * len(parts)
+        sent = []
+        if tasks.are_remote or total * _MAPPED_WORD_BYTES > machine_bytes():
+            settings = (parts, merged, max(threshold), max_words)
+            started = [
+                tasks.start(send_records, shards.only(n), first, *settings, scratch(f"records-{n}"))
+                for n, first in enumerate(shards.doc_starts[:-1])
+            ]
+            sent = list(tasks.results("Exchanging", started))
+            sources = [[(pack, at[n : n + 2]) for pack, at in sent] for n in range(len(parts))]
+        task = functools.partial(
+            count_part, merged=merged, threshold=threshold, max_words=max_words
+        )
+        paths = [scratch(f"levels-{number}") for number in range(len(parts))]
+        counted = tasks.each("Counting", task, sources, parts, paths)
+        for pack, _ in sent:
+            pack.path.unlink()
+        return counted
 
     def _encode(
-        self, shards: Shards, spans: list[tuple[Array, Array]], phrases: Pack
+        self, shards: Shards, verdicts: list[Verdicts], phrases: Pack, zeros: Zeros
     ) -> list[Pack]:
-        """Write the forward lists, and each phrase's counts outside copied passages."""
-        task = functools.partial(_encode, shards, phrases, self.plan.max_words)
-        futures = [
-            self.tasks.start(task, shard, own, self.writer.path(f"lists-{shard}"))
-            for shard, own in enumerate(spans)
+        """Step 3."""
+        task, numbers = (
+            functools.partial(encode_shard, phrases, self.plan.max_words),
+            range(len(shards)),
+        )
+        started = [
+            self.tasks.start(task, shards.only(n), verdicts[n], self._paths(f"lists-{n}"))
+            for n in numbers
         ]
-        docs, uses = phrases["docs"].copy(), phrases["uses"].copy()
-        packs = []
-        for encoded in self.tasks.results("Listing phrases", futures):
-            packs.append(self.writer.keep(encoded.pack))
-            docs[encoded.copied] -= encoded.copied_counts[:, 0]
-            uses[encoded.copied] -= encoded.copied_counts[:, 1]
-        self._write("originals", {"docs": docs, "uses": uses})
-        return packs
+        lists, copies = [], []
+        for listed, copied in self.tasks.results("Listing phrases", started):
+            lists.append(self.writer.keep(listed))
+            copies.append(copied)
+        path = self.writer.path("originals")
+        self.writer.keep(self.tasks.start(write_originals, phrases, copies, zeros, path).result())
+        return lists
 
-    def _write(self, name: str, arrays: dict[str, Array]) -> Pack:
-        return self.writer.keep(write_pack(self.writer.path(name), arrays))
+    def _zeros_for(self, counted: list[Pack]) -> Zeros:
+        n_phrases = sum(pack.entry["arrays"]["last"]["shape"][0] for pack in counted)
+        if n_phrases >= PHRASE:
+            raise PhrasemineError(f"There are over {PHRASE:,} frequent phrases. Raise --min-docs.")
+        return self.tasks.budget.zeros(n_phrases * PHRASE_BYTES, self.writer.local_folder)
 
     def finish(
         self, tokenized: list[Tokenized], fields: Callable[[], Fields], layout: dict[str, Any]
     ) -> None:
         """Steps 2 and 3, and the commit. `fields` gives a row for each of the shards' documents."""
         writer, tasks, per_doc = self.writer, self.tasks, len(layout["text"])
-        hashes = [shard.pack["field_hashes"] for shard in tokenized]
-        documents = tasks.start(_write_documents, fields, np.concatenate(hashes), writer.path)
-        merged = merge_vocabularies(tokenized)
-        maps = [self._write(f"terms-{shard}", own) for shard, own in enumerate(merged.maps)]
-        packs = [[shard.pack, own] for shard, own in zip(tokenized, maps, strict=True)]
-        shards = Shards(packs, [len(own) // per_doc for own in hashes], per_doc)
-        n_words = int(merged.uses[1:].sum())
+        allow_open_files(4 * len(tokenized))
+        words = [shard.pack for shard in tokenized]
+        documents = tasks.start(_write_documents, fields, words, writer.path)
+        merging = (tasks.budget.units(TERM_BYTES), writer.path, writer.scratch("merged"))
+        merged, maps = tasks.start(merge_vocabularies, tokenized, *merging).result()
+        packs = [[pack, writer.keep(own)] for pack, own in zip(words, maps, strict=True)]
+        shards = Shards(packs, [shard.n_fields // per_doc for shard in tokenized], per_doc)
+        n_words = int(merged["uses"][1:].sum())
         threshold = self.plan.threshold(sum(shards.sizes), n_words)
-        language = self.plan.language or language_of(merged)
         vocabulary = tasks.start(
-            write_vocabulary, merged, max(threshold), language, writer.path("vocabulary")
+            write_vocabulary, merged, max(threshold), self.plan.language, writer.path("vocabulary")
         )
 
-        ranges = self._count(shards, merged, threshold)
-        phrases = tasks.start(_write_phrases, ranges, len(merged.uses), writer.path("phrases"))
-        del ranges
+        counted = self._count(shards, merged, threshold)
+        zeros, n_terms = self._zeros_for(counted), len(merged["uses"])
+        phrases = tasks.start(_write_phrases, counted, n_terms, zeros, writer.path("phrases"))
         described, ranked, field_pack = documents.result()
-        spans = find_copies(tasks, shards, ranked["ranks"])
-        for pack in (ranked, field_pack, vocabulary.result(), phrases.result()):
+        verdicts = find_copies(tasks, shards, ranked["ranks"], writer.scratch)
+        terms, language = vocabulary.result()
+        for pack in (ranked, field_pack, terms, phrases.result()):
             writer.keep(pack)
-        lists = self._encode(shards, spans, phrases.result())
+        lists = self._encode(shards, verdicts, phrases.result(), zeros)
 
         settings = {"language": language, **threshold._asdict(), "max_words": self.plan.max_words}
         entries = [
@@ -176,9 +202,8 @@ class Build:
         writer.commit({"settings": settings | layout, **described, **sizes})
 
 
-def build_index(collection: Collection, plan: Plan, writer: Writer, tasks: Tasks) -> None:
-    build, layout = Build(plan, writer, tasks), collection.layout
-    shards, tables = build.tokenize(collection)
+def build_index(source: Any, asked: Layout, reading: Reading, build: Build) -> None:
+    shards, layout = build.tokenize(source, functools.partial(open_collection, asked), reading)
     build.finish(
-        shards, functools.partial(typed_fields, tables, layout.date_order), layout.settings()
+        shards, functools.partial(fields_as_read, shards, layout.date_order), layout.settings()
     )

@@ -1,15 +1,17 @@
 """The settings of a build, and the sizes of its units of work."""
 
-import re
+import functools
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from phrasemine.errors import PhrasemineError
+from phrasemine.memory import Zeros, zeros_on_disk
 from phrasemine.options import check_at_least
-from phrasemine.threads import cores
 
 MOST_WORDS = 12
-_SIZE = re.compile(r"(\d+(?:\.\d+)?) *([kmgt]?)i?b?", re.IGNORECASE)
 _USUAL_SHARD, _LARGEST_SHARD, _USUAL_RANGE = 8 << 20, 128 << 20, 400_000
 
 
@@ -20,21 +22,10 @@ class Threshold(NamedTuple):
     min_uses: int = 1
 
 
-def bytes_in(size: int | str | None) -> int | None:
-    """A number of bytes, from one such as 500MB."""
-    if size is None:
-        return None
-    match = _SIZE.fullmatch(str(size).strip())
-    if not match or float(match[1]) == 0:
-        raise PhrasemineError(f"{size!r} is not an amount of memory. Write it as 500MB or 4GB.")
-    return int(float(match[1]) * 1000 ** " kmgt".index(match[2].lower() or " "))
-
-
 @dataclass(frozen=True)
 class Plan:
     min_docs: int | None
     max_words: int
-    memory: int | None
     language: str | None
     min_uses: int = 1
 
@@ -53,13 +44,28 @@ class Plan:
         by_size = ((10, 1), (3_000, 2), (10_000, 3), (50_000, 5))
         return Threshold(next((least for below, least in by_size if n_docs < below), 10))
 
-    def _share(self, usual: int, cost: int) -> int:
-        """The usual size of a task, or less if tasks of `cost` bytes a unit would not fit."""
-        return usual if self.memory is None else max(1, min(usual, self.memory // cores() // cost))
 
-    def shard_bytes(self, read_so_far: int) -> int:
+@dataclass(frozen=True)
+class Budget:
+    """The bytes that one task may take."""
+
+    size: int
+
+    def units(self, cost: int, most: int = 1 << 62) -> int:
+        """How many things of `cost` bytes a task may hold."""
+        return max(1, min(most, self.size // cost))
+
+    def shard_bytes(self, read_so_far: int = 0) -> int:
         """Small shards fit the processor's cache. They grow so that there are never very many."""
-        return self._share(min(max(_USUAL_SHARD, read_so_far // 24), _LARGEST_SHARD), 16)
+        return self.units(32, min(max(_USUAL_SHARD, read_so_far // 24), _LARGEST_SHARD))
 
-    def range_uses(self, n_words: int) -> int:
-        return self._share(max(_USUAL_RANGE, n_words // 512), 16 * self.max_words)
+    def range_uses(self, n_words: int, max_words: int) -> int:
+        return self.units(24 * max_words, max(_USUAL_RANGE, n_words // 512))
+
+    def longest_range(self, max_words: int) -> int:
+        """The uses above which one term's are split. Each part reads them all, so it is high."""
+        return self.units(16 * max_words, 1 << 31)
+
+    def zeros(self, size: int, folder: Path | None) -> Zeros:
+        """For arrays of so many bytes in all."""
+        return np.zeros if size <= self.size else functools.partial(zeros_on_disk, folder)

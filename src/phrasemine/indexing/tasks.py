@@ -1,42 +1,120 @@
-"""A build's tasks, on any executor."""
+"""A build's tasks, on threads, on any other executor, or on Dask."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+import logging
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
+from phrasemine import notes
+from phrasemine.errors import PhrasemineError
+from phrasemine.indexing.plan import Budget
+from phrasemine.locations import missing_cluster_extra
+from phrasemine.memory import PROGRAM_BYTES, bytes_in, working_bytes
 from phrasemine.progress import Progress, reporting
 from phrasemine.threads import cores
 
 Result = TypeVar("Result")
+_LEAST_TASK_BYTES = 60_000_000  # with less for each, fewer threads are quicker
+
+
+def _with_notes(task: Callable[..., Result], *arguments: Any) -> tuple[Result, list[notes.Note]]:
+    with notes.withheld() as withheld:
+        return task(*arguments), withheld
+
+
+class Started(Generic[Result]):
+    """A task, whose notes are given where its result is taken."""
+
+    def __init__(self, future: Future[tuple[Result, list[notes.Note]]]) -> None:
+        self._future = future
+
+    def result(self) -> Result:
+        result, withheld = self._future.result()
+        while withheld:
+            notes.say(*withheld.pop(0))
+        return result
 
 
 class Tasks:
-    def __init__(self, executor: Executor, progress: Progress) -> None:
-        self._executor, self.progress = executor, progress
+    def __init__(self, executor: Executor, width: int, budget: Budget, progress: Progress) -> None:
+        """`width` tasks run at once."""
+        self._executor, self.width, self.budget, self.progress = executor, width, budget, progress
+        self.are_remote = not isinstance(executor, ThreadPoolExecutor)
         self._unfinished: set[Future[Any]] = set()
 
-    def start(self, task: Callable[..., Result], *arguments: Any) -> Future[Result]:
-        future = self._executor.submit(task, *arguments)
+    def start(self, task: Callable[..., Result], *arguments: Any) -> Started[Result]:
+        future = self._executor.submit(_with_notes, task, *arguments)
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
-        return future
+        return Started(future)
 
-    def results(self, stage: str, futures: list[Future[Result]]) -> Iterator[Result]:
-        for done, future in enumerate(futures):
-            self.progress(stage, done / len(futures))
-            yield future.result()
+    def each(
+        self, stage: str, task: Callable[..., Result], *columns: Iterable[Any]
+    ) -> list[Result]:
+        """`map`, with a progress bar."""
+        started = [self.start(task, *arguments) for arguments in zip(*columns, strict=True)]
+        return list(self.results(stage, started))
+
+    def results(self, stage: str, started: list[Started[Result]]) -> Iterator[Result]:
+        for done, task in enumerate(started):
+            self.progress(stage, done / len(started))
+            yield task.result()
         self.progress(stage, 1)
 
     def stop(self) -> None:
         wait([future for future in list(self._unfinished) if not future.cancel()])
 
 
+def _connected(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise missing_cluster_extra("--scheduler") from None
+    logging.getLogger("distributed").setLevel(logging.ERROR)
+    try:
+        return Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise PhrasemineError(f"No Dask scheduler answers at {address}: {error}") from None
+
+
+def _on_dask(client: Any, memory: int | str | None) -> tuple[Executor, int, int]:
+    """The executor, its threads, and the bytes for each."""
+    workers = list(client.scheduler_info(n_workers=-1)["workers"].values())
+    if not workers:
+        raise PhrasemineError("The Dask scheduler has no workers. Start some with: dask worker")
+    width = sum(worker["nthreads"] for worker in workers)
+    if memory is None:
+        shares = (
+            working_bytes((w["memory_limit"] or 4 << 30) // 2) // w["nthreads"] for w in workers
+        )
+        size = min(shares)
+    else:
+        size = working_bytes(bytes_in(memory) // len(workers)) * len(workers) // width
+    return client.get_executor(pure=False), width, size
+
+
 @contextlib.contextmanager
-def running(executor: Executor | None, progress: Progress | bool | None) -> Iterator[Tasks]:
+def running(
+    executor: Any, scheduler: str | None, memory: int | str | None, progress: Progress | bool | None
+) -> Iterator[Tasks]:
     """When it ends, no task writes to the index any more."""
+    if executor is not None and scheduler is not None:
+        raise PhrasemineError("Pass either an executor or a scheduler.")
     with contextlib.ExitStack() as stack:
-        report = stack.enter_context(reporting(progress))
-        tasks = Tasks(executor or stack.enter_context(ThreadPoolExecutor(cores())), report)
+        if scheduler is not None:
+            executor = stack.enter_context(_connected(scheduler))
+        if hasattr(executor, "get_executor"):
+            executor, width, size = _on_dask(executor, memory)
+        else:
+            room = working_bytes(bytes_in(memory))
+            width = cores() if executor else min(cores(), max(2, room // _LEAST_TASK_BYTES))
+            executor, size = (
+                executor or stack.enter_context(ThreadPoolExecutor(width)),
+                room // width,
+            )
+        if bytes_in(memory) < 1.5 * PROGRAM_BYTES:
+            notes.warn("A build takes about 375MB however small its tasks, which is over --memory.")
+        tasks = Tasks(executor, width, Budget(size), stack.enter_context(reporting(progress)))
         stack.callback(tasks.stop)
         yield tasks

@@ -10,7 +10,7 @@ from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array, kernel, offsets_of
 from phrasemine.read.documents import Layout, documents_of
 from phrasemine.read.pieces import Piece
-from phrasemine.store.pack import Pack, write_pack
+from phrasemine.store.pack import Pack, table_bytes, write_pack
 from phrasemine.store.shards import Shards, field_ranks
 from phrasemine.store.strings import Strings, string_arrays
 from phrasemine.store.text import text_of
@@ -18,14 +18,24 @@ from phrasemine.text import marks
 from phrasemine.text.stream import stream_of
 from phrasemine.text.terms import terms_of
 
+Paths = tuple[Path, Path]  # of a pack and its scratch pack
+
 
 @dataclass(frozen=True)
 class Tokenized:
+    """A shard's pack, and a scratch pack with what the next steps need of it.
+
+    terms     a table of the shard's terms, ascending, with their uses and capital uses
+    term_of   a place in `terms` for each spelling
+    unusual   a table of term, shown and uses, for the spellings that differ in more than case
+    fields    a table of the fields that are not mined, as they were read
+    """
+
     pack: Pack
-    terms: pl.Series  # the shard's own, ascending
-    term_of: Array  # a place in `terms` for each spelling
-    capital_uses: Array  # of each term
-    unusual: pl.DataFrame  # term, shown, uses: the spellings that differ in more than case
+    scratch: Pack
+    n_terms: int
+    n_fields: int
+    n_empty: int = 0  # documents with no word
 
 
 @kernel
@@ -47,27 +57,25 @@ def distinct(strings: pl.Series) -> tuple[pl.Series, Array]:
     return ordered.filter(is_new), places
 
 
-def _terms(
-    spellings: pl.Series, uses: Array, capitals: Array
-) -> tuple[pl.Series, Array, Array, pl.DataFrame]:
-    """All of a `Tokenized` but its pack."""
+def _terms(spellings: pl.Series, uses: Array, capitals: Array) -> tuple[dict[str, Array], Array]:
+    """The arrays of a scratch pack, and where each term's positions start."""
     spelled = terms_of(spellings)
     terms, term_of = distinct(spelled["term"])
+    term_uses = np.bincount(term_of, uses).astype(np.int64)
+    table = terms.to_frame().with_columns(
+        uses=term_uses, capital_uses=np.bincount(term_of, uses * capitals)
+    )
     unusual = spelled.with_columns(uses=uses).drop_nulls("shown")
-    return terms, term_of, np.bincount(term_of, uses * capitals), unusual
+    arrays = {"terms": table_bytes(table), "term_of": term_of, "unusual": table_bytes(unusual)}
+    return arrays, offsets_of(term_uses).astype(np.uint32)
 
 
-def _position_starts(term_of: Array, uses: Array) -> Array:
-    return offsets_of(np.bincount(term_of, uses).astype(np.int64)).astype(np.uint32)
-
-
-def _tokenized(texts: pl.Series, path: Path) -> Tokenized:
+def _tokenized(texts: pl.Series, fields: pl.DataFrame, paths: Paths) -> Tokenized:
     stream = stream_of(texts)
     capitals = stream.spellings.str.contains(r"^\p{Lu}").to_numpy()
-    terms = _terms(stream.spellings, stream.uses, capitals)
-    position_starts = _position_starts(terms[1], stream.uses)
+    scratch, position_starts = _terms(stream.spellings, stream.uses, capitals)
     positions = np.empty(len(stream.tokens), np.uint32)
-    _group_positions(stream.tokens, terms[1], position_starts.copy(), positions)
+    _group_positions(stream.tokens, scratch["term_of"], position_starts.copy(), positions)
     arrays = {
         "tokens": stream.tokens,
         "field_starts": stream.field_starts,
@@ -81,29 +89,38 @@ def _tokenized(texts: pl.Series, path: Path) -> Tokenized:
         "capitals": capitals,
         "spelling_uses": stream.uses.astype(np.uint32),
     }
-    return Tokenized(write_pack(path, arrays), *terms)
+    per_doc = len(texts) // len(fields) if len(fields) else len(texts)
+    return Tokenized(
+        write_pack(paths[0], arrays),
+        write_pack(paths[1], scratch | {"fields": table_bytes(fields)}),
+        len(position_starts) - 1,
+        len(texts),
+        int((np.diff(stream.field_starts[::per_doc]) == per_doc).sum()),
+    )
 
 
 def tokenize_shard(
-    layout: Layout, work: tuple[list[Piece], Path]
-) -> tuple[Tokenized | None, pl.DataFrame, list[str]]:
-    """The shard of some pieces, if they hold a document; their other fields; their broken rows."""
+    layout: Layout, work: tuple[list[Piece], Paths]
+) -> tuple[Tokenized | None, list[str]]:
+    """The shard of some pieces, if they hold a document; and their broken rows."""
     texts, fields, broken = documents_of(work[0], layout)
-    return None if texts.is_empty() else _tokenized(texts, work[1]), fields, broken
+    work[0].clear()  # their bytes would otherwise stay until the task ends
+    return None if texts.is_empty() else _tokenized(texts, fields, work[1]), broken
 
 
-def retokenized(shards: Shards, docs: Array, path: Path) -> Tokenized:
+def retokenized(shards: Shards, docs: Array, paths: Paths) -> Tokenized:
     """A new shard of some of an index's documents."""
     texts = [text_of(shards, field).text for field in shards.fields_of(docs).tolist()]
-    return _tokenized(pl.Series(texts, dtype=pl.String), path)
+    return _tokenized(pl.Series(texts, dtype=pl.String), pl.DataFrame(), paths)
 
 
-def reopened(pack: Pack) -> Tokenized:
+def reopened(pack: Pack, scratch_path: Path) -> Tokenized:
     uses = pack["spelling_uses"].astype(np.int64)
-    shard = Tokenized(pack, *_terms(Strings(pack, "spellings").series(), uses, pack["capitals"]))
-    if not np.array_equal(_position_starts(shard.term_of, uses), pack["position_starts"]):
+    scratch, position_starts = _terms(Strings(pack, "spellings").series(), uses, pack["capitals"])
+    if not np.array_equal(position_starts, pack["position_starts"]):
         raise PhrasemineError(
             "This Python's version of Unicode folds some of the index's words differently. "
             "Export the index, and build it again."
         )
-    return shard
+    sizes = len(position_starts) - 1, len(pack["field_hashes"])
+    return Tokenized(pack, write_pack(scratch_path, scratch), *sizes)

@@ -1,6 +1,6 @@
 """The shards' terms, merged into the collection's vocabulary."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -8,52 +8,87 @@ import polars as pl
 
 from phrasemine.indexing.tokenize import Tokenized, distinct
 from phrasemine.kernels import Array, offsets_of
-from phrasemine.store.pack import Pack, write_pack
+from phrasemine.store.pack import Pack, table_bytes, write_pack
 from phrasemine.store.strings import string_arrays
 from phrasemine.text import languages
 from phrasemine.text.lexicon import lexicon_of
 
-
-@dataclass(frozen=True)
-class Merged:
-    terms: pl.Series
-    shown: pl.Series  # each term as it is usually written, in small letters
-    uses: Array
-    capital_uses: Array
-    maps: list[dict[str, Array]]  # for each shard, its ids to the collection's
+TERM_BYTES = 120  # while terms are sorted
 
 
-def merge_vocabularies(shards: list[Tokenized]) -> Merged:
-    terms, places = distinct(pl.concat([shard.terms for shard in shards]))
-    uses, capital_uses = np.zeros(len(terms), np.int64), np.zeros(len(terms))
-    maps = []
-    ends = np.cumsum([len(shard.terms) for shard in shards])
-    for shard, ids in zip(shards, np.split(places, ends[:-1]), strict=True):
-        uses[ids] += np.diff(shard.pack["position_starts"])
-        capital_uses[ids] += shard.capital_uses
-        maps.append({"terms": ids, "term_of": ids[shard.term_of]})
-    unusual = pl.concat([shard.unusual for shard in shards]).group_by("term", "shown").sum()
+def _groups(shards: list[Tokenized], most_terms: int) -> Iterator[list[int]]:
+    group: list[int] = []
+    size = 0
+    for number, shard in enumerate(shards):
+        if group and size + shard.n_terms > most_terms:
+            yield group
+            group, size = [], 0
+        group.append(number)
+        size += shard.n_terms
+    yield group
+
+
+def _numbered(
+    shards: list[Tokenized], most_terms: int
+) -> Iterator[tuple[pl.Series, int, pl.DataFrame, Array]]:
+    """For each shard: all terms, its number, its own table of terms, and their ids.
+
+    Groups of shards are sorted in with the terms so far. The last group completes them, so it
+    needs no second sort.
+    """
+    groups, terms = list(_groups(shards, most_terms)), pl.Series("term", dtype=pl.String)
+    for turn, group in enumerate(groups + groups[:-1]):
+        tables = [shards[number].scratch.table("terms") for number in group]
+        ends = np.cumsum([len(terms), *map(len, tables)])
+        terms, places = distinct(pl.concat([terms, *(table["term"] for table in tables)]))
+        if turn >= len(groups) - 1:
+            for number, table, ids in zip(group, tables, np.split(places, ends)[1:], strict=False):
+                yield terms, number, table, ids
+
+
+def merge_vocabularies(
+    shards: list[Tokenized], most_terms: int, path: Callable[[str], Path], scratch: Path
+) -> tuple[Pack, list[Pack]]:
+    """A scratch pack of the terms and their uses; and each shard's map to the collection's ids."""
+    maps: dict[int, Pack] = {}
+    uses, capital_uses = np.zeros(0, np.int64), np.zeros(0)
+    for terms, number, table, ids in _numbered(shards, most_terms):
+        if not maps:
+            uses, capital_uses = np.zeros(len(terms), np.int64), np.zeros(len(terms))
+        uses[ids] += table["uses"].to_numpy()
+        capital_uses[ids] += table["capital_uses"].to_numpy()
+        arrays = {"terms": ids, "term_of": ids[shards[number].scratch.reopened()["term_of"]]}
+        maps[number] = write_pack(path(f"terms-{number}"), arrays)
+    parts = (shard.scratch.table("unusual") for shard in shards)
+    unusual = pl.concat(parts).group_by("term", "shown").sum()
     ids = terms.search_sorted(unusual["term"]).to_numpy()
     usual = 2 * unusual["uses"].to_numpy() > uses[ids]
-    shown = terms.clone().scatter(ids[usual], unusual["shown"].filter(usual))
-    return Merged(terms, shown, uses, capital_uses, maps)
+    shown = terms.clone().scatter(ids[usual], unusual["shown"].filter(usual))  # in small letters
+    table = pl.DataFrame({"term": terms, "shown": shown})
+    merged = {"terms": table_bytes(table), "uses": uses, "capital_uses": capital_uses}
+    return write_pack(scratch, merged), [maps[number] for number in range(len(shards))]
 
 
-def language_of(merged: Merged) -> str:
-    commonest = np.argsort(-merged.uses[1:], kind="stable")[:300] + 1
-    uses = dict(zip(merged.terms.gather(commonest), merged.uses[commonest].tolist(), strict=True))
-    return languages.detect(uses, int(merged.uses[1:].sum()))
+def _language_of(terms: pl.Series, uses: Array) -> str:
+    commonest = np.argsort(-uses[1:], kind="stable")[:300] + 1
+    counts = dict(zip(terms.gather(commonest), uses[commonest].tolist(), strict=True))
+    return languages.detect(counts, int(uses[1:].sum()))
 
 
-def write_vocabulary(merged: Merged, least_uses: int, language: str, path: Path) -> Pack:
-    frequent = np.flatnonzero(merged.uses[1:] >= least_uses) + 1
-    lexicon = lexicon_of(merged.terms, merged.uses, merged.capital_uses, frequent, language)
+def write_vocabulary(
+    merged: Pack, least_uses: int, language: str | None, path: Path
+) -> tuple[Pack, str]:
+    """The pack, and the language, which is detected unless it is given."""
+    (terms, shown), uses = merged.table("terms"), merged["uses"]
+    language = language or _language_of(terms, uses)
+    frequent = np.flatnonzero(uses[1:] >= least_uses) + 1
+    lexicon = lexicon_of(terms, uses, merged["capital_uses"], frequent, language)
     arrays = {
-        **string_arrays("terms", merged.terms),
-        **string_arrays("shown", merged.shown),
+        **string_arrays("terms", terms),
+        **string_arrays("shown", shown),
         **string_arrays("stems", lexicon.stems),
         "traits": lexicon.traits,
         "classes": lexicon.classes,
-        "uses_before": offsets_of(merged.uses),
+        "uses_before": offsets_of(uses),
     }
-    return write_pack(path, arrays)
+    return write_pack(path, arrays), language

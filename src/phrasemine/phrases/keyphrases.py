@@ -11,6 +11,7 @@ from phrasemine.answers import Answer
 from phrasemine.collocations import COLLOCATIONS
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.kernels import Array
+from phrasemine.memory import bytes_in, working_bytes
 from phrasemine.phrases import backgrounds
 from phrasemine.phrases.backgrounds import Background
 from phrasemine.phrases.combiner import Combiner, fit_combiner, labels_of
@@ -29,7 +30,8 @@ from phrasemine.trie import NONE, phrase_of, terms_in
 
 METHODS, VARIANTS = ("kl", *COLLOCATIONS), ("ngram", "unigram", "combined")
 _UNSEEN = 0.1  # the weight of independent words in the background's model of phrases
-_POOL = 3000
+_POOL, _LARGEST_POOL = 3000, 300_000
+_USUAL_BATCH, _MEASURE_BYTES = 200_000, 2000
 
 
 class _Uses(NamedTuple):
@@ -45,14 +47,17 @@ class _Uses(NamedTuple):
 class Keyness:
     weighs_shape = False
 
-    def __init__(self, sides: Sides, background: Background, method: str, variant: str) -> None:
+    def __init__(
+        self, sides: Sides, background: Background, method: str, variant: str, batch: int
+    ) -> None:
+        """It measures `batch` phrases at a time."""
         self.sides, self._background, self._method, self._variant = (
             sides,
             background,
             method,
             variant,
         )
-        self._trie = sides.snapshot.trie
+        self._trie, self._batch = sides.snapshot.trie, batch
         self.combiner: Combiner | None = None
         # Each term's share of the words on each side, once needed. The 0 that pads a row has 1.
         self._shares = np.zeros((2, len(sides.snapshot.vocabulary)))
@@ -135,14 +140,21 @@ class Keyness:
         sides = self.sides
         least_uses = 1 if raw else 2
         least_words = min(wishes.min_words, 255 if raw else 2)  # shorter ones may be completed
-        phrases = ((sides.scored >= least_uses) & (self._trie.length >= least_words)).nonzero()[0]
-        if not raw and not wishes.function_words:
-            phrases = with_whole_edges(sides.snapshot, phrases)
-        bounds = self._merit(self._of_phrases(phrases), exact=False, raw=raw)
-        if isinstance(self._background, backgrounds.OtherIndex):
-            phrases = phrases[best_first(bounds, _POOL + 30 * wishes.k, phrases)]
-            return phrases, self._merit(self._of_phrases(phrases), raw=raw)
-        return phrases, bounds
+        is_bounded = isinstance(self._background, backgrounds.OtherIndex)
+        size = _POOL + 30 * wishes.k if is_bounded or raw else _LARGEST_POOL + 30 * wishes.k
+        pool, bounds = np.zeros(0, np.int64), np.zeros(0)
+        for first in range(0, len(sides.scored), self._batch):
+            own = slice(first, first + self._batch)
+            fit = (sides.scored[own] >= least_uses) & (self._trie.length[own] >= least_words)
+            phrases = fit.nonzero()[0] + first
+            if not raw and not wishes.function_words:
+                phrases = with_whole_edges(sides.snapshot, phrases)
+            merits = self._merit(self._of_phrases(phrases), exact=False, raw=raw)
+            pool, bounds = np.append(pool, phrases), np.append(bounds, merits)
+            if len(pool) > 2 * size or (len(pool) > size and own.stop >= len(sides.scored)):
+                best = best_first(bounds, size, -sides.scored[pool], pool)
+                pool, bounds = pool[best], bounds[best]
+        return pool, self._merit(self._of_phrases(pool), raw=raw) if is_bounded else bounds
 
     def candidates(self, wishes: Wishes) -> tuple[Array, Array]:
         phrases, merits = self.best(wishes, raw=False)
@@ -204,6 +216,7 @@ def keyphrases(
     *,
     raw: bool,
     examples: bool,
+    memory: int | str | None,
 ) -> Answer:
     if method not in METHODS:
         raise unknown("method", method, METHODS)
@@ -216,7 +229,8 @@ def keyphrases(
     if variant == "ngram" and not background.has_phrases:
         raise PhrasemineError("General word frequencies have no phrases. Use another variant.")
     variant = variant or ("ngram" if background.has_phrases else "combined")
-    keyness = Keyness(sides, background, method, variant)
+    batch = min(_USUAL_BATCH, working_bytes(bytes_in(memory)) // _MEASURE_BYTES + 1)
+    keyness = Keyness(sides, background, method, variant, batch)
     if labels is not None:
         keyness.learn(labels_of(labels))
     if raw:

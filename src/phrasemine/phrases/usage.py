@@ -144,7 +144,7 @@ class Sampler:
         with_copies: bool = False,
     ) -> Usage:
         windows = np.zeros((len(places), len(terms) + 2 * reach), np.int64)
-        table, places = self._snapshot.shards.text, places.copy()
+        table, places = self._snapshot.shards.text_at(places), places.copy()
         size = _read_windows(table, places, len(terms), barrier, with_copies, windows)
         return Usage(terms, places[:size], windows[:size])
 
@@ -169,7 +169,7 @@ class Sampler:
 
     def spelling(self, places: Array, length: int) -> str:
         """How the phrase at some places is most often written."""
-        table, size = self._snapshot.shards.text, 200
+        table, size = self._snapshot.shards.text_at(places), 200
         while True:
             votes, text = np.zeros((2 * len(places), 2), np.int64), np.empty(size + 1, np.uint8)
             if (size := _write_usual(table, places, length, votes, text)) < len(text):

@@ -50,7 +50,7 @@ def _keep_originals(table: Array, places: Array, length: int) -> int:
 def originals(shards: Shards, places: Array, length: int) -> Array:
     """The places of a phrase at which none of its words is copied."""
     kept = places.copy()
-    return kept[: _keep_originals(shards.text, kept, length)]
+    return kept[: _keep_originals(shards.spellings, kept, length)]
 
 
 def union(parts: list[Spans]) -> Spans:

@@ -10,7 +10,6 @@ import numpy as np
 
 from phrasemine.kernels import (
     Array,
-    helper,
     inlined,
     kernel,
     lower_bound,
@@ -51,7 +50,7 @@ def scope_of(snapshot: Snapshot, docs: Array) -> Scope:
     return Scope(fields, ranks, priorities, np.empty_like(fields))
 
 
-@helper
+@kernel
 def _locate(table: Array, terms: tuple[int, int], bounds: Array) -> None:
     """For each shard, where the positions of a range of terms start and end.
 
@@ -133,8 +132,10 @@ def _find(
     bounds: Array,
     places: Array,
 ) -> int:
-    """Write the places of a pattern in the fields whose priority is below `limit`."""
-    _locate(table, (pattern[anchor, _FIRST_TERM], pattern[anchor, _END_TERM]), bounds)
+    """Write the places of a pattern in the fields whose priority is below `limit`.
+
+    `bounds` comes with the anchor's positions in each shard.
+    """
     n_fields = few = len(places) // _FIELD_COST
     if 0 < len(scope.fields) < 2 * len(places):
         n_fields = 0
@@ -175,4 +176,9 @@ def find(snapshot: Snapshot, pattern: Pattern, scope: Scope = EVERYWHERE, limit:
     uses = [before[end] - before[first] for first, end, _ in pattern]
     anchor = uses.index(min(uses))
     bounds, places = np.empty((len(shards), 2), np.int64), np.empty(uses[anchor], np.int64)
-    return places[: _find(shards.words, np.array(pattern), anchor, scope, limit, bounds, places)]
+    _locate(shards.terms, pattern[anchor][:2], bounds)
+    table, rows = shards.with_positions(bounds), np.array(pattern)
+    if shards.is_large and len(pattern) > 1:  # the anchor alone tells which tokens will be read
+        size = _find(table, rows[anchor : anchor + 1], 0, scope, limit, bounds.copy(), places)
+        shards.with_tokens(places[:size], len(pattern))
+    return places[: _find(table, rows, anchor, scope, limit, bounds, places)]

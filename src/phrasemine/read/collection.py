@@ -23,7 +23,7 @@ _SAMPLE_BYTES = 1 << 20
 
 @dataclass(frozen=True)
 class Collection:
-    pieces: Iterator[Piece]
+    pieces: Iterable[Piece]
     layout: Layout
 
 
@@ -31,10 +31,18 @@ def _sampled(pieces: Iterator[Piece], skip_errors: bool) -> tuple[pl.DataFrame, 
     """The rows of the first pieces, and those pieces, loaded."""
     first, size = [], 0
     for piece in pieces:
-        first.append(dataclasses.replace(piece, load=held(piece.load())))
+        first.append(
+            piece if piece.is_staged else dataclasses.replace(piece, load=held(piece.load()))
+        )
         if (size := size + piece.size) >= _SAMPLE_BYTES:
             break
     return stack([rows_of(piece, skip_errors)[0] for piece in first]), first
+
+
+def _drained(pieces: list[Piece]) -> Iterator[Piece]:
+    """Each is let go once it is taken."""
+    while pieces:
+        yield pieces.pop(0)
 
 
 def _text_of(sample: pl.DataFrame, first: Piece, asked: Layout) -> list[str]:
@@ -65,9 +73,9 @@ def _matched(origins: Iterable[Iterator[Piece]], layout: Layout, asked: Layout) 
         yield from (dataclasses.replace(piece, renamed=renamed) for piece in chain(first, pieces))
 
 
-def open_collection(source: Any, piece_bytes: int, asked: Layout, reading: Reading) -> Collection:
+def open_collection(asked: Layout, source: Iterable[Piece]) -> Collection:
     """`asked` has the user's choices, with no text fields if those are to be chosen."""
-    grouped = groupby(pieces_of(source, piece_bytes, reading), lambda piece: piece.origin)
+    grouped = groupby(source, lambda piece: piece.origin)
     origins, passed = (pieces for _, pieces in grouped), list[Piece]()
     for pieces in origins:
         sample, first = _sampled(pieces, asked.skip_errors)
@@ -81,12 +89,12 @@ def open_collection(source: Any, piece_bytes: int, asked: Layout, reading: Readi
     if ids in mined or "id" in mined:
         raise PhrasemineError("The field of ids cannot also be mined as text.")
     layout = dataclasses.replace(asked, text=mined or _text_of(sample, first[0], asked), id=ids)
-    return Collection(chain(passed, pieces, _matched(origins, layout, asked)), layout)
+    return Collection(chain(_drained(passed), pieces, _matched(origins, layout, asked)), layout)
 
 
-def open_addition(source: Any, piece_bytes: int, layout: Layout, reading: Reading) -> Collection:
+def open_addition(layout: Layout, source: Iterable[Piece]) -> Collection:
     """A source to be added to a collection, whose layout is settled."""
-    grouped = groupby(pieces_of(source, piece_bytes, reading), lambda piece: piece.origin)
+    grouped = groupby(source, lambda piece: piece.origin)
     asked = dataclasses.replace(layout, text=[])
     return Collection(_matched((pieces for _, pieces in grouped), layout, asked), layout)
 

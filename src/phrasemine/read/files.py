@@ -3,6 +3,7 @@
 import bz2
 import codecs
 import contextlib
+import functools
 import gzip
 import io
 import lzma
@@ -16,6 +17,7 @@ from typing import IO, Any
 
 from phrasemine import limits, notes
 from phrasemine.errors import PhrasemineError
+from phrasemine.locations import is_url
 from phrasemine.options import check_at_least
 
 if sys.version_info >= (3, 14):
@@ -38,7 +40,7 @@ READ_ERRORS = (
     zstd.ZstdError,
     zipfile.BadZipFile,
 )
-_BLOCK_BYTES = 8 << 20
+_BLOCK_BYTES = 4 << 20
 
 
 class TooLargeError(PhrasemineError):
@@ -62,7 +64,10 @@ def decoded(content: bytes) -> str:
 
 def opened_zip(source: Path | bytes, name: str) -> zipfile.ZipFile:
     """zipfile never gives more than an entry declares, so the declared sizes can be trusted."""
-    archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
+    if isinstance(source, bytes):
+        archive = zipfile.ZipFile(io.BytesIO(source))
+    else:
+        archive = zipfile.ZipFile(source.open("rb") if is_url(source) else source)
     limit = limits.unpacked_bytes(
         len(source) if isinstance(source, bytes) else source.stat().st_size
     )
@@ -97,6 +102,7 @@ class File:
     size: int
     folders: tuple[str, ...] = ()  # between the source and the file
     reading: Reading = field(default_factory=Reading)
+    path: Path | None = None  # if it is a file of its own on a disk
     done: int = 0  # how much of `size` has been read
 
     @property
@@ -154,4 +160,8 @@ class File:
 
 
 def file_at(path: Path, folders: tuple[str, ...] = ()) -> File:
-    return File(path.as_posix(), lambda: path.open("rb"), path.stat().st_size, folders)
+    """It can be opened from any working folder, and so by a worker."""
+    whole = path.absolute()
+    opener: Callable[[], Any] = functools.partial(whole.open, "rb")
+    on_disk = None if is_url(path) else whole
+    return File(path.as_posix(), opener, path.stat().st_size, folders, path=on_disk)

@@ -10,8 +10,10 @@ import tempfile
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from typing import IO, Any
 
 from phrasemine.errors import PhrasemineError
+from phrasemine.locations import is_url, location
 from phrasemine.read.files import File, Reading, file_at, opened_zip
 from phrasemine.store.folder import LOCK
 
@@ -25,8 +27,26 @@ def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$", "__MACOSX")) and name != ".."
 
 
-def _members(path: Path, folders: tuple[str, ...], archive: zipfile.ZipFile) -> Iterator[File]:
-    entries = sorted(archive.infolist(), key=lambda entry: entry.filename)
+class _Archive:
+    """A zip file that each process opens once."""
+
+    def __init__(self, path: Path, name: str) -> None:
+        self._path, self._name = path, name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Archive, (self._path, self._name)
+
+    @functools.cached_property
+    def opened(self) -> zipfile.ZipFile:
+        return opened_zip(self._path, self._name)
+
+    def open(self, entry: zipfile.ZipInfo) -> IO[bytes]:
+        return self.opened.open(entry)
+
+
+def _members(path: Path, folders: tuple[str, ...]) -> Iterator[File]:
+    archive = _Archive(path.absolute(), str(path))
+    entries = sorted(archive.opened.infolist(), key=lambda entry: entry.filename)
     members = [(e, PurePosixPath(e.filename).parts) for e in entries if not e.is_dir()]
     members = [(entry, parts) for entry, parts in members if not any(map(_is_hidden, parts))]
     # A zipped folder has one folder at its top, which says nothing.
@@ -36,18 +56,16 @@ def _members(path: Path, folders: tuple[str, ...], archive: zipfile.ZipFile) -> 
         yield File(name, opener, entry.file_size, folders + parts[top:-1])
 
 
-def _under(path: Path, folders: tuple[str, ...], stack: contextlib.ExitStack) -> Iterator[File]:
+def _under(path: Path, folders: tuple[str, ...]) -> Iterator[File]:
     if path.is_dir():
         is_index = (path / LOCK).exists()
         for entry in sorted(path.iterdir()):
             is_ours = is_index and entry.suffix in (".pack", ".json", ".lock")
             loops = entry.is_symlink() and path.resolve().is_relative_to(entry.resolve())
             if not (_is_hidden(entry.name) or is_ours or loops):
-                yield from _under(
-                    entry, (*folders, entry.name) if entry.is_dir() else folders, stack
-                )
+                yield from _under(entry, (*folders, entry.name) if entry.is_dir() else folders)
     elif path.suffix.lower() == ".zip":
-        yield from _members(path, folders, stack.enter_context(opened_zip(path, str(path))))
+        yield from _members(path, folders)
     else:
         yield file_at(path, folders)
 
@@ -71,21 +89,24 @@ def _standard_input(stack: contextlib.ExitStack) -> File:
     return file
 
 
-def files_of(source: str | os.PathLike[str], stack: contextlib.ExitStack) -> list[File]:
-    """`stack` keeps archives and temporary files open."""
-    name = os.path.expanduser(source)
-    if name == "-":
+def files_of(source: Any, stack: contextlib.ExitStack) -> list[File]:
+    """`stack` keeps the copy of standard input."""
+    path = location(source)
+    if (name := str(path)) == "-":
         return [_standard_input(stack)]
-    if os.path.exists(name):
-        return list(_under(Path(name), (), stack))
-    matches = [Path(match) for match in sorted(glob.glob(name, recursive=True))]
+    if source != "" and (path.exists() if is_url(path) else os.path.exists(name)):
+        return list(_under(path, ()))
+    fixed = next((at for at, part in enumerate(path.parts) if glob.escape(part) != part), 0)
+    if fixed and is_url(path):
+        above = path.parents[len(path.parts) - fixed - 1]
+        matches = sorted(above.glob("/".join(path.parts[fixed:])))
+    else:
+        matches = [Path(match) for match in sorted(glob.glob(name, recursive=True))] * bool(source)
     if not matches:
         hint = " Bare strings go in as texts=[...]." if " " in name and "/" not in name else ""
-        raise PhrasemineError(f"There is no file or folder {name[:200]!r}.{hint}")
-    fixed = next(at for at, part in enumerate(Path(name).parts) if glob.escape(part) != part)
-    folders = (path.parts[fixed:] if path.is_dir() else path.parts[fixed:-1] for path in matches)
+        raise PhrasemineError(f"There is no file or folder {str(source)[:200]!r}.{hint}")
     return [
         file
-        for path, above in zip(matches, folders, strict=True)
-        for file in _under(path, above, stack)
+        for match in matches
+        for file in _under(match, match.parts[fixed:] if match.is_dir() else match.parts[fixed:-1])
     ]

@@ -20,6 +20,7 @@ class Piece:
     shared: dict[str, Any] = field(default_factory=dict)  # fields that all its rows have
     renamed: dict[str, str] = field(default_factory=dict)  # its text, to the collection's name
     are_files: bool = False  # each row is a file or a mail, whose `text` alone is mined
+    is_staged: bool = False  # its rows are in a file, and must not travel with it
 
 
 def held(table: pl.DataFrame) -> Callable[[], pl.DataFrame]:

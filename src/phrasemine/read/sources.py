@@ -11,6 +11,7 @@ import polars as pl
 
 from phrasemine import notes
 from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.locations import is_path
 from phrasemine.read import tables
 from phrasemine.read.files import READ_ERRORS, File, Reading
 from phrasemine.read.finding import files_of
@@ -39,12 +40,14 @@ def _listed(names: list[str], reason: str) -> None:
         notes.warn(f"Left out {notes.plural(len(names), 'file')} {reason}: {shown}")
 
 
-def _readable_files(
+def readable_files(
     sources: Iterable[Any], reading: Reading, stack: contextlib.ExitStack
 ) -> list[File]:
+    if reading.kind not in (None, *KINDS):
+        raise unknown("kind of file", str(reading.kind), KINDS)
     files: dict[str, File] = {}
     for source in sources:
-        if not isinstance(source, str | os.PathLike):
+        if not is_path(source):
             raise PhrasemineError(f"A list of paths cannot also hold a {type(source).__name__}.")
         try:
             found = files_of(source, stack)
@@ -64,8 +67,10 @@ def _readable_files(
     return readable
 
 
-def _file_pieces(files: list[File], piece_bytes: int) -> Iterator[Piece]:
-    depth = max(len(file.folders) for file in files)
+def file_pieces(
+    files: list[File], piece_bytes: int, depth: int, *, use_processes: bool
+) -> Iterator[Piece]:
+    """The tables' rows, then the document files. `depth` is that of the source's folders."""
     total, before = sum(file.size for file in files) or 1, 0
 
     def shared(file: File) -> dict[str, Any]:
@@ -75,7 +80,7 @@ def _file_pieces(files: list[File], piece_bytes: int) -> Iterator[Piece]:
 
     def records(documents: list[File]) -> Iterator[dict[str, Any]]:
         empty = []
-        for file, name, record in read_documents(documents):
+        for file, name, record in read_documents(documents, use_processes=use_processes):
             if isinstance(record, str):
                 yield {BROKEN: f"{name} cannot be read: {record.removesuffix('.')}."}
             elif record["text"].strip() or "sender" in record:
@@ -102,12 +107,10 @@ def _file_pieces(files: list[File], piece_bytes: int) -> Iterator[Piece]:
 
 
 def pieces_of(source: Any, piece_bytes: int, reading: Reading) -> Iterator[Piece]:
-    if reading.kind not in (None, *KINDS):
-        raise unknown("kind of file", str(reading.kind), KINDS)
     if (pieces := tables.pieces_in_memory(source, piece_bytes)) is not None:
         yield from pieces
         return
-    if isinstance(source, str | os.PathLike):
+    if is_path(source):
         source = [source]
     if isinstance(source, Mapping | bytes) or not isinstance(source, Iterable):
         raise PhrasemineError(
@@ -115,10 +118,11 @@ def pieces_of(source: Any, piece_bytes: int, reading: Reading) -> Iterator[Piece
         )
     items = iter(source)
     for first in items:
-        if isinstance(first, str | os.PathLike):
+        if is_path(first):
             with contextlib.ExitStack() as stack:
-                files = _readable_files(chain([first], items), reading, stack)
-                yield from _file_pieces(files, piece_bytes)
+                files = readable_files(chain([first], items), reading, stack)
+                depth = max(len(file.folders) for file in files)
+                yield from file_pieces(files, piece_bytes, depth, use_processes=True)
         elif tables.pieces_in_memory(first, piece_bytes) is not None:
             for item in chain([first], items):
                 yield from pieces_of(item, piece_bytes, reading)

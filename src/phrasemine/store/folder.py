@@ -11,6 +11,7 @@ import os
 import platform
 import re
 import secrets
+import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -20,10 +21,12 @@ from typing import Any
 import xxhash
 
 from phrasemine.errors import PhrasemineError
+from phrasemine.locations import is_url
 from phrasemine.store.pack import Pack, damaged, pack_path
 
 FORMAT, VERSION = "phrasemine", 1
 MANIFEST, LOCK = "manifest.json", "phrasemine.lock"
+_URL_LOCK = "phrasemine.writer"
 _OWN_FILE = re.compile(r"[0-9a-f]{8}-[a-z0-9-]+\.(pack|pending)")
 
 Manifest = dict[str, Any]
@@ -54,14 +57,28 @@ def read_manifest(folder: Path) -> Manifest:
     return manifest
 
 
+def allow_open_files(count: int) -> None:
+    """Each map holds its file open, and a process starts out allowed as few as 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < 2 * count + 200:
+            wanted = 4 * count + 400
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (min(wanted, hard) if hard > 0 else wanted, hard)
+            )
+
+
 def open_packs(folder: Path) -> tuple[Manifest, dict[str, Pack]]:
     """The current snapshot, with every file mapped so that a later commit cannot disturb it."""
     while True:
         manifest = read_manifest(folder)
         entries = manifest["packs"].items()
         packs = {name: Pack(folder / entry["file"], entry) for name, entry in entries}
+        allow_open_files(len(packs))
         try:
-            for pack in packs.values():
+            for pack in () if is_url(folder) else packs.values():
                 _ = pack.mapped
         except (PhrasemineError, FileNotFoundError):
             if read_manifest(folder) == manifest:  # otherwise a commit came in between
@@ -81,17 +98,20 @@ def _sync(path: Path) -> None:
 
 
 def _leave(path: Path) -> None:
-    """A temporary index need not outlast a power cut."""
+    """A temporary index need not outlast a power cut, and a URL's store sees to that itself."""
 
 
 class Writer:
     """Collects the packs of one snapshot, syncing each in the background as it arrives."""
 
     def __init__(self, folder: Path, syncing: ThreadPoolExecutor, durable: bool) -> None:
-        self._sync = _sync if durable else _leave
+        self._sync = _sync if durable and not is_url(folder) else _leave
         self._folder, self._syncing = folder, syncing
         self._prefix = secrets.token_hex(4)
-        self.path = functools.partial(pack_path, folder, self._prefix)  # tasks can take it along
+        # Tasks can take these along. A scratch file goes when the write ends.
+        self.path = functools.partial(pack_path, folder.absolute(), self._prefix)
+        self.scratch = functools.partial(self.path, suffix="pending")
+        self.local_folder = None if is_url(folder) else folder.absolute()
         self._packs: dict[str, Pack] = {}
         self._synced: list[Future[None]] = []
         self._is_settled = True  # it is known which manifest a power cut would leave
@@ -104,14 +124,20 @@ class Writer:
     def commit(self, content: Manifest) -> None:
         packs = {name: {**pack.entry, "file": pack.path.name} for name, pack in self._packs.items()}
         manifest = {"format": FORMAT, "version": VERSION, **content, "packs": packs}
-        pending = self.path("manifest").with_suffix(".pending")
-        pending.write_text(json.dumps({**manifest, "xxh3": _checksum(manifest)}), encoding="utf-8")
+        text, pending = (
+            json.dumps({**manifest, "xxh3": _checksum(manifest)}),
+            self.scratch("manifest"),
+        )
+        pending.write_text(text, encoding="utf-8")
         for synced in self._synced:
             synced.result()
         self._sync(pending)
         self._sync(self._folder)
         self._is_settled = False
-        pending.replace(self._folder / MANIFEST)
+        if is_url(self._folder):  # an object store has no rename, and replaces an object whole
+            (self._folder / MANIFEST).write_text(text, encoding="utf-8")
+        else:
+            pending.replace(self._folder / MANIFEST)
         self._sync(self._folder)
         self._is_settled = True
 
@@ -148,12 +174,10 @@ def _refuse_unless_free(folder: Path, force: bool) -> None:
 
 
 @contextlib.contextmanager
-def writing(folder: Path, *, force: bool, durable: bool = True) -> Iterator[Writer]:
-    """Hold the folder's lock while a new index is written. A failure leaves what was there."""
+def _locked(folder: Path) -> Iterator[None]:
+    """The system frees this lock when its process dies."""
     import filelock
 
-    _refuse_unless_free(folder, force)
-    is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(folder / LOCK, blocking=False)
     try:
@@ -165,23 +189,59 @@ def writing(folder: Path, *, force: bool, durable: bool = True) -> Iterator[Writ
                 folder.glob("*-writer.pending"), key=os.path.getmtime, default=folder
             ).read_text()
         raise PhrasemineError(f"{holder} is writing {folder}. Try again after it.") from None
-    syncing = ThreadPoolExecutor(1)
-    writer = Writer(folder, syncing, durable)
     try:
-        _refuse_unless_free(folder, force)
-        writer.sweep()  # what a killed writer left may be what fills the disk
-        holder = (
-            f"Process {os.getpid()} on {platform.node()}, since {time.strftime('%Y-%m-%d %H:%M')},"
-        )
-        writer.path("writer").with_suffix(".pending").write_text(holder)
-        yield writer
+        yield
     finally:
-        syncing.shutdown(cancel_futures=True)
+        lock.release()
+
+
+@contextlib.contextmanager
+def _locked_url(folder: Path) -> Iterator[None]:
+    """A file that only one writer can create."""
+    lock = folder / _URL_LOCK
+    with contextlib.suppress(FileExistsError):
+        if not folder.exists():
+            folder.mkdir(parents=True)
+    (folder / LOCK).write_bytes(b"")
+    try:
+        with lock.open("xb") as file:
+            file.write(_holder().encode())
+    except FileExistsError:
+        raise PhrasemineError(
+            f"{lock.read_text()} is writing {folder}. If it has died, delete {lock}."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.unlink()
+
+
+def _holder() -> str:
+    return f"Process {os.getpid()} on {platform.node()}, since {time.strftime('%Y-%m-%d %H:%M')},"
+
+
+@contextlib.contextmanager
+def writing(folder: Path, *, force: bool, durable: bool = True) -> Iterator[Writer]:
+    """Hold the folder's lock while a new index is written. A failure leaves what was there."""
+    _refuse_unless_free(folder, force)
+    is_new = not folder.exists()
+    with contextlib.ExitStack() as last, (_locked_url if is_url(folder) else _locked)(folder):
+        if is_new:
+            last.callback(_remove_if_unused, folder)
+        syncing = ThreadPoolExecutor(1)
+        writer = Writer(folder, syncing, durable)
         try:
-            writer.sweep()
+            _refuse_unless_free(folder, force)
+            writer.sweep()  # what a killed writer left may be what fills the disk
+            writer.scratch("writer").write_text(_holder())
+            yield writer
         finally:
-            lock.release()
-        if is_new and not (folder / MANIFEST).exists():
-            with contextlib.suppress(OSError):
-                (folder / LOCK).unlink(missing_ok=True)
-                folder.rmdir()
+            syncing.shutdown(cancel_futures=True)
+            writer.sweep()
+
+
+def _remove_if_unused(folder: Path) -> None:
+    if not (folder / MANIFEST).exists():
+        with contextlib.suppress(OSError):
+            (folder / LOCK).unlink(missing_ok=True)
+            folder.rmdir()

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from phrasemine.kernels import Array, count_ones, inlined, offsets_of, row_reader
+from phrasemine.store.blocks import Blocks
 from phrasemine.store.pack import Pack
 
 POSITION = (1 << 32) - 1
@@ -36,6 +37,8 @@ _SLOTS: dict[str, type[np.generic]] = {
 }
 _WORDS = ("tokens", "field_starts", "field_ranks", "positions", "position_starts")
 _WORDS_AND_TERMS = (*_WORDS, "terms", "term_of")
+_LONG = ("tokens", "positions", "gaps", "common", "rare")
+_VERIFIED_AT_ONCE_BYTES = 1_000_000_000  # up to here that takes a tenth of a second
 _FIRSTS = len(_SLOTS)  # the slot that holds a shard's first document and first field number
 
 
@@ -106,13 +109,16 @@ def field_ranks(field_starts: Array) -> Array:
 
 
 class Shards:
-    """Each property gives the same table, once the arrays of its name are verified and in it."""
+    """Each way to get the table gives the same one, once what its name promises is verified."""
 
     def __init__(self, packs: list[list[Pack]], sizes: list[int], fields_per_doc: int) -> None:
         self.packs, self.sizes, self.fields_per_doc = packs, sizes, fields_per_doc
         self.doc_starts = offsets_of(np.array(sizes))
         self._table = np.zeros((len(packs) + 1, _FIRSTS + 1, 2), np.int64)
         self._table[:, _FIRSTS] = np.outer(self.doc_starts, [1, fields_per_doc])
+        self._blocks: dict[str, Blocks] = {}
+        size = sum(pack.entry["size"] for own in packs for pack in own if not pack.trusted)
+        self.is_large = size > _VERIFIED_AT_ONCE_BYTES
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Addresses mean nothing in another process."""
@@ -121,8 +127,15 @@ class Shards:
     def __len__(self) -> int:
         return len(self.packs)
 
+    def only(self, shard: int) -> "Shards":
+        """One shard as a collection of its own, for a task."""
+        return Shards([self.packs[shard]], [self.sizes[shard]], self.fields_per_doc)
+
+    def _pack(self, shard: int, name: str) -> Pack:
+        return next(pack for pack in self.packs[shard] if name in pack)
+
     def array(self, shard: int, name: str) -> Array:
-        return next(pack[name] for pack in self.packs[shard] if name in pack)
+        return self._pack(shard, name)[name]
 
     def fields_of(self, docs: Array) -> Array:
         per_doc = self.fields_per_doc
@@ -130,30 +143,98 @@ class Shards:
 
     def _with(self, *names: str) -> Array:
         for name in names:
-            arrays = [self.array(shard, name) for shard in range(len(self))]
+            packs = [self._pack(shard, name) for shard in range(len(self))]
+            if self.is_large and name in _LONG:
+                arrays = self._blocks.setdefault(name, Blocks(packs, name)).arrays
+            else:
+                arrays = [pack[name] for pack in packs]
             assert all(array.dtype == _SLOTS[name] for array in arrays), name
             entries = [(array.ctypes.data, array.size) for array in arrays]
             self._table[:-1, list(_SLOTS).index(name)] = entries
         return self._table
 
     @cached_property
-    def words(self) -> Array:
+    def terms(self) -> Array:
+        """All that finds words, but for the tokens and the positions themselves."""
         return self._with(*_WORDS_AND_TERMS)
 
     @cached_property
-    def text(self) -> Array:
+    def spellings(self) -> Array:
+        """All that gives the text, but for the tokens and the gaps."""
         written = ("spellings", "spellings_starts", "capitals", "gaps", "gap_starts", "copied")
         return self._with(*_WORDS_AND_TERMS, *written)
 
     @cached_property
-    def lists(self) -> Array:
+    def _lists(self) -> Array:
         return self._with("common", "rare", "list_starts")
+
+    @cached_property
+    def words(self) -> Array:
+        """`terms`, with every token and position."""
+        table = self.terms
+        for name in ("tokens", "positions") * self.is_large:
+            self._blocks[name].verify_all()
+        return table
+
+    def _lacks(self, *names: str) -> bool:
+        return self.is_large and not all(self._blocks[name].is_whole for name in names)
+
+    def _shards_of(self, docs: Array) -> Array:
+        return self.doc_starts.searchsorted(docs, "right") - 1
+
+    def with_positions(self, bounds: Array) -> Array:
+        """`terms`, with a range of each shard's positions."""
+        table = self.terms
+        if self._lacks("positions"):
+            self._blocks["positions"].verify(np.arange(len(self)), *bounds.T)
+        return table
+
+    def with_tokens(self, places: Array, reach: int) -> Array:
+        """`terms`, with the tokens near some places."""
+        table = self.terms
+        if self._lacks("tokens"):
+            shards, at = self._shards_of((places >> 32) // self.fields_per_doc), places & POSITION
+            self._blocks["tokens"].verify(shards, at - reach, at + reach + 1)
+        return table
+
+    def text_at(self, places: Array) -> Array:
+        """`spellings`, with the tokens and gaps of the fields that some places are in."""
+        table = self.spellings
+        if self._lacks("tokens", "gaps"):
+            fields = places >> 32
+            shards = self._shards_of(fields // self.fields_per_doc)
+            starts, ends = self.field_spans[fields].T
+            self._blocks["tokens"].verify(shards, starts, ends + 1)
+            self._blocks["gaps"].verify(shards, *self._gap_spans[fields].T)
+        return table
+
+    def lists_of(self, docs: Array) -> Array:
+        """The forward lists of some documents."""
+        table = self._lists
+        if self._lacks("common", "rare"):
+            shards, spans = self._shards_of(docs), self._list_spans[docs]
+            self._blocks["common"].verify(shards, spans[:, 0], spans[:, 2])
+            self._blocks["rare"].verify(shards, spans[:, 1], spans[:, 3])
+        return table
+
+    def _spans(self, name: str) -> Array:
+        """From each shard's starts, a row with a start and the next."""
+        starts = [self.array(shard, name) for shard in range(len(self))]
+        starts = [own[:, :2] if own.ndim > 1 else own for own in starts]
+        return np.concatenate([np.column_stack([own[:-1], own[1:]]) for own in starts])
+
+    @cached_property
+    def _gap_spans(self) -> Array:
+        return self._spans("gap_starts")
+
+    @cached_property
+    def _list_spans(self) -> Array:
+        return self._spans("list_starts")
 
     @cached_property
     def field_spans(self) -> Array:
         """The first position of each field number's words, and the position after its last."""
-        starts = [self.array(shard, "field_starts") for shard in range(len(self))]
-        return np.concatenate([np.column_stack([own[:-1], own[1:] - 1]) for own in starts])
+        return self._spans("field_starts") - np.array([0, 1])
 
     @cached_property
     def doc_words(self) -> Array:

@@ -63,7 +63,8 @@ def text_of(shards: Shards, field: int) -> Text:
     first, end = shards.field_spans[field].tolist()
     spans = np.empty((end - first + 1, 2), np.int64)  # the closing token carries the last gap
     text = np.empty(12 * len(spans), np.uint8)
-    while (size := _restore(shards.text, field, text, spans)) > len(text):
+    table = shards.text_at(np.array([field << 32]))
+    while (size := _restore(table, field, text, spans)) > len(text):
         text = np.empty(size, np.uint8)
     return Text(str(text[:size].data, "utf-8"), first, spans[:-1])
 

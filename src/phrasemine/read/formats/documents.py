@@ -77,15 +77,18 @@ def _read(batch: list[tuple[int, str, Reader, bytes | str]]) -> list[tuple[int, 
     return results
 
 
-def read_documents(files: list[File]) -> Iterator[tuple[File, str, Record | str]]:
+def read_documents(
+    files: list[File], *, use_processes: bool
+) -> Iterator[tuple[File, str, Record | str]]:
     """Each document's file and id, and its record or why it cannot be read."""
     with contextlib.ExitStack() as stack:
         mapping: Callable[..., Iterator[list[tuple[int, str, Record | str]]]] = map
-        if sum(_seconds(READERS[file.kind], file.size) for file in files) > _WORTH_PROCESSES:
+        seconds = sum(_seconds(READERS[file.kind], file.size) for file in files)
+        if use_processes and seconds > _WORTH_PROCESSES:
             # The readers hold the GIL. Unlike the standard pools, loky needs no __main__ guard.
             from loky import ProcessPoolExecutor
 
             processes = stack.enter_context(ProcessPoolExecutor(threads.cores()))
-            mapping = functools.partial(threads.in_order, processes.submit)
+            mapping = functools.partial(threads.in_order, processes.submit, width=threads.cores())
         for batch in mapping(_read, _batches(files)):
             yield from ((files[number], name, record) for number, name, record in batch)

@@ -15,8 +15,8 @@ _BATCH_ROWS = 20_000
 
 def parquet_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(file.name).resolve()
-        if path.suffix.lower() != ".parquet" or not path.is_file():  # Polars has to seek in it
+        path = file.path
+        if path is None or path.suffix.lower() != ".parquet":  # Polars has to seek in it
             with (path := Path(folder, "copy")).open("wb") as copy:
                 copy.writelines(file.blocks())
         rows = pl.scan_parquet(path, glob=False)
