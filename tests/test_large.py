@@ -9,7 +9,8 @@ from test_updates import answers
 
 import phrasemine as pm
 from phrasemine import memory
-from phrasemine.indexing import pipeline
+from phrasemine.counts import lists
+from phrasemine.indexing import encode, pipeline
 from phrasemine.indexing.count import parts_of
 from phrasemine.store import blocks, pack, shards
 from phrasemine.trie import Level, phrase_of, trie_of
@@ -64,8 +65,8 @@ def test_damage_to_any_block_gives_an_error_or_the_right_answer(tmp_path, monkey
     records, words = oracle.random_records(2, 120, 60), oracle.made_up_words(60)
 
     def ask(index):
-        query = f'"{words[30]} {words[0]}" OR "{words[0]} {words[31]}" OR {words[40]}'
-        tables = [index.top(query, evidence="none", examples=True), index.context(words[35])]
+        query = f'"{words[30]} {words[0]}" OR "{words[0]} {words[31]}" OR {words[55]}'
+        tables = [index.top(query, evidence="none", k=2, examples=True), index.context(words[58])]
         return [table.rows() for table in [*tables, index.top(query, near="sentence", raw=True)]]
 
     index = pm.build(records, tmp_path, min_docs=2)
@@ -81,3 +82,19 @@ def test_damage_to_any_block_gives_an_error_or_the_right_answer(tmp_path, monkey
             assert stored.path.name in str(error)
             outcomes.add("error")
     assert outcomes == {True, "error"}
+
+
+@settings(max_examples=10)
+@given(st.integers(0, 1000))
+def test_a_dictionary_in_bands_gives_the_same_answers(seed):
+    records = oracle.random_records(seed, 300, 12, 150)
+    records += [record | {"id": f"copy-{record['id']}"} for record in records[:40]]
+    expected = answers(pm.build(records, min_docs=2))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(shards, "_ONE_BAND", 0)
+        patch.setattr(shards, "_LEAST_BAND_BITS", 8)
+        patch.setattr(lists, "_BAND_WORDS", 0)
+        patch.setattr(encode, "_SWEPT_PHRASES", 0)
+        for module in (encode, lists):
+            patch.setattr(module, "COMMON_PHRASES", 50)
+        assert answers(pm.build(records, min_docs=2)) == expected

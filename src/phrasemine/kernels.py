@@ -24,6 +24,7 @@ Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 GOLDEN = -0x61C8864680B583EB  # 2**64 / phi as a signed integer: spreads keys over a hash table
+VECTOR = 64
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _BYTE, _INT32, _INT64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 
@@ -126,6 +127,22 @@ def _mix(typing: Any, value: Any, factor: Any, added: Any) -> Any:
     return types.int64(types.int64, types.int64, types.int64), generate
 
 
+@intrinsic
+def _all_at_most(typing: Any, array: Any, at: Any, limit: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        element = context.get_value_type(array.dtype)
+        vector = ir.VectorType(element, VECTOR)
+        address = _element_address(context, builder, signature, arguments)
+        values = builder.load(builder.bitcast(address, vector.as_pointer()), align=1)
+        bound = context.cast(builder, arguments[2], types.int64, array.dtype)
+        bounds = builder.insert_element(vector(None), bound, _INT32(0))
+        bounds = builder.shuffle_vector(bounds, bounds, ir.VectorType(_INT32, VECTOR)(None))
+        above = builder.bitcast(builder.icmp_unsigned(">", values, bounds), ir.IntType(VECTOR))
+        return builder.icmp_unsigned("==", above, ir.IntType(VECTOR)(0))
+
+    return types.boolean(array, types.int64, types.int64), generate
+
+
 # Casts. An unsigned offset spares Numba's test for a negative index.
 signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 unsigned: Callable[[Any], int] = np.uint64  # type: ignore[assignment]
@@ -135,6 +152,8 @@ mix: Callable[[int, int, int], int] = _mix
 load_eight: Callable[[Array, int], int] = _load_eight
 # Start fetching the element at a flat offset. An offset out of range does no harm.
 prefetch: Callable[[Array, int], None] = _prefetch
+# Whether none of the VECTOR counts from an offset on exceeds a limit.
+all_at_most: Callable[[Array, int, int], bool] = _all_at_most
 count_ones: Callable[[int], int] = _count_ones
 trailing_zeros: Callable[[int], int] = _trailing_zeros
 

@@ -3,6 +3,8 @@
 import contextlib
 import re
 import tempfile
+import weakref
+from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,7 @@ from phrasemine.errors import PhrasemineError
 PROGRAM_BYTES = 250_000_000  # Python, the libraries and the compiled kernels
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) *([kmgt]?)i?b?", re.IGNORECASE)
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_spare: deque[NDArray[np.uint8]] = deque(maxlen=4)
 
 Zeros = Callable[[Any, type[np.generic]], NDArray[Any]]
 
@@ -54,3 +57,18 @@ def zeros_on_disk(folder: Path | None, shape: Any, kind: type[np.generic]) -> ND
             file.write(bytes(min(1 << 22, size + 1 - start)))
         file.flush()
         return np.asarray(np.memmap(file, np.uint8, "r+"))[:size].view(kind).reshape(shape)
+
+
+def reused(size: int) -> NDArray[np.uint8]:
+    """Bytes of any content. Fresh pages for a large array cost more than a query's counting."""
+    with contextlib.suppress(IndexError):
+        while len(buffer := _spare.pop()) < size:
+            pass
+        return _leased(buffer, size)
+    return _leased(np.empty(size, np.uint8), size)
+
+
+def _leased(buffer: NDArray[np.uint8], size: int) -> NDArray[np.uint8]:
+    lease = np.frombuffer(buffer.data, np.uint8, size)  # every view of it keeps it alive
+    weakref.finalize(lease, _spare.append, buffer)
+    return lease

@@ -218,7 +218,9 @@ def walk(
             fits = places[use] == place + one
             term = joined[place + length * unsigned(fits)] * fits
             found[asked], places[asked] = found[use - one] | found[use] & COPIED, place
-            prefetch(children, 3 * _slot(children, found[use - one] & PHRASE, term) * (term != 0))
+            cell = 3 * _slot(children, found[use - one] & PHRASE, term) * (term != 0)
+            prefetch(children, cell)
+            prefetch(children, cell + 5)
             asked += unsigned(term != 0)
         for use in range(shorter_end, asked):
             place, parent = places[use], signed(found[use])

@@ -6,23 +6,17 @@ beat in the slice cannot win: they score at least as high, and ties go their way
 
 import numpy as np
 
-from phrasemine.kernels import Array, kernel
-
-_BLOCK = 64
+from phrasemine.kernels import VECTOR, Array, all_at_most, kernel
 
 
 @kernel
 def _contenders(counts: Array, k: int, tally: Array, kept: Array) -> int:
     """`floor` is the k-th highest count so far, and `above` of those seen exceed it."""
     size = floor = above = 0
-    for first in range(0, len(counts), _BLOCK):
-        block = counts[first : first + _BLOCK]
-        if len(block) == _BLOCK:
-            highest = block[0]
-            for at in range(_BLOCK):
-                highest = max(highest, block[at])
-            if highest <= floor:
-                continue
+    for first in range(0, len(counts), VECTOR):
+        if first + VECTOR <= len(counts) and all_at_most(counts, first, floor):
+            continue
+        block = counts[first : first + VECTOR]
         for at in range(len(block)):
             if block[at] > floor:
                 kept[size] = first + at

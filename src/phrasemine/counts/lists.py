@@ -1,9 +1,15 @@
 """How many documents of a slice hold each phrase, from their forward lists."""
 
+import functools
+import operator
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from phrasemine import threads
-from phrasemine.kernels import Array, inlined, kernel, prefetch, unsigned
+from phrasemine.kernels import Array, inlined, kernel, lower_bound, prefetch, unsigned
+from phrasemine.memory import reused
 from phrasemine.store import shards as store
 from phrasemine.store.shards import COMMON_PHRASES
 from phrasemine.store.snapshot import Snapshot
@@ -11,6 +17,7 @@ from phrasemine.store.snapshot import Snapshot
 _MOST_AT_ONCE = (1 << 16) - 1  # documents that 16-bit counters can take
 _THREADED_WORDS = 200_000  # from here on a second thread saves more than it costs
 _SHARE_WORDS = 500_000
+_BAND_WORDS = 8
 _AHEAD = 2
 
 # Once glibc has freed a block this large, it keeps smaller ones for reuse. Otherwise each query's
@@ -46,26 +53,98 @@ def _count(table: Array, docs: Array, rare: bool, counts: Array) -> None:
             _add_lists(store.common_of(table, shard), starts, at, ahead, counts)
 
 
+@kernel
+def _count_bands(
+    table: Array, docs: Array, bands: tuple[int, int, int], lists: Array, counts: Array
+) -> None:
+    """Set the counts of a range of ids, in steps of a band, from the rare lists.
+
+    `lists` is room for a row (shard, cursor, end, row of counts) for each part of a list.
+    """
+    first, end, step = bands
+    shard = size = 0
+    for doc in docs:
+        while doc >= store.first_doc(table, shard + 1):
+            shard += 1
+        starts, at = (
+            store.list_starts_of(table, shard),
+            4 * (doc - store.first_doc(table, shard)) + 1,
+        )
+        for part in range(2):
+            start, stop = starts[at + 2 * part], starts[at + 2 * part + 2]
+            cursor = start + (
+                lower_bound(store.rare_of(table, shard)[start:stop], first) if first else 0
+            )
+            lists[size, 0], lists[size, 1], lists[size, 2] = shard, cursor, stop
+            lists[size, 3] = min(part, len(counts) - 1)
+            size += cursor < stop
+    for low in range(first, end, step):
+        high = min(low + step, end)
+        for row in range(len(counts)):
+            for phrase in range(unsigned(low), unsigned(high)):
+                counts[unsigned(row), phrase] = 0
+        for number in range(size):
+            ahead = min(number + 3 * _AHEAD, size - 1)
+            for line in range(3):
+                prefetch(store.rare_of(table, lists[ahead, 0]), lists[ahead, 1] + 16 * line)
+            entries, own = (
+                store.rare_of(table, lists[number, 0]),
+                counts[unsigned(lists[number, 3])],
+            )
+            entry, last = unsigned(lists[number, 1]), unsigned(lists[number, 2])
+            while entry < last and entries[entry] < high:
+                own[entries[entry]] += np.uint16(1)
+                entry += unsigned(1)
+            lists[number, 1] = entry
+
+
+def _rare_counts(
+    table: Array, docs: Array, n_phrases: int, parts: int, doc_words: float
+) -> tuple[Array, list[Callable[[], None]]]:
+    """Counters, and the jobs that fill them in: by bands, unless those would hold too little."""
+    step = 1 << store.band_bits(n_phrases)
+    if n_phrases <= step or doc_words < _BAND_WORDS * n_phrases / step:
+        counts = np.zeros((parts, n_phrases), np.uint16)
+        return counts, [functools.partial(_count, table, docs, True, counts)]
+    counts = reused(2 * parts * n_phrases).view(np.uint16).reshape(parts, n_phrases)
+    # The commoner bands have the more entries, and the rarer ones as many counters to clear.
+    cuts = (
+        (np.linspace(0, 1, threads.cores() + 1) ** 0.6 * n_phrases // step * step)
+        .astype(int)
+        .tolist()
+    )
+    rooms = np.empty((len(cuts), 2 * len(docs) + 1, 4), np.int64)
+    return counts, [
+        functools.partial(_count_bands, table, docs, (first, end, step), room, counts)
+        for first, end, room in zip(cuts[:-1], [*cuts[1:-1], n_phrases], rooms, strict=False)
+    ]
+
+
 def _count_docs(snapshot: Snapshot, docs: Array, parts: int) -> Array:
-    """This thread counts the rare phrases. Others share the common ones, whose counters are few."""
+    """Threads share the rare phrases by bands, and the few common ones by documents."""
     table, n_phrases = snapshot.shards.lists_of(docs), len(snapshot.trie.docs)
     if len(docs) > _MOST_AT_ONCE:
         halves = np.array_split(docs, 2)
         return np.add(*(_count_docs(snapshot, half, parts) for half in halves), dtype=np.uint32)
     n_common = min(n_phrases, COMMON_PHRASES)
 
-    def count(some: Array | None) -> Array:
-        counts = np.zeros((parts, n_phrases if some is None else n_common), np.uint16)
-        _count(table, docs if some is None else some, some is None, counts)
+    def count_common(some: Array) -> Array:
+        counts = np.zeros((parts, n_common), np.uint16)
+        _count(table, some, False, counts)
         return counts
 
-    words = len(docs) * snapshot.n_words // snapshot.n_docs
+    doc_words = snapshot.n_words / snapshot.n_docs
+    words = int(len(docs) * doc_words)
     size = len(docs) // min(3 * threads.cores(), 1 + words // _SHARE_WORDS) + 1
-    shares = [None, *(docs[at : at + size] for at in range(0, len(docs), size))]
-    results = threads.spread(count, shares) if words > _THREADED_WORDS else map(count, shares)
-    total = next(results)
-    for common in results:
-        total[:, n_phrases - n_common :] += common
+    total, rare = _rare_counts(table, docs, n_phrases, parts, doc_words)
+    shares = (
+        functools.partial(count_common, docs[at : at + size]) for at in range(0, len(docs), size)
+    )
+    jobs: list[Callable[[], Any]] = [*rare[:1], *shares, *rare[1:]]
+    is_worth_threads = words > _THREADED_WORDS or len(rare) > 1
+    for common in list((threads.spread if is_worth_threads else map)(operator.call, jobs)):
+        if common is not None:
+            total[:, n_phrases - n_common :] += common
     return total
 
 

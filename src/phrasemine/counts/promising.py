@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from phrasemine import threads
 from phrasemine.kernels import Array, kernel
 
 LEAST_LIFT = 1.2  # the slice's share of a phrase, over the background's
+_PART = 1 << 20
 
 
 @kernel
@@ -32,5 +34,11 @@ def promising(
     slack = max(0, 1 - 20 * n * unit)  # Pearson overrates the few uses of a small slice
     rule = [n * unit, m / stretch * unit, (1 - 1 / stretch) * unit, unit, slack, 0.85 * gate, least]
     passes = np.empty(len(counts), np.bool_)
-    _promising(counts, totals, np.array(rule, np.float32), passes)
-    return passes.nonzero()[0]
+    single = np.array(rule, np.float32)
+
+    def passing(first: int) -> Array:
+        part = slice(first, first + _PART)
+        _promising(counts[part], totals[part], single, passes[part])
+        return passes[part].nonzero()[0] + first
+
+    return np.concatenate(list(threads.spread(passing, range(0, len(counts) + 1, _PART))))

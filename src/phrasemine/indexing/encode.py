@@ -22,6 +22,30 @@ _SWEPT_PHRASES = 1 << 21  # above so many, clearing every mark takes longer than
 
 
 @kernel
+def _sort_into_bands(
+    rare: Array, list_starts: Array, bits: int, cursors: Array, room: Array
+) -> None:
+    """A counting sort of each part of each rare list."""
+    for part in range(2 * len(list_starts) - 2):
+        start, end = (
+            list_starts[part >> 1, 1 + 2 * (part & 1)],
+            list_starts[part + 1 >> 1, 3 - 2 * (part & 1)],
+        )
+        if end - start > 1:
+            for band in range(len(cursors)):
+                cursors[band] = 0
+            for at in range(unsigned(end - start)):
+                room[at] = rare[unsigned(start) + at]
+                cursors[unsigned(room[at] >> bits)] += 1
+            for band in range(len(cursors)):
+                cursors[band], start = start, start + cursors[band]
+            for at in range(unsigned(end - list_starts[part >> 1, 1 + 2 * (part & 1)])):
+                own = unsigned(room[at] >> bits)
+                rare[unsigned(cursors[own])] = room[at]
+                cursors[own] += 1
+
+
+@kernel
 def _encode(
     table: Array,
     copied: Array,
@@ -30,6 +54,7 @@ def _encode(
     max_words: int,
     space: Array,
     last_holder: Array,
+    firsts: tuple[int, int],
     lists: tuple[Array, Array, Array],
     copies: Array,
 ) -> int:
@@ -40,17 +65,17 @@ def _encode(
     term_of, found = store.term_map_of(table, 0), space[0]
     n_docs = len(list_starts) - 1
     per_doc = (len(field_starts) - 1) // n_docs
-    first_common = max(0, len(last_holder) - COMMON_PHRASES)
+    first_common, first_swept = firsts
     n_common = n_rare = n_copies = cleared = unsigned(0)
     for doc in range(n_docs):
         span = (field_starts[doc * per_doc], field_starts[(doc + 1) * per_doc])
         size = unsigned(walk(tokens, copied, span, term_of, of_term, children, max_words, space))
         stamp = doc % 255 + 1  # one byte a phrase, so that they fit the processor's cache
         if stamp == 1:
-            swept = last_holder[first_common * (len(last_holder) > _SWEPT_PHRASES) :]
+            swept = last_holder[first_swept:]
             for phrase in range(len(swept)):
                 swept[phrase] = 0
-            for entry in range(cleared, n_rare if len(swept) < len(last_holder) else cleared):
+            for entry in range(cleared, n_rare if first_swept else cleared):
                 last_holder[rare[entry]] = 0
             cleared = n_rare
         for part in range(2):
@@ -85,17 +110,24 @@ def encode_shard(
     common, rare, copies = (np.empty(most, kind) for kind in (np.uint16, np.uint32, np.uint32))
     list_starts = np.zeros((len(doc_starts), 4), np.int64)
     copied.flags.writeable = False  # as it will be when stored, so that one compiled walk serves
+    n_phrases, space = len(phrases["length"]), walk_space(np.diff(doc_starts).max(), max_words)
+    first_common = max(0, n_phrases - COMMON_PHRASES)
     n_copies = _encode(
         shard.words,
         copied,
         phrases["of_term"],
         phrases["children"],
         max_words,
-        walk_space(np.diff(doc_starts).max(), max_words),
-        np.zeros(len(phrases["length"]), np.uint8),
+        space,
+        np.zeros(n_phrases, np.uint8),
+        (first_common, first_common * (n_phrases > _SWEPT_PHRASES)),
         (common, rare, list_starts),
         copies,
     )
+    if n_phrases >> (bits := store.band_bits(n_phrases)):
+        _sort_into_bands(
+            rare, list_starts, bits, np.empty((n_phrases >> bits) + 1, np.int64), space[0]
+        )
     arrays = {
         "common": common[: list_starts[-1, 0]],
         "rare": rare[: list_starts[-1, 1]],

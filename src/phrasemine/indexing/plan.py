@@ -57,7 +57,8 @@ class Budget:
 
     def shard_bytes(self, read_so_far: int = 0) -> int:
         """Small shards fit the processor's cache. They grow so that there are never very many."""
-        return self.units(32, min(max(_USUAL_SHARD, read_so_far // 24), _LARGEST_SHARD))
+        grown = max(_USUAL_SHARD, min(read_so_far // 24, 2 * _USUAL_SHARD), read_so_far // 96)
+        return self.units(32, min(grown, _LARGEST_SHARD))
 
     def range_uses(self, n_words: int, max_words: int) -> int:
         return self.units(24 * max_words, max(_USUAL_RANGE, n_words // 512))

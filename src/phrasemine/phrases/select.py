@@ -7,7 +7,7 @@ row as a variant, or becomes a row. What counts cannot decide, a sample of its u
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -80,7 +80,8 @@ class Selection:
         """`holders` tells about how many of the slice's documents hold a phrase."""
         self._wishes, self._queue, self._sampler, self._echo = wishes, queue, sampler, echo
         self._rate, self._holders, self._traits = rate, holders, snapshot.vocabulary.traits.data
-        self._vocabulary = vocabulary = snapshot.vocabulary
+        vocabulary = snapshot.vocabulary
+        self._term = lru_cache(None)(vocabulary.terms.__getitem__)
         self._complete = partial(complete, traits=vocabulary.traits, classes=vocabulary.classes)
         self.rows: list[Row] = []
         self.left_out: list[LeftOut] = []
@@ -176,7 +177,7 @@ class Selection:
         differing = [pair for pair in zip(terms, other, strict=True) if pair[0] != pair[1]]
         if len(differing) != 1:
             return False
-        one, two = (self._vocabulary.terms[term] for term in differing[0])
+        one, two = self._term(differing[0][0]), self._term(differing[0][1])
         alike = one[:2] == two[:2] and one[-1] == two[-1] and abs(len(one) - len(two)) <= 1
         return alike and len(one) >= 6 and one.isalpha() and set(one) == set(two)
 

@@ -27,7 +27,8 @@ from phrasemine.text import marks
 Pattern = list[tuple[int, int, int]]
 _FIRST_TERM, _END_TERM, _BARRIER = range(3)
 _AHEAD = 16
-_FIELD_COST = 8  # looking up one field takes as long as reading so many positions
+_FIELD_COST = 3  # looking up one field takes as long as reading so many positions
+_FIELDS_PER_POSITION = 12  # and reading one position as long as checking so many fields' ranks
 
 
 class Scope(NamedTuple):
@@ -83,7 +84,11 @@ def _by_positions(
 ) -> int:
     ranks, first_field = store.field_ranks_of(table, shard), store.first_field(table, shard)
     size = unsigned(0)
-    for at in positions:
+    for use in range(len(positions)):
+        prefetch(
+            ranks, 2 * (signed(positions[unsigned(min(use + 2 * _AHEAD, len(positions) - 1))]) >> 6)
+        )
+        at = positions[unsigned(use)]
         field = first_field + store.field_at(ranks, signed(at))
         places[size] = field << 32 | at
         size += unsigned(len(priorities) == 0 or priorities[unsigned(field)] < limit)
@@ -93,11 +98,26 @@ def _by_positions(
 @inlined
 def _by_fields(table: Array, shard: int, positions: Array, fields: Array, places: Array) -> int:
     starts, first_field = store.field_starts_of(table, shard), store.first_field(table, shard)
-    size = 0
+    size, last = 0, len(positions) - 1
+    if last < 0:
+        return 0
+    if len(positions) < 32 * len(fields):
+        for use in range(0, len(positions), 16):
+            prefetch(positions, use)
+    # No branch here depends on the data, so the searches overlap. Fields with no use drop out.
     for field in fields:
-        use = lower_bound(positions, starts[field - first_field])
+        use = min(lower_bound(positions, starts[unsigned(field - first_field)]), last)
+        at = positions[unsigned(use)]
+        fields[unsigned(size)] = field << 32 | use
+        size += (starts[unsigned(field - first_field)] <= at) & (
+            at < starts[unsigned(field - first_field + 1)]
+        )
+    holders, size = fields[:size], 0
+    for holder in holders:
+        field, use = holder >> 32, holder & POSITION
         while use < len(positions) and positions[use] < starts[field - first_field + 1]:
             places[size] = field << 32 | positions[use]
+            prefetch(store.tokens_of(table, shard), signed(positions[use]))
             size, use = size + 1, use + 1
     return size
 
@@ -137,7 +157,7 @@ def _find(
     `bounds` comes with the anchor's positions in each shard.
     """
     n_fields = few = len(places) // _FIELD_COST
-    if 0 < len(scope.fields) < 2 * len(places):
+    if 0 < len(scope.fields) < _FIELDS_PER_POSITION * len(places):
         n_fields = 0
         for number in range(len(scope.fields)):
             scope.chosen[n_fields] = scope.fields[number]
@@ -146,7 +166,9 @@ def _find(
     for shard in range(len(bounds)):
         positions = store.positions_of(table, shard)[bounds[shard, 0] : bounds[shard, 1]]
         if n_fields < few:
-            last = lower_bound(scope.chosen[:n_fields], store.first_field(table, shard + 1))
+            last = first + lower_bound(
+                scope.chosen[first:n_fields], store.first_field(table, shard + 1)
+            )
             found = _by_fields(table, shard, positions, scope.chosen[first:last], places[size:])
             first = last
         else:

@@ -16,6 +16,13 @@ from phrasemine.store.pack import Pack
 
 POSITION = (1 << 32) - 1
 COMMON_PHRASES = 1 << 16  # the commonest phrases are listed in 16 bits
+_ONE_BAND, _LEAST_BAND_BITS = 1 << 20, 18
+
+
+def band_bits(n_phrases: int) -> int:
+    """A rare list ascends by its ids shifted this far, so that a band's counters fit the cache."""
+    return max(_LEAST_BAND_BITS, n_phrases.bit_length() - 6) if n_phrases > _ONE_BAND else 31
+
 
 _SLOTS: dict[str, type[np.generic]] = {
     "tokens": np.uint32,
