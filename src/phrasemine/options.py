@@ -109,3 +109,18 @@ Memory = Annotated[
 ]
 Scheduler = Annotated[str | None, Option("run on Dask, as in tcp://host:8786", "ADDRESS")]
 Force = Annotated[bool, Option("replace an index that is there")]
+
+Start = Annotated[
+    str | None, Option("a word or phrase (default: list words to start from)", "PHRASE")
+]
+Depth = Annotated[int, Option("levels of the tree to show", "N", int)]
+Share = Annotated[
+    float,
+    Option("pass over a phrase if a longer one has more than this of its uses", "SHARE", float),
+]
+Export = Annotated[Any, Option("write every edge to a .csv, .jsonl or .parquet file", "FILE")]
+Sort = Annotated[str, Option("by document, or by the words on one side", "id|left|right")]
+Show = Annotated[Names, Option("a field to show beside each row", "FIELD", repeats=True)]
+Alone = Annotated[bool, Option("only the uses that are in none of the phrases that browse lists")]
+Page = Annotated[int, Option("which k rows to show; a page has 20 unless -k says", "N", int)]
+Document = Annotated[str | int, Option("a document's id", "ID")]

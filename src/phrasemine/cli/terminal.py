@@ -62,6 +62,10 @@ def table_text(table: "pl.DataFrame", *, fit: bool = False) -> str:
         return harmless(" ".join(cell_text(name, value).split()))
 
     columns = {c.name: [harmless(c.name), *(cell(c.name, v) for v in c.to_list())] for c in table}
+    if {"depth", "parent", "phrase"} <= columns.keys():  # a tree
+        indents = ["", *("    " * (depth - 1) for depth in table["depth"])]
+        columns["phrase"] = list(map(str.__add__, indents, columns["phrase"]))
+        del columns["depth"], columns["parent"]
     texts = [column.name for column in table if not column.dtype.is_numeric()]
     widths = {name: max(map(cell_len, column)) for name, column in columns.items()}
     if fit and sys.stdout.isatty():

@@ -4,12 +4,14 @@ A frequent phrase's uses are split by the next term, and only what is still freq
 again. That is Apriori pruning and a cut-off suffix sort in one.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from phrasemine.kernels import Array, kernel, prefetch, signed, unsigned
 from phrasemine.trie import Level
 
-_PARENT, _TERM, _DOCS, _USES, _START = range(5)  # columns of a group
+PARENT, TERM, DOCS, USES, START = range(5)  # columns of a group
 _SEEN, _HOLDERS, _LAST_DOC, _CURSOR = range(4)  # columns of a term's tally
 _AHEAD = 12
 
@@ -20,7 +22,7 @@ def _split(
     column: int,
     groups: Array,
     members: Array,
-    rule: tuple[int, int],
+    rule: tuple[int, int, bool],
     tally: Array,
     work: Array,
     children: Array,
@@ -29,14 +31,15 @@ def _split(
     """Split each group of records by a column's term, and return the number of children.
 
     A child is kept when the tally's column `rule[0]` reaches `rule[1]`. A group's members ascend
-    by document, and so do a child's. The tally is zero before and after.
+    by document, and so do a child's. The tally is zero before and after. The children's members go
+    to `grouped` if `rule[2]` says so.
     """
-    measure, least = rule
+    measure, least, regroup = rule
     following, distinct = work[0], work[1]
     n_children = kept = 0
     spare = len(grouped) - 1  # takes the members that no child keeps, which saves a branch
     for group in range(len(groups)):
-        start, size = unsigned(groups[group, _START]), unsigned(groups[group, _USES])
+        start, size = unsigned(groups[group, START]), unsigned(groups[group, USES])
         n_distinct = unsigned(0)
         for use in range(size):
             prefetch(records, signed(members[start + use + unsigned(_AHEAD)]) * records.shape[1])
@@ -52,14 +55,14 @@ def _split(
             term = distinct[place]
             tally[term, _CURSOR] = spare
             if tally[term, measure] >= least and term != 0:
-                children[n_children, _PARENT], children[n_children, _TERM] = group, term
-                children[n_children, _DOCS] = tally[term, _HOLDERS]
-                children[n_children, _USES] = tally[term, _SEEN]
-                children[n_children, _START] = tally[term, _CURSOR] = kept
+                children[n_children, PARENT], children[n_children, TERM] = group, term
+                children[n_children, DOCS] = tally[term, _HOLDERS]
+                children[n_children, USES] = tally[term, _SEEN]
+                children[n_children, START] = tally[term, _CURSOR] = kept
                 kept += tally[term, _SEEN]
                 n_children += 1
             tally[term, _SEEN] = tally[term, _HOLDERS] = tally[term, _LAST_DOC] = 0
-        if n_children > first_child and column + 1 < records.shape[1]:
+        if n_children > first_child and regroup:
             for use in range(size):
                 cursor = tally[following[use], _CURSOR]
                 grouped[cursor] = members[start + use]
@@ -67,27 +70,59 @@ def _split(
     return n_children
 
 
+class Groups(NamedTuple):
+    """Phrases with their uses: a row for each, whose START and USES give its part of `members`."""
+
+    rows: Array
+    members: Array  # numbers of records, and a few more to read ahead into
+
+    def only(self, chosen: Array) -> "Groups":
+        return Groups(self.rows.compress(chosen, axis=0), self.members)
+
+    @property
+    def firsts(self) -> Array:
+        return self.members[self.rows[:, START]]
+
+
+def consecutive(sizes: Array) -> Groups:
+    rows = np.zeros((len(sizes), 5), np.int64)
+    rows[:, USES], rows[1:, START] = sizes, np.cumsum(sizes)[:-1]
+    return Groups(rows, np.arange(sizes.sum() + _AHEAD + 1, dtype=np.uint32))
+
+
+class Miner:
+    """`records` has a row (document, terms...) for each use. A term of 0 extends no phrase.
+
+    A phrase is frequent with `least` documents, or uses. One thread may use a miner.
+    """
+
+    def __init__(self, records: Array, n_terms: int, least: int, *, by_uses: bool) -> None:
+        self._records, self._least, self._measure = records, least, _SEEN if by_uses else _HOLDERS
+        self._tally = np.zeros((n_terms, 4), np.uint32)
+        self._work = np.empty((2, len(records) + 1), np.uint32)
+
+    def split(self, groups: Groups, column: int, *, regroup: bool = True) -> Groups:
+        """The frequent extensions of each group by a column's term, in the groups' order."""
+        size = int(groups.rows[:, USES].sum())
+        children = np.empty((size // self._least, 5), np.int64)
+        grouped = np.empty(size * regroup + _AHEAD + 1, np.uint32)
+        rule = (self._measure, self._least, regroup)
+        found = _split(
+            self._records, column, *groups, rule, self._tally, self._work, children, grouped
+        )
+        return Groups(children[:found], grouped)
+
+
 def mine(
     records: Array, sizes: Array, n_terms: int, least: int, *, by_uses: bool = False
 ) -> list[Level]:
-    """A level for each column of terms in `records`; the first level's parents are the groups.
-
-    `records` has a row (document, next terms...) for each use, in consecutive groups of the given
-    sizes. A term of 0 ends a row. A phrase is frequent with `least` documents, or uses.
-    """
-    groups = np.zeros((len(sizes), 5), np.int64)
-    groups[:, _USES], groups[1:, _START] = sizes, np.cumsum(sizes)[:-1]
-    members = np.arange(len(records) + _AHEAD + 1, dtype=np.uint32)
-    grouped = np.zeros_like(members)
-    tally = np.zeros((n_terms, 4), np.uint32)
-    work = np.empty((2, sizes.max(initial=0) + 1), np.uint32)
-    children = np.empty((len(records) // least, 5), np.int64)
-    rule = (_SEEN if by_uses else _HOLDERS, least)
+    """A level for each column of terms. The first one's parents are consecutive groups."""
+    miner, groups = Miner(records, n_terms, least, by_uses=by_uses), consecutive(sizes)
     levels = []
     for column in range(1, records.shape[1]):
-        found = _split(records, column, groups, members, rule, tally, work, children, grouped)
-        order = np.argsort(children[:found, _PARENT] << 32 | children[:found, _TERM])
-        groups = children.take(order, axis=0)
-        levels.append(Level(*groups[:, :_START].T))
-        members, grouped = grouped, members
+        rows, members = miner.split(groups, column, regroup=column + 1 < records.shape[1])
+        groups = Groups(
+            rows.take(np.argsort(rows[:, PARENT] << 32 | rows[:, TERM]), axis=0), members
+        )
+        levels.append(Level(*groups.rows[:, :START].T))
     return levels

@@ -11,7 +11,7 @@ from phrasemine.kernels import Array, offsets_of
 from phrasemine.store.pack import Pack, table_bytes, write_pack
 from phrasemine.store.strings import string_arrays
 from phrasemine.text import languages
-from phrasemine.text.lexicon import lexicon_of
+from phrasemine.text.lexicon import lexicon_of, may_be_function_word
 
 TERM_BYTES = 120  # while terms are sorted
 
@@ -81,7 +81,9 @@ def write_vocabulary(
     """The pack, and the language, which is detected unless it is given."""
     (terms, shown), uses = merged.table("terms"), merged["uses"]
     language = language or _language_of(terms, uses)
-    frequent = np.flatnonzero(uses[1:] >= least_uses) + 1
+    frequent = (
+        np.flatnonzero(((uses >= least_uses) | may_be_function_word(terms, language))[1:]) + 1
+    )
     lexicon = lexicon_of(terms, uses, merged["capital_uses"], frequent, language)
     arrays = {
         **string_arrays("terms", terms),

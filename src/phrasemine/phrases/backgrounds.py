@@ -10,9 +10,8 @@ from phrasemine.phrases.sides import Sides
 from phrasemine.query.places import originals, places_of
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import lexicon, marks
+from phrasemine.text.languages import RAREST, general_shares
 from phrasemine.trie import NONE, phrases_of
-
-_RAREST = 1e-8  # the least frequency that wordfreq lists
 
 
 class Background(Protocol):
@@ -83,21 +82,16 @@ class OtherIndex:
 
 class Language:
     name, has_phrases = "general word frequencies", False
-    words = 1 / _RAREST
+    words = 1 / RAREST
 
     def __init__(self, sides: Sides) -> None:
-        import wordfreq
-
-        self._sides = sides
-        language = {"no": "nb", "hr": "sh", "tl": "fil"}.get(
-            sides.snapshot.language, sides.snapshot.language
-        )
-        if language not in wordfreq.available_languages():
+        language = sides.snapshot.language
+        self._sides, self._shares = sides, general_shares(language)
+        if not self._shares:
             raise PhrasemineError(
                 f"There are no general word frequencies for {language!r}. Name a slice, or another "
                 "index as --background."
             )
-        self._shares = wordfreq.get_frequency_dict(language)
 
     def word_shares(self, terms: Array) -> Array:
         """Numbers and clitics, which wordfreq counts otherwise, are as common as they are here."""
@@ -108,7 +102,7 @@ class Language:
             (traits & lexicon.FUNCTION != 0) & (shares == 0)
         )
         own = (sides.scored[sides.snapshot.trie.of_term[terms]] + 0.5) / sides.n
-        return np.where(is_neutral, own, np.maximum(shares, _RAREST))
+        return np.where(is_neutral, own, np.maximum(shares, RAREST))
 
     def uses(self, rows: Array, elsewhere: Array, *, exact: bool) -> Array:
         return np.zeros(len(rows))

@@ -7,11 +7,8 @@ import re
 import numpy as np
 import polars as pl
 
-from phrasemine import notes
 from phrasemine.kernels import Array
-from phrasemine.options import Query
 from phrasemine.query.places import Spans, docs_of, only, originals
-from phrasemine.query.slices import phrase_spans, slice_of
 from phrasemine.store.shards import POSITION
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import text_of
@@ -25,21 +22,6 @@ _TAG = re.compile(
 )
 _SCHEMA = {"id": pl.String, "field": pl.String, "start": pl.Int64, "end": pl.Int64}
 _SCHEMA |= dict.fromkeys(("left", "match", "right"), pl.String)
-
-
-def uses_in_context(
-    snapshot: Snapshot, phrase: str, within: Query | None, words: int, k: int | None
-) -> pl.DataFrame:
-    """The first k uses in the order of their documents' ids, whatever the order of indexing."""
-    spans = phrase_spans(snapshot, phrase)
-    if within is not None:
-        mask = slice_of(snapshot, within).noted().mask
-        spans = only(spans, mask[docs_of(snapshot.shards, spans.starts)])
-    if not len(spans.starts):
-        notes.inform("The phrase is not used there. To look in a slice, pass it as --within.")
-    ids = snapshot.ids.gather(docs_of(snapshot.shards, spans.starts)).to_frame()
-    by_id = pl.arg_sort_by(pl.col("id").str.len_bytes(), "id", maintain_order=True)  # 9 before 10
-    return passages(snapshot, only(spans, ids.select(by_id).to_series().to_numpy()[:k]), words)
 
 
 def first_uses(snapshot: Snapshot, spans: Spans, docs: Array, count: int) -> Spans:

@@ -7,6 +7,7 @@ import polars as pl
 from numpy.lib.stride_tricks import sliding_window_view
 
 from phrasemine import scores
+from phrasemine.counts.streams import stream_sizes, term_stream
 from phrasemine.indexing.count import term_ranges
 from phrasemine.indexing.miner import mine
 from phrasemine.kernels import Array, offsets_of
@@ -23,22 +24,11 @@ SEED_WORDS = 8
 _RANGE_USES, _REACH, _POOL = 500_000, 400, 3
 
 
-def _stream(snapshot: Snapshot, mask: Array) -> tuple[Array, Array]:
-    """The slice's terms, with a 0 after each field and more at the end, and each one's document."""
-    shards, terms = snapshot.shards, []
-    for shard, chosen in enumerate(np.split(mask, shards.doc_starts[1:-1])):
-        if chosen.any():
-            sizes = np.diff(shards.array(shard, "field_starts")[:: shards.fields_per_doc])
-            tokens = shards.array(shard, "tokens")[np.repeat(chosen, sizes)]
-            terms.append(shards.array(shard, "term_of")[tokens & marks.SPELLING])
-    sizes = shards.doc_words[mask] + shards.fields_per_doc
-    docs = np.repeat(np.arange(len(sizes), dtype=np.uint32), sizes)
-    return np.concatenate([*terms, np.zeros(_REACH, np.uint32)]), docs
-
-
 def _seeds(snapshot: Snapshot, mask: Array, length: int) -> Iterator[tuple[Terms, int]]:
     """The runs of so many words that two or more documents share, commonest first."""
-    terms, docs = _stream(snapshot, mask)
+    sizes = stream_sizes(snapshot.shards, mask.nonzero()[0])
+    docs = np.repeat(np.arange(len(sizes), dtype=np.uint32), sizes)
+    terms = np.pad(term_stream(snapshot.shards, mask.nonzero()[0])[0], (0, length))
     following, n_terms = sliding_window_view(terms[1:], length - 1), len(snapshot.vocabulary)
     by_term = np.sort(terms.astype(np.int64) << 32 | np.arange(len(terms))) & 0xFFFFFFFF
     uses = np.bincount(terms, minlength=n_terms)

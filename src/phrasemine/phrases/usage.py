@@ -12,7 +12,7 @@ from phrasemine.kernels import GOLDEN, Array, helper, kernel, mix, signed
 from phrasemine.query.places import Spans, places_of
 from phrasemine.query.positions import scope_of
 from phrasemine.store import shards as store
-from phrasemine.store.shards import POSITION
+from phrasemine.store.shards import POSITION, Shards
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
 from phrasemine.text.terms import tidy
@@ -168,9 +168,13 @@ class Sampler:
         return Spans(place, place + len(usage.terms))
 
     def spelling(self, places: Array, length: int) -> str:
-        """How the phrase at some places is most often written."""
-        table, size = self._snapshot.shards.text_at(places), 200
-        while True:
-            votes, text = np.zeros((2 * len(places), 2), np.int64), np.empty(size + 1, np.uint8)
-            if (size := _write_usual(table, places, length, votes, text)) < len(text):
-                return tidy(str(text[:size].data, "utf-8"))
+        return usual_spelling(self._snapshot.shards, places, length)
+
+
+def usual_spelling(shards: Shards, places: Array, length: int) -> str:
+    """How the phrase at some places is most often written."""
+    table, size = shards.text_at(places), 200
+    while True:
+        votes, text = np.zeros((2 * len(places), 2), np.int64), np.empty(size + 1, np.uint8)
+        if (size := _write_usual(table, places, length, votes, text)) < len(text):
+            return tidy(str(text[:size].data, "utf-8"))

@@ -1,10 +1,12 @@
 """The original text, put together again from the stream's spellings and the stored gaps."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from phrasemine.field_names import unused
 from phrasemine.kernels import Array, inlined, kernel, signed
 from phrasemine.store import shards as store
 from phrasemine.store.shards import Shards
@@ -79,3 +81,15 @@ def documents_of(snapshot: Snapshot, docs: Array) -> pl.DataFrame:
     ids, *fields = (field.column.gather(docs) for field in snapshot.fields.values())
     texts = (texts_of(snapshot, name, docs) for name in snapshot.text_fields)
     return pl.DataFrame([ids, *texts, *fields])
+
+
+def with_fields(
+    snapshot: Snapshot, table: pl.DataFrame, docs: Array, names: Sequence[str]
+) -> pl.DataFrame:
+    """A table with a row for each of some documents, and the named fields after its ids."""
+    stored = [name for name in dict.fromkeys(map(snapshot.field_name, names)) if name != "id"]
+    for name in reversed(stored):
+        field = snapshot.fields.get(name)
+        column = field.column.gather(docs) if field else texts_of(snapshot, name, docs)
+        table = table.clone().insert_column(1, column.alias(unused(name, table.columns)))
+    return table

@@ -1,8 +1,9 @@
 """The collection's terms. Ids follow alphabetical order, and 0 is the empty term."""
 
 import numpy as np
+import polars as pl
 
-from phrasemine.kernels import Array, kernel
+from phrasemine.kernels import Array, kernel, unsigned
 from phrasemine.store.pack import Pack
 from phrasemine.store.strings import Strings
 from phrasemine.text.unspaced import without_spaces
@@ -13,19 +14,25 @@ _APOSTROPHE, _SPACE, _NEWLINE = b"' \n"
 
 @kernel
 def _write_rows(rows: Array, letters: Array, starts: Array, text: Array) -> int:
-    """Write each row of terms as a line, with no space beside a clitic's apostrophe."""
+    """Write each row of terms as a line, with no space beside a clitic's apostrophe.
+
+    Return the size. If it exceeds the room, it is a size that will do.
+    """
     size = 0
     for row in range(len(rows)):
         for column in range(rows.shape[1]):
-            start, end = starts[rows[row, column]], starts[rows[row, column] + 1]
+            term = unsigned(rows[row, column])
+            start, end = starts[term], starts[term + unsigned(1)]
+            if size + end - start + 2 > len(text):
+                return 2 * (size + end - start + 2)
             if start == end:
                 break
             if column and letters[start] != _APOSTROPHE and text[size - 1] != _APOSTROPHE:
                 text[size] = _SPACE
                 size += 1
-            for at in range(start, end):
-                text[size] = letters[at]
-                size += 1
+            for at in range(unsigned(end - start)):
+                text[unsigned(size) + at] = letters[unsigned(start) + at]
+            size += end - start
         text[size] = _NEWLINE
         size += 1
     return size
@@ -54,9 +61,18 @@ class Vocabulary:
         found = list(map(self.ids, terms))
         return tuple(ids[0] for ids in found) if all(found) else ()
 
+    def _lines(self, rows: Array) -> str:
+        letters, starts, size = self._shown.bytes, self._shown.starts, 8 * rows.size
+        while (size := _write_rows(rows, letters, starts, text := np.empty(size, np.uint8))) > len(
+            text
+        ):
+            pass
+        return without_spaces(str(text[:size].data, "utf-8"))
+
     def write(self, rows: Array) -> list[str]:
         """Each row of term ids as a phrase in small letters. A zero ends a row early."""
-        starts = self._shown.starts
-        text = np.empty((starts[rows + 1] - starts[rows]).sum() + rows.size + len(rows), np.uint8)
-        size = _write_rows(rows, self._shown.bytes, starts, text)
-        return without_spaces(str(text[:size].data, "utf-8")).split("\n")[:-1]
+        return self._lines(rows).split("\n")[:-1]
+
+    def column(self, rows: Array) -> pl.Series:
+        """As `write`, and quicker for many."""
+        return pl.Series([self._lines(rows)]).str.split("\n").item()[:-1]

@@ -156,6 +156,13 @@ def _in_another_language(
     return np.where(is_minor, OTHER, NOUN), terms.to_list()
 
 
+def may_be_function_word(terms: pl.Series, language: str) -> Array:
+    """These get their traits however rare they are, so that `min_docs` changes no stop word."""
+    listed = [*languages.function_words(language), *english.REPORTING.split(), "&"]
+    listed += languages.NEGATIONS.get(language, "").split()
+    return (terms.is_in(listed) | terms.str.contains(r"^[\p{Sc}%']|'$")).to_numpy()
+
+
 def lexicon_of(
     terms: pl.Series, uses: Array, capital_uses: Array, frequent: Array, language: str
 ) -> Lexicon:

@@ -4,6 +4,7 @@ import re
 from itertools import chain
 
 import numpy as np
+import polars as pl
 
 from phrasemine.kernels import Array, offsets_of
 from phrasemine.text.characters import UNSPACED_BLOCKS
@@ -14,7 +15,9 @@ _SPACE_BESIDE = re.compile(f"(?<={_LETTER}) | (?={_LETTER})")
 
 
 def without_spaces(phrases: str) -> str:
-    return phrases if phrases.isascii() else _SPACE_BESIDE.sub("", phrases)
+    if phrases.isascii() or not pl.Series([phrases]).str.contains(_LETTER).item():
+        return phrases
+    return _SPACE_BESIDE.sub("", phrases)
 
 
 def inner_breaks(text: Array, starts: Array, ends: Array) -> Array:

@@ -1,0 +1,45 @@
+"""The terms of whole documents, in order."""
+
+import numpy as np
+
+from phrasemine.counts.spans import whole_documents
+from phrasemine.kernels import Array, kernel, signed, unsigned
+from phrasemine.query.places import Spans
+from phrasemine.store import shards as store
+from phrasemine.store.shards import POSITION, Shards
+from phrasemine.text import marks
+
+
+@kernel
+def _read(table: Array, spans: Spans, terms: Array, gaps: Array) -> None:
+    shard, size = signed(0), unsigned(0)
+    for span in range(len(spans.starts)):
+        shard = store.shard_of_field(table, spans.starts[span] >> 32, shard)
+        tokens, term_of = store.tokens_of(table, shard), store.term_map_of(table, shard)
+        for at in range(
+            unsigned(spans.starts[span] & POSITION), unsigned((spans.ends[span] & POSITION) + 1)
+        ):
+            terms[size], gaps[size] = (
+                term_of[tokens[at] & marks.SPELLING],
+                tokens[at] >> marks.GAP_SHIFT,
+            )
+            size += unsigned(1)
+
+
+def stream_sizes(shards: Shards, docs: Array) -> Array:
+    return shards.doc_words[docs] + shards.fields_per_doc
+
+
+def term_stream(shards: Shards, docs: Array) -> tuple[Array, Array]:
+    """Some documents' terms, with a 0 after each field; and the kind of gap before each."""
+    spans, size = whole_documents(shards, docs), stream_sizes(shards, docs).sum()
+    terms, gaps = np.empty(size, np.uint32), np.empty(size, np.uint8)
+    _read(shards.text_at(spans.starts), spans, terms, gaps)
+    return terms, gaps
+
+
+def batches(shards: Shards, docs: Array, words: int = 1 << 20) -> list[Array]:
+    """Some documents, in parts of about so many words."""
+    ends = np.cumsum(stream_sizes(shards, docs))
+    cuts = np.unique(ends.searchsorted(np.arange(words, ends[-1] if len(ends) else 0, words)))
+    return np.split(docs, cuts[cuts > 0])

@@ -1,0 +1,1 @@
+"""The phrase hierarchy of Paynter, Nevill-Manning and Witten, and the text under it."""

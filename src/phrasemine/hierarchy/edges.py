@@ -1,0 +1,202 @@
+"""The whole hierarchy as a table of edges, in two passes over ranges of first words.
+
+The first counts the repeated phrases, and marks each use of those that are kept with a bit for its
+length. The second reads a kept phrase's parents off the marks inside one of its uses.
+"""
+
+import functools
+import io
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from phrasemine import notes, threads
+from phrasemine.errors import PhrasemineError
+from phrasemine.hierarchy.rules import MOST_WORDS, Rules, records_at
+from phrasemine.indexing.count import term_ranges
+from phrasemine.indexing.miner import DOCS, PARENT, START, TERM, USES, Groups, consecutive
+from phrasemine.indexing.plan import Budget
+from phrasemine.kernels import Array, inlined, kernel, offsets_of, unsigned
+from phrasemine.memory import bytes_in, working_bytes
+from phrasemine.query.positions import find
+from phrasemine.store.shards import POSITION
+from phrasemine.text import marks
+
+_USE_BYTES, _USUAL_RANGE = 600, 150_000
+_MOST_PARENTS = MOST_WORDS * (MOST_WORDS + 1) // 2
+_LEFT = MOST_WORDS - 2
+_PHRASES_AT_ONCE = 20_000
+
+
+@kernel
+def _mark(phrases: Groups, bit: int, bits: Array) -> None:
+    for row in phrases.rows:
+        for member in phrases.members[row[START] : row[START] + row[USES]]:
+            bits[member] |= bit
+
+
+@inlined
+def _is_listed(parents: Array, first: int, last: int) -> bool:
+    """Whether a row of terms is among the earlier ones from `first` on."""
+    for earlier in range(first, last):
+        column = 0
+        while column < MOST_WORDS and parents[earlier, column] == parents[last, column]:
+            column += 1
+        if column == MOST_WORDS:
+            return True
+    return False
+
+
+@kernel
+def _find_parents(
+    terms: Array, offsets: Array, kept: Array, parents: Array, children: Array
+) -> int:
+    """Write the kept phrases that each phrase's ends can be cut back to through deleted ones.
+
+    `terms` is cleared past each phrase's length, which is the high bits of its offset in `kept`.
+    """
+    size = 0
+    for phrase in range(len(terms)):
+        start, length, first = offsets[phrase] >> 4, offsets[phrase] & 15, size
+        for column in range(length, MOST_WORDS):
+            terms[phrase, column] = 0
+        passed = 1  # a bit for each offset at which a part one word longer was passed through
+        for words in range(length - 1, 0, -1):
+            reached, passed = passed | passed << 1, 0
+            for at in range(length - words + 1):
+                if not kept[unsigned(start + at)] >> words & 1:
+                    passed |= reached & 1 << at
+                elif reached >> at & 1:
+                    for column in range(MOST_WORDS):
+                        parents[size, column] = terms[phrase, at + column] if column < words else 0
+                    children[size] = phrase
+                    size += not _is_listed(parents, first, size)
+    return size
+
+
+class _Passes:
+    def __init__(self, rules: Rules, budget: Budget, scratch: Path) -> None:
+        self._rules, self._shards, self._scratch = rules, rules.snapshot.shards, scratch
+        shards = self._shards
+        self._starts = offsets_of(
+            np.array([shards.array(n, "field_starts")[-1] for n in range(len(shards))])
+        )
+        self._field_offsets = np.repeat(
+            self._starts[:-1], np.array(shards.sizes) * shards.fields_per_doc
+        )
+        self._kept = budget.zeros(4 * self._starts[-1], scratch)(self._starts[-1], np.uint16)
+
+    def _offsets(self, places: Array) -> Array:
+        """In the stream of all shards."""
+        return self._field_offsets[places >> 32] + (places & POSITION)
+
+    def _places(self, terms: range) -> Array:
+        """Of the terms of a range that are no stop words. Each term's places ascend."""
+        is_wanted = np.pad(~self._rules.is_stop[terms.start : terms.stop], 1)
+        edges = (np.flatnonzero(np.diff(is_wanted)).reshape(-1, 2) + terms.start).tolist()
+        parts = [find(self._rules.snapshot, [(first, end, marks.RUN)]) for first, end in edges]
+        return self._rules.within(np.concatenate([*parts, np.zeros(0, np.int64)]))
+
+    def count(self, terms: range) -> Path:
+        """Mark a range's kept phrases, and save each one's place, length, uses and documents."""
+        rules, places = self._rules, self._places(terms)
+        records, first = records_at(self._shards, places, _LEFT, MOST_WORDS), _LEFT + 1
+        miner, bits = rules.miner(records), np.full(len(places), 1 << 1, np.uint16)
+        phrases = miner.split(miner.split(consecutive(np.array([len(places)])), first), first + 1)
+        found = []
+        for length in range(2, MOST_WORDS + 1):
+            kept = phrases.only(is_whole := ~rules.is_stop[phrases.rows[:, TERM]])
+            if length < MOST_WORDS:
+                right, left = (
+                    range(first + length, first + MOST_WORDS),
+                    range(_LEFT, length - 2, -1),
+                )
+                longer = miner.split(phrases, right[0])
+                undecided = longer.only(is_whole[longer.rows[:, PARENT]])
+                kept = phrases.only(
+                    is_whole & ~rules.gives_way(miner, phrases, undecided, right[1:])
+                )
+                kept = kept.only(
+                    ~rules.gives_way(miner, kept, miner.split(kept, left[0]), left[1:])
+                )
+                phrases = longer
+            _mark(kept, 1 << length, bits)
+            lengths = np.full(len(kept.rows), length)
+            found.append(np.stack([places[kept.firsts], lengths, *kept.rows[:, [USES, DOCS]].T]))
+        self._kept[self._offsets(places)] = bits
+        np.save(path := self._scratch / f"{terms.start}.npy", np.concatenate(found, axis=1))
+        return path
+
+    def edges(self, found: Array) -> pl.DataFrame:
+        places, lengths, uses, docs = np.array(found)
+        terms = records_at(self._shards, places, 0, MOST_WORDS)[:, 1:].astype(np.int32)
+        parents = np.empty((len(places) * _MOST_PARENTS + 1, MOST_WORDS), np.int32)
+        children = np.empty(len(parents), np.uint32)
+        size = _find_parents(
+            terms, self._offsets(places) << 4 | lengths, self._kept, parents, children
+        )
+        column = self._rules.snapshot.vocabulary.column
+        table = pl.DataFrame({"phrase": column(terms), "count": uses, "docs": docs})[
+            children[:size]
+        ]
+        return table.insert_column(0, column(parents[:size]).alias("parent"))
+
+
+def _parts(paths: list[Path]) -> Iterator[Array]:
+    for path in paths:
+        found = np.load(path)
+        yield from np.array_split(found, found.shape[1] // _PHRASES_AT_ONCE + 1, axis=1)
+
+
+def _encoded(passes: _Passes, suffix: str, found: Array) -> tuple[int, memoryview]:
+    table, buffer = passes.edges(found), io.BytesIO()
+    writers: dict[str, Any] = {
+        ".csv": functools.partial(table.write_csv, include_header=False),
+        ".jsonl": table.write_ndjson,
+        ".parquet": table.write_ipc,
+    }
+    writers[suffix](buffer)
+    return len(table), buffer.getbuffer()
+
+
+def export_edges(rules: Rules, file: Any, memory: int | str | None) -> int:
+    """Return the number of edges."""
+    path = Path(file).expanduser()
+    if (suffix := path.suffix.lower()) not in (".csv", ".jsonl", ".parquet"):
+        raise PhrasemineError(f"Name the file .csv, .jsonl or .parquet: {file}")
+    budget, total = Budget(working_bytes(bytes_in(memory)) // threads.cores()), 0
+    uses = np.diff(rules.snapshot.vocabulary.uses_before) * ~rules.is_stop
+    with (
+        tempfile.TemporaryDirectory(dir=path.parent, prefix=".phrasemine-") as folder,
+        ThreadPoolExecutor(threads.cores()) as pool,
+    ):
+        passes, whole, parts = (
+            _Passes(rules, budget, Path(folder)),
+            Path(folder, "whole"),
+            list[Path](),
+        )
+        counted = list(
+            pool.map(passes.count, term_ranges(uses, budget.units(_USE_BYTES, _USUAL_RANGE)))
+        )
+        encode = functools.partial(_encoded, passes, suffix)
+        with whole.open("wb") as out:
+            out.write(b"parent,phrase,count,docs\n" * (suffix == ".csv"))
+            for size, content in threads.in_order(
+                pool.submit, encode, _parts(counted), threads.cores()
+            ):
+                total += size
+                if suffix == ".parquet":
+                    parts.append(Path(folder, f"{len(parts)}.arrow"))
+                    parts[-1].write_bytes(content)
+                else:
+                    out.write(content)
+        if parts:
+            pl.scan_ipc(parts, glob=False).sink_parquet(whole)
+        whole.replace(path)
+    notes.inform(f"Wrote {notes.plural(total, 'edge')} to {path}.")
+    return total

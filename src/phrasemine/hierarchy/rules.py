@@ -1,0 +1,102 @@
+"""Which repeated phrases the hierarchy keeps, and the records from which they are counted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from phrasemine.errors import PhrasemineError
+from phrasemine.indexing.miner import PARENT, TERM, USES, Groups, Miner
+from phrasemine.kernels import Array, kernel, prefetch, signed, unsigned
+from phrasemine.options import Query
+from phrasemine.query.places import docs_of
+from phrasemine.query.slices import slice_of
+from phrasemine.store import shards as store
+from phrasemine.store.shards import POSITION, Shards
+from phrasemine.store.snapshot import Snapshot
+from phrasemine.text import marks
+from phrasemine.text.lexicon import FUNCTION
+
+MOST_WORDS, SHARE = 10, 0.75
+_AHEAD = 16
+
+
+@dataclass(frozen=True)
+class Rules:
+    snapshot: Snapshot
+    mask: Array | None  # of the slice's documents
+    share: float
+    is_stop: Array  # for each term
+
+    def within(self, places: Array) -> Array:
+        if self.mask is None:
+            return places
+        return places[self.mask[docs_of(self.snapshot.shards, places)]]
+
+    def miner(self, records: Array) -> Miner:
+        return Miner(records, len(self.is_stop), 2, by_uses=True)
+
+    def gives_way(self, miner: Miner, phrases: Groups, longer: Groups, further: range) -> Array:
+        """Whether each phrase has over the share of its uses, or all, in one longer phrase.
+
+        `longer` adds a word on one side. Where that is a stop word, as in "the United States",
+        the `further` columns must lead on to a word that is not.
+        """
+        found, origins = np.zeros(len(phrases.rows), np.bool_), longer.rows[:, PARENT]
+        for column in [*further, None]:
+            uses, totals = longer.rows[:, USES], phrases.rows[origins, USES]
+            holds = ((uses > self.share * totals) | (uses == totals)).nonzero()[0]
+            is_open = self.is_stop[longer.rows[holds, TERM]]
+            found[origins[holds[~is_open]]] = True
+            if column is None or not len(holds := holds[is_open]):
+                break
+            longer = miner.split(Groups(longer.rows[holds], longer.members), column)
+            origins = origins[holds[longer.rows[:, PARENT]]]
+        return found
+
+
+def rules_of(
+    snapshot: Snapshot, within: Query | None, share: float = SHARE, *, function_words: bool = False
+) -> Rules:
+    if not (isinstance(share, int | float) and 0 < share <= 1):
+        raise PhrasemineError(f"share must be above 0 and at most 1, such as 0.75, not {share!r}.")
+    mask = None if within is None else slice_of(snapshot, within).noted().mask
+    return Rules(
+        snapshot, mask, share, snapshot.vocabulary.traits & FUNCTION * (not function_words) != 0
+    )
+
+
+@kernel
+def _read_records(
+    table: Array, places: Array, left: int, barrier: int, per_doc: int, records: Array
+) -> None:
+    shard = ahead = signed(0)
+    for use in range(len(places)):
+        later = places[min(use + _AHEAD, len(places) - 1)]
+        ahead = store.shard_of_field(table, later >> 32, ahead)
+        prefetch(store.tokens_of(table, ahead), (later & POSITION) - left)
+        prefetch(store.tokens_of(table, ahead), (later & POSITION) + records.shape[1] - left - 2)
+        shard = store.shard_of_field(table, places[use] >> 32, shard)
+        tokens, term_of = store.tokens_of(table, shard), store.term_map_of(table, shard)
+        first, row = (places[use] & POSITION) - left - 1, records[use]
+        row[0] = places[use] >> 32 if per_doc == 1 else (places[use] >> 32) // per_doc
+        # Out of range at either end, the last token is read, which holds no term.
+        last, is_open = unsigned(len(tokens) - 1), True
+        for column in range(left + 1, len(row)):
+            token = signed(tokens[min(unsigned(first + column), last)])
+            is_open &= (token < barrier) | (column == left + 1)
+            row[unsigned(column)] = term_of[token & marks.SPELLING] * is_open
+        is_open = tokens[first + left + 1] < barrier
+        for column in range(left, 0, -1):
+            token = signed(tokens[min(unsigned(first + column), last)])
+            row[unsigned(column)] = term_of[token & marks.SPELLING] * is_open
+            is_open &= token < barrier
+
+
+def records_at(
+    shards: Shards, places: Array, left: int, right: int, barrier: int = marks.RUN
+) -> Array:
+    """Rows of a place's document, `left` terms before it and `right` from it on; 0 past the run."""
+    records = np.empty((len(places), 1 + left + right), np.uint32)
+    table = shards.with_tokens(places, max(left, right))
+    _read_records(table, places, left, barrier, shards.fields_per_doc, records)
+    return records

@@ -1,0 +1,112 @@
+"""The public interface. It delegates, and imports each module only when it is needed."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from phrasemine import options as opt
+from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.index.browsing import Browsing
+from phrasemine.index.keeping import Keeping
+from phrasemine.index.listing import Listing
+from phrasemine.index.opened import source_of
+from phrasemine.locations import location
+
+if TYPE_CHECKING:
+    from phrasemine.progress import Progress
+    from phrasemine.report.page import Report
+
+REPORTS = ("top", "compare", "trends", "keyphrases", "count")
+
+
+class Index(Keeping, Listing, Browsing):
+    """An index, as it was when opened or last changed here. Many threads may share one."""
+
+    def report(self, command: str, *arguments: Any, **options: Any) -> Report:
+        """Answer as one of the methods in `REPORTS` does, as a page to send on."""
+        from phrasemine.report.page import report_of
+
+        if command not in REPORTS:
+            raise unknown("report", command, REPORTS)
+        method = getattr(Index, command)
+        answer = self._count if command == "count" else functools.partial(method.__wrapped__, self)
+        return report_of(self._snapshot, getattr(self, command), answer, arguments, options)
+
+
+def open(path: str | os.PathLike[str]) -> Index:
+    """Open an index that `build` made."""
+    return Index(path)
+
+
+def build(
+    source: Any = None,
+    path: str | os.PathLike[str] | None = None,
+    *,
+    texts: Iterable[str] | None = None,
+    text: opt.Text = None,
+    id: opt.Id = None,
+    language: opt.Language = None,
+    min_docs: opt.MinDocs = None,
+    max_words: opt.MaxWords = 5,
+    split: opt.Split = None,
+    date_order: opt.DateOrder = None,
+    read_as: opt.ReadAs = None,
+    header: opt.Header = None,
+    encoding: opt.Encoding = None,
+    skip_errors: opt.SkipErrors = False,
+    memory: opt.Memory = None,
+    force: opt.Force = False,
+    scheduler: opt.Scheduler = None,
+    executor: Any = None,
+    progress: Progress | bool | None = None,
+) -> Index:
+    """Index a collection of documents.
+
+    `source` is a file, folder or glob, a list of those, a table, or an iterable of dicts. Bare
+    strings go in as `texts`. Without a `path`, the index lasts as long as the returned object.
+    """
+    import shutil
+    import tempfile
+    import weakref
+
+    from phrasemine.indexing.pipeline import Build, build_index
+    from phrasemine.indexing.plan import Plan
+    from phrasemine.indexing.tasks import running
+    from phrasemine.read.documents import Layout
+    from phrasemine.read.files import Reading
+    from phrasemine.store.folder import writing
+    from phrasemine.text.languages import code_of
+
+    source = source_of(source, texts)
+    plan = Plan(min_docs, max_words, language and code_of(language))
+    if scheduler and path is None:
+        raise PhrasemineError("With a scheduler, name a folder or URL that its workers share.")
+    reading = Reading(read_as, header, encoding)
+    asked = Layout(list(opt.listed(text)), id, split, date_order, skip_errors)
+    scratch = Path(tempfile.mkdtemp(prefix="phrasemine-")) if path is None else None
+    folder = scratch or location(path)
+    try:
+        with (
+            writing(folder, force=force, durable=not scratch) as writer,
+            running(executor, scheduler, memory, progress) as tasks,
+        ):
+            build_index(source, asked, reading, Build(plan, writer, tasks))
+        index = Index(folder)
+    except BaseException:
+        if scratch:
+            shutil.rmtree(scratch, ignore_errors=True)
+        raise
+    if scratch:
+        weakref.finalize(index, shutil.rmtree, scratch, ignore_errors=True)
+    return index
+
+
+def demo(path: str | os.PathLike[str] | None = None, *, force: opt.Force = False) -> Index:
+    """Index the State of the Union addresses, a paragraph to a document."""
+    from phrasemine.read.sotu import addresses
+
+    return build(addresses(), path, split="paragraph", force=force)

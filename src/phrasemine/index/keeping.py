@@ -1,0 +1,84 @@
+"""The methods that look after an index and its documents."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from phrasemine import options as opt
+from phrasemine.index.opened import Opened, source_of
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from phrasemine.progress import Progress
+    from phrasemine.update import Update
+
+
+class Keeping(Opened):
+    def info(self) -> dict[str, Any]:
+        """Show the contents and settings."""
+        return self._snapshot.summary()
+
+    def check(self) -> dict[str, int]:
+        """Verify every file."""
+        from phrasemine.store.check import check
+
+        return check(self.path)
+
+    def export(self, query: opt.Slice = "*", *, k: opt.Limit = None) -> pl.DataFrame:
+        """Give the documents back, with every field."""
+        from phrasemine.query.slices import slice_of
+        from phrasemine.store.text import documents_of
+
+        opt.check_at_least(1, k=1 if k is None else k)
+        snapshot = self._snapshot
+        return documents_of(snapshot, slice_of(snapshot, query).noted().docs[:k])
+
+    @contextlib.contextmanager
+    def _updating(self, *resources: Any) -> Iterator[Update]:
+        from phrasemine.indexing.tasks import running
+        from phrasemine.store.folder import writing
+        from phrasemine.store.snapshot import Snapshot
+        from phrasemine.update import Update
+
+        with writing(self.path, force=True) as writer, running(*resources) as tasks:
+            # Another writer may have committed since this object was opened.
+            yield Update(Snapshot(self.path), writer, tasks)
+            self._snapshot = Snapshot(self.path)
+
+    def add(
+        self,
+        source: Any = None,
+        *,
+        texts: Iterable[str] | None = None,
+        date_order: opt.DateOrder = None,
+        read_as: opt.ReadAs = None,
+        header: opt.Header = None,
+        encoding: opt.Encoding = None,
+        skip_errors: opt.SkipErrors = False,
+        memory: opt.Memory = None,
+        scheduler: opt.Scheduler = None,
+        executor: Any = None,
+        progress: Progress | bool | None = None,
+    ) -> int:
+        """Add documents, and return how many. One with a known id replaces the old one."""
+        from phrasemine.read.files import Reading
+
+        reading = Reading(read_as, header, encoding)
+        with self._updating(executor, scheduler, memory, progress) as update:
+            return update.add(source_of(source, texts), reading, date_order, skip_errors)
+
+    def remove(
+        self,
+        query: opt.Slice,
+        *,
+        memory: opt.Memory = None,
+        scheduler: opt.Scheduler = None,
+        executor: Any = None,
+        progress: Progress | bool | None = None,
+    ) -> int:
+        """Remove the documents that match, and return how many."""
+        with self._updating(executor, scheduler, memory, progress) as update:
+            return update.remove(query)

@@ -1,0 +1,178 @@
+"""The methods that count, and that list phrases."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from phrasemine import options as opt
+from phrasemine.index.opened import Opened, tabled
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from phrasemine.answers import Answer
+
+
+class Listing(Opened):
+    def fields(
+        self, query: opt.Slice = "*", *, field: opt.Fields = None, k: opt.K = 20
+    ) -> pl.DataFrame:
+        """List each field's commonest values, `k` for each field."""
+        from phrasemine.counts.values import commonest_values
+        from phrasemine.query.slices import slice_of
+
+        opt.check_at_least(1, k=k)
+        snapshot = self._snapshot
+        names = [snapshot.value_field(name).name for name in opt.listed(field)]
+        docs = slice_of(snapshot, query).noted().docs
+        return commonest_values(snapshot, docs, names or list(snapshot.fields)[1:], k)
+
+    def count(
+        self,
+        *query: opt.Queries,
+        by: opt.By = None,
+        every: opt.Every = None,
+        within: opt.Within = None,
+        k: opt.Limit = None,
+    ) -> int | pl.DataFrame:
+        """Count the documents that match: a number, or a table for several queries or groups."""
+        from phrasemine.counts.queries import count_documents
+
+        if len(query) < 2 and by is None and every is None:
+            return count_documents(self._snapshot, query[0] if query else "*", within)
+        return self._count(*query, by=by, every=every, within=within, k=k).table
+
+    def _count(self, *query: opt.Query, **options: Any) -> Answer:
+        from phrasemine.counts.queries import count_queries
+
+        return count_queries(self._snapshot, query or ("*",), **options)
+
+    @tabled
+    def top(
+        self,
+        query: opt.Slice,
+        *,
+        against: opt.Against = None,
+        by: opt.By = None,
+        every: opt.Every = None,
+        min_group: opt.MinGroup = 1,
+        score: opt.Score = "g2",
+        raw: opt.Raw = False,
+        quotes: opt.Quotes = False,
+        unit: opt.Unit = None,
+        near: opt.Near = None,
+        min_words: opt.MinWords = 1,
+        pattern: opt.Pattern = None,
+        abstract: opt.Abstract = False,
+        function_words: opt.FunctionWords = False,
+        stop: opt.Stop = None,
+        evidence: opt.Evidence = "weak",
+        examples: opt.Examples = False,
+        explain: opt.Explain = False,
+        k: opt.K = 20,
+    ) -> Answer:
+        """List the phrases that set a slice apart."""
+        from phrasemine.phrases.contrast import contrast_of
+        from phrasemine.phrases.queue import Wishes
+        from phrasemine.phrases.top import Request, top
+        from phrasemine.scores import score_named
+
+        wishes = Wishes(k, min_words, pattern, abstract, function_words, opt.listed(stop), evidence)
+        request = Request(wishes, score_named(score), unit, near, raw, quotes, explain, examples)
+        contrast = contrast_of(self._snapshot, query, against)
+        if by is None and every is None and min_group == 1:
+            return top(contrast, request)
+        from phrasemine.phrases.groups import top_by
+
+        return top_by(contrast, request, by, every, min_group, against=against is not None)
+
+    @tabled
+    def compare(
+        self,
+        a: opt.Side,
+        b: opt.Side,
+        *,
+        score: opt.Score = "g2",
+        raw: opt.Raw = False,
+        unit: opt.Unit = None,
+        min_words: opt.MinWords = 1,
+        pattern: opt.Pattern = None,
+        stop: opt.Stop = None,
+        evidence: opt.Evidence = "weak",
+        examples: opt.Examples = False,
+        k: opt.K = 10,
+    ) -> Answer:
+        """List what each of two slices says more than the other."""
+        from phrasemine.phrases.compare import compare
+        from phrasemine.phrases.queue import Wishes
+        from phrasemine.phrases.top import Request
+        from phrasemine.scores import score_named
+
+        wishes = Wishes(k, min_words, pattern, stop=opt.listed(stop), evidence=evidence)
+        request = Request(wishes, score_named(score), unit, raw=raw, examples=examples)
+        return compare(self._snapshot, a, b, request)
+
+    @tabled
+    def trends(
+        self,
+        query: opt.Slice = "*",
+        *,
+        over: opt.Over,
+        every: opt.Every = None,
+        kind: opt.Kind = None,
+        unit: opt.Unit = None,
+        min_words: opt.MinWords = 1,
+        pattern: opt.Pattern = None,
+        stop: opt.Stop = None,
+        evidence: opt.Evidence = "weak",
+        examples: opt.Examples = False,
+        k: opt.K = 20,
+    ) -> Answer:
+        """List the phrases that rise, fall or burst over time."""
+        from phrasemine.phrases.contrast import contrast_of
+        from phrasemine.phrases.queue import Wishes
+        from phrasemine.phrases.trends import trends
+
+        wishes = Wishes(k, min_words, pattern, stop=opt.listed(stop), evidence=evidence)
+        contrast = contrast_of(self._snapshot, query, None)
+        return trends(contrast, over, every, unit, kind, wishes, examples=examples)
+
+    @tabled
+    def keyphrases(
+        self,
+        query: opt.Slice = "*",
+        *,
+        background: opt.Background = None,
+        method: opt.KeyMethod = "kl",
+        variant: opt.Variant = None,
+        labels: opt.Labels = None,
+        raw: opt.Raw = False,
+        min_words: opt.MinWords = 2,
+        pattern: opt.Pattern = None,
+        stop: opt.Stop = None,
+        examples: opt.Examples = False,
+        memory: opt.Memory = None,
+        k: opt.K = 20,
+    ) -> Answer:
+        """List the terms of a collection or a slice, by phraseness and informativeness."""
+        from phrasemine.phrases.contrast import contrast_of
+        from phrasemine.phrases.keyphrases import keyphrases
+        from phrasemine.phrases.queue import Wishes
+
+        if background not in (None, "rest", "general"):
+            background = (
+                background if isinstance(background, Opened) else Opened(background)
+            )._snapshot
+        wishes = Wishes(k, min_words, pattern, stop=opt.listed(stop))
+        contrast = contrast_of(self._snapshot, query, None)
+        return keyphrases(
+            contrast,
+            background,
+            method,
+            variant,
+            labels,
+            wishes,
+            raw=raw,
+            examples=examples,
+            memory=memory,
+        )

@@ -1,0 +1,51 @@
+"""What every group of an index's methods shares."""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, ParamSpec
+
+from phrasemine.errors import PhrasemineError
+from phrasemine.locations import location
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from phrasemine.answers import Answer
+
+
+Arguments = ParamSpec("Arguments")
+
+
+def tabled(method: Callable[Arguments, Answer]) -> Callable[Arguments, pl.DataFrame]:
+    """A caller gets the answer's table; a report takes the whole of it."""
+
+    @functools.wraps(method)
+    def table(*arguments: Arguments.args, **options: Arguments.kwargs) -> pl.DataFrame:
+        return method(*arguments, **options).table
+
+    return table
+
+
+def source_of(source: Any, texts: Iterable[str] | None) -> Any:
+    if (source is None) == (texts is None):
+        raise PhrasemineError("Pass either a source or texts=[...].")
+    if texts is None:
+        return source
+    return ({"text": one} for one in ([texts] if isinstance(texts, str) else texts))
+
+
+class Opened:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        from phrasemine.store.snapshot import Snapshot
+
+        self.path = location(path)
+        self._snapshot = Snapshot(self.path)
+
+    def __len__(self) -> int:
+        return self._snapshot.n_docs
+
+    def __repr__(self) -> str:
+        return f"<phrasemine.Index of {len(self):,} documents at {self.path}>"
