@@ -62,7 +62,10 @@ def test_damage_to_any_block_gives_an_error_or_the_right_answer(tmp_path, monkey
     monkeypatch.setattr(blocks, "_MOST_IN_PARTS", 1)
     for module in (pack, blocks):
         monkeypatch.setattr(module, "BLOCK_BYTES", 256)
-    records, words = oracle.random_records(2, 120, 60), oracle.made_up_words(60)
+    records, words = (
+        oracle.random_records(2, 400 if name == "gaps" else 120, 60),
+        oracle.made_up_words(60),
+    )
 
     def ask(index):
         query = f'"{words[30]} {words[0]}" OR "{words[0]} {words[31]}" OR {words[55]}'

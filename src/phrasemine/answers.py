@@ -16,7 +16,7 @@ Row = dict[str, Any]
 class Answer:
     table: pl.DataFrame
     sizes: dict[str, int]  # the documents on each side, by a name for the reader
-    docs_of: Callable[[Row], Array]  # the documents that a row speaks of
+    docs_of: Callable[[Row], Array] | None = None  # the documents that a row speaks of
     uses_of: Callable[[Row], Spans] | None = None  # where its `phrase` is not enough
     chosen: dict[str, str] = field(default_factory=dict)  # settings that were worked out
     periods: list[str] = field(default_factory=list)  # of the column `series`

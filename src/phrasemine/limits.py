@@ -2,6 +2,7 @@
 
 DOCUMENT_BYTES = 128_000_000  # of one document, line or row
 FILE_BYTES = 1_000_000_000  # of a PDF, docx or xlsx file, which is read whole
+MODEL_BYTES = 8_000_000_000  # unpacked
 WORD_BYTES = 1_000_000
 NESTING = 100
 FIELDS = 2_000

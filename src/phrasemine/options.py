@@ -60,7 +60,7 @@ Near = Annotated[
 ]
 MinWords = Annotated[int, Option("the fewest words in a phrase", "N", int)]
 Pattern = Annotated[
-    str | None, Option("np for noun phrases, or word classes such as 'ADJ+ NOUN'", "PATTERN")
+    str | None, Option("names, np for noun phrases, or word classes such as 'ADJ+ NOUN'", "PATTERN")
 ]
 Abstract = Annotated[bool, Option("group phrases that differ only in a pronoun or a number")]
 FunctionWords = Annotated[bool, Option("let phrases start or end with words such as 'the'")]
@@ -124,3 +124,39 @@ Show = Annotated[Names, Option("a field to show beside each row", "FIELD", repea
 Alone = Annotated[bool, Option("only the uses that are in none of the phrases that browse lists")]
 Page = Annotated[int, Option("which k rows to show; a page has 20 unless -k says", "N", int)]
 Document = Annotated[str | int, Option("a document's id", "ID")]
+
+Search = Annotated[Query, Option("a query; with --plain, any words", "QUERY")]
+Plain = Annotated[
+    bool, Option("take the query as prose: no syntax, and any of its words may match")
+]
+Boolean = Annotated[bool, Option("take the queries as syntax, not as prose")]
+Rank = Annotated[str, Option("BM25, or the cosine with some weights", "bm25|tfidf|tf|binary")]
+Feedback = Annotated[
+    int | None,
+    Option("add words of the N best documents (default: 10 for prose by BM25)", "N", int),
+]
+Exact = Annotated[bool, Option("take words as they are, not their stems")]
+StopWords = Annotated[bool, Option("count words such as 'the' too")]
+Snippet = Annotated[int, Option("words in a snippet, 0 for none", "N", int)]
+Example = Annotated[str | int | None, Option("a document's id", "ID")]
+AnyText = Annotated[str | None, Option("a text, in place of a document", "TEXT")]
+Judgements = Annotated[Any, Option("a table of queries and their relevant ids", "FILE")]
+Cutoff = Annotated[
+    int, Option("the documents that precision, recall, F and nDCG look at", "N", int)
+]
+Each = Annotated[bool, Option("add a row for each query")]
+
+Items = Annotated[Names, Option("a thing to rate, or @FILE of them", "ITEM", repeats=True)]
+Qualities = Annotated[Names, Option("what to rate them for", "QUALITY", repeats=True)]
+Distance = Annotated[int, Option("how many words apart the two may be", "N", int)]
+MinHits = Annotated[int, Option("the fewest documents that make a score", "N", int)]
+SentimentMethod = Annotated[str, Option("how to judge", "default|turney")]
+Positive = Annotated[Names, Option("seeds of the pole above 0, or @FILE", "WORD", repeats=True)]
+Negative = Annotated[Names, Option("seeds of the pole below 0, or @FILE", "WORD", repeats=True)]
+Phrases = Annotated[bool, Option("list the phrases of each pole, not the documents")]
+NameMethod = Annotated[str, Option("a learned rule, or LEX with PMI or SCP", "default|pmi|scp")]
+EveryUse = Annotated[bool, Option("list every use, with its offsets")]
+Rows = Annotated[
+    int | None,
+    Option("how many rows (default: 20 names, 10 phrases a pole; all documents or uses)", "N", int),
+]

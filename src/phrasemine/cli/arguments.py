@@ -20,6 +20,12 @@ METHODS = (
     "browse",
     "context",
     "segment",
+    "search",
+    "similar",
+    "evaluate",
+    "associate",
+    "sentiment",
+    "names",
     "fields",
     "info",
     "add",
@@ -27,6 +33,7 @@ METHODS = (
     "export",
     "check",
 )
+_SEVERAL_AT_ONCE = ("quality", "positive", "negative")
 
 
 def _declared(function: Callable[..., Any]) -> list[tuple[inspect.Parameter, options.Option]]:
@@ -53,6 +60,8 @@ def _add_options(parser: argparse.ArgumentParser, function: Callable[..., Any]) 
             )
             if not required and default is not None:
                 settings["help"] += f" (default: {default})"
+        if name in _SEVERAL_AT_ONCE:
+            settings |= {"action": "extend", "nargs": "+"}
         if option.metavar == "QUERY" and len(name) == 1:
             settings["metavar"] = name.upper()
         if parameter.kind is parameter.KEYWORD_ONLY:

@@ -3,11 +3,13 @@
 import numpy as np
 
 from phrasemine.counts.spans import whole_documents
-from phrasemine.kernels import Array, kernel, signed, unsigned
+from phrasemine.kernels import Array, kernel, offsets_of, signed, unsigned
 from phrasemine.query.places import Spans
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION, Shards
+from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
+from phrasemine.text.negation import ENDS_NEGATION, negation_distances, word_kinds
 
 
 @kernel
@@ -43,3 +45,35 @@ def batches(shards: Shards, docs: Array, words: int = 1 << 20) -> list[Array]:
     ends = np.cumsum(stream_sizes(shards, docs))
     cuts = np.unique(ends.searchsorted(np.arange(words, ends[-1] if len(ends) else 0, words)))
     return np.split(docs, cuts[cuts > 0])
+
+
+def _word_kinds(snapshot: Snapshot) -> Array:
+    vocabulary = snapshot.vocabulary
+    return word_kinds(
+        vocabulary.traits, [n for word in ENDS_NEGATION for n in vocabulary.ids(word)]
+    )
+
+
+def negations_in(snapshot: Snapshot, terms: Array, gaps: Array) -> Array:
+    return negation_distances(terms, gaps, snapshot.derived(_word_kinds))
+
+
+def stream_offsets(shards: Shards, docs: Array, places: Array) -> Array:
+    """Where some places are in the stream of ascending documents that hold them all."""
+    spans = whole_documents(shards, docs)
+    fields = spans.starts.searchsorted(places, "right") - 1
+    return offsets_of(spans.ends - spans.starts + 1)[fields] + places - spans.starts[fields]
+
+
+def stream_places(shards: Shards, docs: Array, offsets: Array) -> Array:
+    """The reverse of `stream_offsets`."""
+    spans = whole_documents(shards, docs)
+    starts = offsets_of(spans.ends - spans.starts + 1)
+    fields = starts.searchsorted(offsets, "right") - 1
+    return spans.starts[fields] + offsets - starts[fields]
+
+
+def sample_of(snapshot: Snapshot, words: int) -> Array:
+    """The documents of lowest rank, up to about so many words."""
+    order = np.argsort(snapshot.ranks)
+    return np.sort(order[: np.cumsum(snapshot.shards.doc_words[order]).searchsorted(words) + 1])

@@ -11,11 +11,10 @@ from phrasemine.hierarchy.expansions import Expansions
 from phrasemine.hierarchy.rules import records_at, rules_of
 from phrasemine.hierarchy.tree import uses_of_phrase
 from phrasemine.options import Query, check_at_least
-from phrasemine.phrases.passages import passages
 from phrasemine.query.places import Spans, docs_of, only
 from phrasemine.query.slices import phrase_spans, slice_of
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.store.text import with_fields
+from phrasemine.store.text import passages, with_fields
 from phrasemine.text import marks
 
 SORTS = ("id", "left", "right")
@@ -64,4 +63,4 @@ def concordance(
         *keys, pl.col("id").str.len_bytes(), "id", maintain_order=True
     )  # 9 before 10
     order = table.select(by).to_series().to_numpy()[rows]
-    return with_fields(snapshot, passages(snapshot, only(spans, order), words), docs[order], show)
+    return with_fields(snapshot, passages(snapshot, *only(spans, order), words), docs[order], show)

@@ -11,19 +11,21 @@ from typing import TYPE_CHECKING, Any
 from phrasemine import options as opt
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.index.browsing import Browsing
+from phrasemine.index.judging import Judging
 from phrasemine.index.keeping import Keeping
 from phrasemine.index.listing import Listing
 from phrasemine.index.opened import source_of
+from phrasemine.index.searching import Searching
 from phrasemine.locations import location
 
 if TYPE_CHECKING:
     from phrasemine.progress import Progress
     from phrasemine.report.page import Report
 
-REPORTS = ("top", "compare", "trends", "keyphrases", "count")
+REPORTS = ("top", "compare", "trends", "keyphrases", "count", "evaluate")
 
 
-class Index(Keeping, Listing, Browsing):
+class Index(Keeping, Listing, Browsing, Searching, Judging):
     """An index, as it was when opened or last changed here. Many threads may share one."""
 
     def report(self, command: str, *arguments: Any, **options: Any) -> Report:

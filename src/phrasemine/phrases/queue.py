@@ -11,7 +11,7 @@ import numpy as np
 from phrasemine.kernels import Array
 from phrasemine.options import check_at_least
 from phrasemine.phrases import shape
-from phrasemine.phrases.patterns import class_matcher
+from phrasemine.phrases.patterns import matcher_of
 from phrasemine.phrases.sides import Sides
 from phrasemine.phrases.usage import Terms
 from phrasemine.text.lexicon import NUMBER, PRONOUN
@@ -93,10 +93,9 @@ class Queue:
         """`asked` has the query's terms. Unless it `weighs_shape`, scores stay as they are."""
         self._asked, self._weighs_shape = asked, weighs_shape
         self._snapshot, self._wishes, self._counts = sides.snapshot, wishes, sides.scored
-        for name in {"pattern", "abstract"}.intersection(wishes.given()):
-            sides.snapshot.needs_english(f"--{name}")
-        classes = sides.snapshot.vocabulary.classes
-        self._fits = class_matcher(wishes.pattern, classes) if wishes.pattern else None
+        if wishes.abstract:
+            sides.snapshot.needs_english("--abstract")
+        self._fits = matcher_of(wishes.pattern, sides) if wishes.pattern else None
         self._waiting, self._bound = (phrases, scores), np.inf
         self._batches: list[_Batch] = []
         self._heaps: tuple[list[_Entry], list[_Entry]] = ([], [])  # single words, and phrases

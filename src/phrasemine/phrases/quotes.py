@@ -13,10 +13,11 @@ from phrasemine.indexing.miner import mine
 from phrasemine.kernels import Array, offsets_of
 from phrasemine.phrases.completion import complete
 from phrasemine.phrases.contrast import Contrast
-from phrasemine.phrases.passages import passages, quoted, readable
+from phrasemine.phrases.passages import quoted, readable
 from phrasemine.phrases.usage import GAP, Sampler, Terms, Usage
 from phrasemine.query.places import docs_of, places_of
 from phrasemine.store.snapshot import Snapshot
+from phrasemine.store.text import passages
 from phrasemine.text import marks
 from phrasemine.text.lexicon import FUNCTION, PARTICLE, PRONOUN
 
@@ -100,7 +101,7 @@ def quotes(contrast: Contrast, min_words: int, k: int, *, examples: bool) -> pl.
         a, b = contrast.on_each_side(docs)
         if len(usage.terms) >= max(min_words, length) and (m == 0 or a * m > b * n):
             cited.append(sampler.typical(usage))
-            text = readable(passages(snapshot, cited[-1], 0)["match"][0])
+            text = readable(passages(snapshot, *cited[-1], None)["match"][0])
             score = float(scores.g2(np.array(a), np.array(b), n, m) if m else a)
             rows.append((text, score, a, b, a / n, b / max(m, 1), len(usage.terms)))
             if len(rows) == _POOL * max(k, 20):

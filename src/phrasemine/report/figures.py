@@ -9,6 +9,7 @@ import polars as pl
 from plotly.subplots import make_subplots
 
 from phrasemine.answers import Answer
+from phrasemine.metrics import RECALL_LEVELS
 
 BLUE, ORANGE, GREY = "#2563a8", "#c8651b", "#b4bcc6"
 _PALETTE = (BLUE, ORANGE, "#2f8a5b", "#8a4fa3", "#b23a48", "#6b7280")
@@ -144,7 +145,15 @@ def count(answer: Answer) -> go.Figure:
     return figure.update_yaxes(title="share of documents", tickformat="~%", rangemode="tozero")
 
 
-CHARTS = {chart.__name__: chart for chart in (top, compare, trends, keyphrases, count)}
+def evaluate(answer: Answer) -> go.Figure:
+    curve = go.Scatter(
+        x=RECALL_LEVELS.tolist(), y=answer.table["series"][0].to_list(), line_color=BLUE
+    )
+    figure = go.Figure(curve).update_layout(height=420).update_xaxes(title="recall")
+    return figure.update_yaxes(title="precision, interpolated", range=[0, 1.02])
+
+
+CHARTS = {chart.__name__: chart for chart in (top, compare, trends, keyphrases, count, evaluate)}
 
 
 def figure_of(command: str, answer: Answer) -> go.Figure:

@@ -15,11 +15,12 @@ import polars as pl
 from phrasemine import notes
 from phrasemine.answers import Answer, Row
 from phrasemine.cells import cell_text
-from phrasemine.phrases.passages import first_uses, passages, readable
+from phrasemine.phrases.passages import first_uses, readable
 from phrasemine.query.places import Spans
 from phrasemine.query.slices import label_of, literal_spans
 from phrasemine.report.figures import figure_of
 from phrasemine.store.snapshot import Snapshot
+from phrasemine.store.text import passages
 
 _PASSAGES, _PASSAGE_WORDS, _MOST_CITED_ROWS = 2, 14, 5000
 _UNSHOWN = ("example", "example_id", "g2", "scored_docs", "group_docs", "side", "basis")
@@ -32,6 +33,11 @@ _MEANINGS = {
     "evidence": "strong: chance would give as much in under one list in 1,000; good: under one "
     "in 10; weak: likely real, but worth checking; none: within chance",
     "period": "where the phrase stands out most; its share is there, its background elsewhere",
+    "precision": "the part of the first documents, up to the cutoff, that are relevant",
+    "recall": "the part of the relevant documents that are among those",
+    "break_even": "the precision where it equals the recall",
+    "map": "the mean of the precisions at each relevant document",
+    "ndcg": "the gain of the first documents, discounted by rank, against the best possible",
     "phraseness": "how firmly the words hold together",
     "informativeness": "how much commoner the phrase is here than in the background",
 }
@@ -40,7 +46,7 @@ _MEANINGS = {
 def _shown(value: Any) -> str:
     if isinstance(value, list | tuple | Mapping):
         return ", ".join(map(_shown, list(value)[:20]))
-    return str(getattr(value, "path", value))
+    return "a table" if hasattr(value, "columns") else str(getattr(value, "path", value))
 
 
 def _named(query: Any) -> str:
@@ -56,6 +62,8 @@ def _question(command: str, asked: Mapping[str, Any]) -> str:
         return f"What changed in {subject}, by {asked['over']}?"
     if command == "keyphrases":
         return f"What are the key phrases of {subject}?"
+    if command == "evaluate":
+        return "How well does search find the relevant documents?"
     grouping = f", by {asked['by']}" if asked.get("by") else ""
     if command == "count":
         return f"How many documents match {', '.join(map(label_of, query))}{grouping}?"
@@ -88,9 +96,11 @@ class Report:
         spans_of = functools.lru_cache(64)(functools.partial(literal_spans, snapshot))
 
         def cited(row: Row) -> list[Row]:
+            if answer.docs_of is None:
+                return []
             spans: Spans = answer.uses_of(row) if answer.uses_of else spans_of(row["phrase"])
             uses = first_uses(snapshot, spans, answer.docs_of(row), _PASSAGES)
-            found = passages(snapshot, uses, _PASSAGE_WORDS).rows(named=True)
+            found = passages(snapshot, *uses, _PASSAGE_WORDS).rows(named=True)
             parts = ("left", "match", "right")
             return [
                 {"id": one["id"], **{p: readable(f"|{one[p]}|")[1:-1] for p in parts}}
@@ -112,7 +122,7 @@ class Report:
     def _columns(self) -> list[tuple[str, str, bool]]:
         """Each one's name and heading, and whether it holds numbers."""
         unshown = {*_UNSHOWN, "variants", "group"} if self._command != "count" else set()
-        headings = dict(_HEADINGS)
+        headings = _HEADINGS | ({"series": "by recall"} if self._command == "evaluate" else {})
         for side, name in zip("ab", self._answer.sizes, strict=False):
             headings |= {f"docs_{side}": f"documents, {name}", f"share_{side}": f"share, {name}"}
         return [

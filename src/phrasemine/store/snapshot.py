@@ -1,8 +1,9 @@
 """One committed state of an index, with each part opened when it is first needed."""
 
+from collections.abc import Callable, Hashable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
@@ -16,6 +17,8 @@ from phrasemine.store.vocabulary import Vocabulary
 from phrasemine.text.languages import ENGLISH, NAMES
 from phrasemine.trie import Trie
 
+Result = TypeVar("Result")
+
 
 class Snapshot:
     def __init__(self, folder: Path) -> None:
@@ -28,6 +31,7 @@ class Snapshot:
         self.text_fields: list[str] = settings["text"]
         self.n_docs: int = sum(shard["docs"] for shard in self.manifest["shards"])
         self.n_words: int = self.manifest["words"]
+        self._derived: dict[Any, Any] = {}
         self.fields = {
             name: Field(name, kind, self.packs["fields"]) for name, kind in self.manifest["fields"]
         }
@@ -45,6 +49,12 @@ class Snapshot:
     @cached_property
     def trie(self) -> Trie:
         return Trie(*(self.packs["phrases"][name] for name in Trie._fields))
+
+    def derived(self, work: Callable[..., Result], *arguments: Hashable) -> Result:
+        """The result of `work(snapshot, *arguments)`, kept for as long as the snapshot."""
+        if (work, arguments) not in self._derived:
+            self._derived[work, arguments] = work(self, *arguments)
+        return self._derived[work, arguments]
 
     def totals(self, *, by_uses: bool, with_copies: bool) -> Array:
         """Each phrase's documents or uses in the whole collection."""

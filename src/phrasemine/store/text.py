@@ -1,5 +1,6 @@
 """The original text, put together again from the stream's spellings and the stored gaps."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -69,6 +70,41 @@ def text_of(shards: Shards, field: int) -> Text:
     while (size := _restore(table, field, text, spans)) > len(text):
         text = np.empty(size, np.uint8)
     return Text(str(text[:size].data, "utf-8"), first, spans[:-1])
+
+
+def passages(snapshot: Snapshot, starts: Array, ends: Array, words: int | None) -> pl.DataFrame:
+    """A row for each span of places, with so many words on each side, or no sides for None.
+
+    `start` and `end` cut `match` from the field's original text.
+    """
+    fields, per_doc = starts >> 32, len(snapshot.text_fields)
+    offsets, parts = (
+        np.empty((len(starts), 2), np.int64),
+        {"left": [], "match": [], "right": list[str]()},
+    )
+    edges = np.flatnonzero(np.diff(fields, prepend=-1, append=-1)).tolist()
+    positions = np.column_stack([starts, ends - 1]) & store.POSITION
+    for first, end in itertools.pairwise(edges):
+        text, opening, spans = text_of(snapshot.shards, fields.item(first))
+        own = positions[first:end] - opening
+        offsets[first:end] = cuts = spans[own, [0, 1]]
+        parts["match"] += [text[start:stop] for start, stop in cuts.tolist()]
+        if words is not None:
+            for (word, last), (start, stop) in zip(own.tolist(), cuts.tolist(), strict=True):
+                parts["left"].append(
+                    text[spans.item(word - words, 0) if word > words else 0 : start]
+                )
+                is_cut = last + words + 1 < len(spans)
+                parts["right"].append(text[stop : spans.item(last + words, 1) if is_cut else None])
+    table = {
+        "id": snapshot.ids.gather(fields // per_doc),
+        "field": pl.Series(snapshot.text_fields).gather(fields % per_doc),
+    }
+    texts = {
+        name: pl.Series(parts[name], dtype=pl.String)
+        for name in (["match"] if words is None else parts)
+    }
+    return pl.DataFrame({**table, "start": offsets[:, 0], "end": offsets[:, 1], **texts})
 
 
 def texts_of(snapshot: Snapshot, name: str, docs: Array) -> pl.Series:

@@ -1,11 +1,14 @@
 """The collection's terms. Ids follow alphabetical order, and 0 is the empty term."""
 
+import functools
+
 import numpy as np
 import polars as pl
 
 from phrasemine.kernels import Array, kernel, unsigned
 from phrasemine.store.pack import Pack
 from phrasemine.store.strings import Strings
+from phrasemine.text.lexicon import classes_of
 from phrasemine.text.unspaced import without_spaces
 
 _LAST_CHARACTER = "\U0010ffff"
@@ -48,6 +51,11 @@ class Vocabulary:
 
     def __len__(self) -> int:
         return len(self.terms)
+
+    @functools.cached_property
+    def all_classes(self) -> Array:
+        """English word classes. Only those of frequent terms are stored."""
+        return np.where(self.classes, self.classes, classes_of(self.terms.series(), self.traits))
 
     def ids(self, term: str, *, prefix: bool = False) -> range:
         """The id of a term, or the ids of all that start with it. Empty when there is none."""

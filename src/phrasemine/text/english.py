@@ -18,6 +18,8 @@ LINKS = (
     "of in at is are was were"  # "war in Vietnam" is "Vietnam war"; "staff was rude", "rude staff"
 )
 TITLES = "mr mrs ms messrs dr"
+CALENDAR = """january february march april may june july august september october november december
+    monday tuesday wednesday thursday friday saturday sunday"""
 OTHER_FUNCTION_WORDS = """
     this that these those some any each every either both all another other others such many much
     more most less least few several own same one ones none who whom whose which what whatever

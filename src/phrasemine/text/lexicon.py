@@ -88,10 +88,16 @@ def _brill() -> pl.DataFrame:
     )
 
 
+def proper_adjectives() -> pl.Series:
+    """Those that are written with a capital, such as british."""
+    return _brill()["term"].filter(_brill()["term"] < "a").str.to_lowercase()
+
+
 def _places_of_peoples(names: set[str]) -> dict[str, str]:
     """Among some names, each adjective of a place and that place: cuban, cuba."""
-    adjectives = _brill()["term"].filter(_brill()["term"] < "a").str.to_lowercase()
-    peoples = names.intersection(adjectives) | {name[:-1] for name in names if name.endswith("ans")}
+    peoples = names.intersection(proper_adjectives()) | {
+        name[:-1] for name in names if name.endswith("ans")
+    }
     return {
         adjective + plural: place
         for adjective in sorted(peoples)
@@ -102,7 +108,12 @@ def _places_of_peoples(names: set[str]) -> dict[str, str]:
     }
 
 
-def _classes(terms: pl.Series, traits: Array) -> Array:
+def is_common_word(terms: pl.Series) -> Array:
+    """Whether Brill's lexicon has each in small letters."""
+    return terms.is_in(_brill()["term"].implode()).to_numpy()
+
+
+def classes_of(terms: pl.Series, traits: Array) -> Array:
     tagged = terms.to_frame("term").join(_brill(), "term", "left", maintain_order="left")
     known = pl.col("tag").replace_strict({None: None, **_BY_PENN_TAG}, default="X")
     guesses = [
@@ -134,7 +145,7 @@ def _in_english(terms: pl.Series, traits: Array) -> tuple[Array, list[str]]:
     """Add to the traits, and give each term's class and the word whose stem it takes."""
     for words, trait in _LISTS:
         traits[terms.is_in(words.split()).to_numpy()] |= trait
-    classes = _classes(terms, traits)
+    classes = classes_of(terms, traits)
     places = _places_of_peoples(set(terms.filter(traits & NAME != 0)))
     classes[terms.is_in([name for name in places if name[-1] != "s"]).to_numpy()] = ADJ
     return classes, [places.get(term, term) for term in terms.to_list()]

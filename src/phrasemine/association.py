@@ -1,0 +1,83 @@
+"""`associate`: how often an item has a quality near it, after Turney (2001)."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from phrasemine import notes
+from phrasemine.counts.spans import around
+from phrasemine.counts.streams import batches, negations_in, stream_offsets, term_stream
+from phrasemine.errors import PhrasemineError
+from phrasemine.kernels import Array
+from phrasemine.options import Query
+from phrasemine.query import places
+from phrasemine.query.places import Spans, docs_of, only
+from phrasemine.query.slices import phrase_spans, slice_of
+from phrasemine.store.snapshot import Snapshot
+
+MOST_PAIRS = 10_000
+TOO_FEW = "not enough evidence"
+_SCHEMA = {"item": pl.String, "quality": pl.String, "score": pl.Float64, "pmi": pl.Float64}
+_SCHEMA |= {"hits": pl.Int64, "item_docs": pl.Int64, "evidence": pl.String}
+
+
+def is_affirmed(snapshot: Snapshot, spans: Spans) -> Array:
+    """Whether no negation reaches each of some uses."""
+    shards = snapshot.shards
+    owners, is_plain = docs_of(shards, spans.starts), np.ones(len(spans.starts), np.bool_)
+    for docs in batches(shards, np.unique(owners)) if len(owners) else ():
+        own = slice(*owners.searchsorted([docs[0], docs[-1] + 1]))
+        negated = negations_in(snapshot, *term_stream(shards, docs))
+        is_plain[own] = negated[stream_offsets(shards, docs, spans.starts[own])] == 0
+    return is_plain
+
+
+def _affirmed(snapshot: Snapshot, phrase: str, mask: Array) -> Spans:
+    spans = phrase_spans(snapshot, phrase)
+    spans = only(spans, mask[docs_of(snapshot.shards, spans.starts)])
+    return only(spans, is_affirmed(snapshot, spans))
+
+
+def associate(
+    snapshot: Snapshot,
+    items: Sequence[str],
+    qualities: Sequence[str],
+    within: Query | None,
+    near: int,
+    least: int,
+) -> pl.DataFrame:
+    items, qualities = list(dict.fromkeys(items)), list(dict.fromkeys(qualities))
+    if not 0 < len(items) * len(qualities) <= MOST_PAIRS or near > 100_000:
+        raise PhrasemineError(
+            f"Give 1 to {MOST_PAIRS:,} pairs of item and quality, up to 100,000 words apart."
+        )
+    mask = slice_of(snapshot, "*" if within is None else within).noted().mask
+    uses = {phrase: _affirmed(snapshot, phrase, mask) for phrase in {*items, *qualities}}
+
+    def documents(spans: Spans) -> int:
+        return int(np.count_nonzero(np.diff(docs_of(snapshot.shards, spans.starts), prepend=-1)))
+
+    total, rows = int(snapshot.shards.doc_words[mask].sum()), list[tuple[object, ...]]()
+    for quality in qualities:
+        for item in items:
+            hits, held = (
+                documents(places.near(uses[item], uses[quality], near)),
+                documents(uses[item]),
+            )
+            if hits < least:
+                rows.append((item, quality, None, None, hits, held, TOO_FEW))
+                continue
+            nearby = around(snapshot.shards, uses[item], near)
+            room = (nearby.ends - nearby.starts).sum() - (uses[item].ends - uses[item].starts).sum()
+            met = len(places.near(uses[quality], uses[item], near).starts)
+            pmi = math.log2(met / max(room, 1) * total / len(uses[quality].starts))
+            rows.append((item, quality, hits / held, pmi, hits, held, "enough"))
+    table = pl.DataFrame(rows, _SCHEMA, orient="row")
+    if table["score"].null_count() == len(table):
+        notes.warn(
+            f"No pair has {notes.plural(least, 'hit')}. Try prefixes, or 'clean OR spotless'."
+        )
+    place = pl.col("quality").cast(pl.Enum(qualities))
+    return table.sort(place, -pl.col("score"), nulls_last=True, maintain_order=True)

@@ -1,0 +1,54 @@
+"""What retrieval and learning take for one word: a term or its stem, unless it is a stop word."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from phrasemine.counts.matrix import Rows, word_rows
+from phrasemine.kernels import Array, offsets_of
+from phrasemine.store.snapshot import Snapshot
+from phrasemine.text.languages import stemmed
+from phrasemine.text.lexicon import FUNCTION
+
+
+@dataclass(frozen=True)
+class Concepts:
+    """Numbered in alphabetical order, from 1."""
+
+    snapshot: Snapshot
+    is_stemmed: bool
+    names: pl.Series
+    of_term: Array  # 0 for a stop word
+    _terms: Array  # grouped by concept
+    _starts: Array
+
+    def terms(self, concept: int) -> list[int]:
+        return self._terms[self._starts[concept] : self._starts[concept + 1]].tolist()
+
+    def of_word(self, term: str) -> int:
+        """0 for a stop word, or one whose stem the collection lacks."""
+        if known := self.snapshot.vocabulary.ids(term):
+            return self.of_term.item(known[0])
+        if not self.is_stemmed:
+            return 0
+        return self.names.index_of(stemmed([term], self.snapshot.language)[0]) or 0
+
+    def rows(self, docs: Array) -> Rows:
+        return word_rows(self.snapshot, docs, lambda terms, _: self.of_term[terms], len(self.names))
+
+
+def _concepts(snapshot: Snapshot, stems: bool, function_words: bool) -> Concepts:
+    vocabulary = snapshot.vocabulary
+    names = vocabulary.terms.series()
+    if stems:  # the stored stems join synonyms too, and are only those of frequent terms
+        names = pl.Series(stemmed(names.to_list(), snapshot.language), dtype=pl.String)
+    if not function_words:
+        names = names.scatter(np.flatnonzero(vocabulary.traits & FUNCTION), "")
+    of_term = (names.rank("dense").to_numpy() - 1).astype(np.uint32)
+    order, starts = np.argsort(of_term, kind="stable"), offsets_of(np.bincount(of_term))
+    return Concepts(snapshot, stems, names.gather(order[starts[:-1]]), of_term, order, starts)
+
+
+def concepts_of(snapshot: Snapshot, *, stems: bool, function_words: bool) -> Concepts:
+    return snapshot.derived(_concepts, stems, function_words)

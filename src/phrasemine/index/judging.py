@@ -1,0 +1,77 @@
+"""The methods that read qualities, feelings and names off the text, with no labels."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from phrasemine import options as opt
+from phrasemine.errors import PhrasemineError
+from phrasemine.index.opened import Opened
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Judging(Opened):
+    def associate(
+        self,
+        *item: opt.Items,
+        quality: opt.Qualities,
+        within: opt.Within = None,
+        near: opt.Distance = 10,
+        min_hits: opt.MinHits = 5,
+        k: opt.Limit = None,
+    ) -> pl.DataFrame:
+        """Rate how strongly each item goes with each quality."""
+        from phrasemine.association import associate
+
+        opt.check_at_least(1, near=near, min_hits=min_hits, k=1 if k is None else k)
+        items = [one for given in item for one in opt.listed(given)]
+        return associate(self._snapshot, items, opt.listed(quality), within, near, min_hits)[:k]
+
+    def sentiment(
+        self,
+        query: opt.Slice = "*",
+        *,
+        method: opt.SentimentMethod = "default",
+        positive: opt.Positive = None,
+        negative: opt.Negative = None,
+        phrases: opt.Phrases = False,
+        evidence: opt.Evidence = "weak",
+        show: opt.Show = None,
+        k: opt.Rows = None,
+    ) -> pl.DataFrame:
+        """Give each document's leaning, above 0 for praise; or the phrases of praise and blame."""
+        from phrasemine.phrases.contrast import nonempty_slice
+        from phrasemine.phrases.queue import Wishes
+        from phrasemine.sentiment.seeds import Seeds
+        from phrasemine.sentiment.verdicts import judge_of, pole_phrases, verdicts
+
+        opt.check_at_least(1, k=1 if k is None else k)
+        if phrases and show:
+            raise PhrasemineError("--phrases does not go with --show.")
+        inside = nonempty_slice(self._snapshot, query)
+        judge = judge_of(self._snapshot, method, Seeds(opt.listed(positive), opt.listed(negative)))
+        if phrases:
+            return pole_phrases(judge, inside, Wishes(k or 10, evidence=evidence))
+        return verdicts(judge, inside.docs[:k], opt.listed(show))
+
+    def names(
+        self,
+        query: opt.Slice = "*",
+        *,
+        method: opt.NameMethod = "default",
+        spans: opt.EveryUse = False,
+        min_words: opt.MinWords = 1,
+        k: opt.Rows = None,
+    ) -> pl.DataFrame:
+        """List a slice's names, such as "Secretary of State"; or every use of one."""
+        from phrasemine.names.listing import commonest_names, finder_of, name_uses
+        from phrasemine.phrases.contrast import nonempty_slice
+
+        opt.check_at_least(1, min_words=min_words, k=1 if k is None else k)
+        snapshot = self._snapshot
+        finder, docs = finder_of(snapshot, method), nonempty_slice(snapshot, query).docs
+        if not spans:
+            return commonest_names(finder, docs, min_words, k or 20)
+        return name_uses(finder, docs, min_words, k)

@@ -1,0 +1,80 @@
+"""The methods that rank documents."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from phrasemine import options as opt
+from phrasemine.index.opened import Opened, tabled
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from phrasemine.answers import Answer
+    from phrasemine.retrieval.ranking import Ranker
+
+
+class Searching(Opened):
+    def _ranker(self, rank: str, exact: bool, function_words: bool) -> Ranker:
+        from phrasemine.retrieval.ranking import Ranker
+
+        return Ranker(self._snapshot, rank, stems=not exact, function_words=function_words)
+
+    def search(
+        self,
+        query: opt.Search,
+        *,
+        plain: opt.Plain = False,
+        rank: opt.Rank = "bm25",
+        feedback: opt.Feedback = None,
+        exact: opt.Exact = False,
+        function_words: opt.StopWords = False,
+        within: opt.Within = None,
+        words: opt.Snippet = 24,
+        show: opt.Show = None,
+        k: opt.K = 20,
+    ) -> pl.DataFrame:
+        """Rank the documents that match a query, or that answer a question in plain words."""
+        from phrasemine.retrieval.search import asked_by, results
+
+        ranker = self._ranker(rank, exact, function_words)
+        asked = asked_by(ranker, query, within, plain=plain)
+        return results(ranker, asked, feedback, words, opt.listed(show), k)
+
+    def similar(
+        self,
+        id: opt.Example = None,
+        *,
+        text: opt.AnyText = None,
+        rank: opt.Rank = "tfidf",
+        exact: opt.Exact = False,
+        function_words: opt.StopWords = False,
+        within: opt.Within = None,
+        words: opt.Snippet = 24,
+        show: opt.Show = None,
+        k: opt.K = 20,
+    ) -> pl.DataFrame:
+        """Rank the documents that are like one of them, or like any text."""
+        from phrasemine.retrieval.search import like, results
+
+        ranker = self._ranker(rank, exact, function_words)
+        return results(ranker, like(ranker, id, text, within), 0, words, opt.listed(show), k)
+
+    @tabled
+    def evaluate(
+        self,
+        judgements: opt.Judgements,
+        *,
+        boolean: opt.Boolean = False,
+        rank: opt.Rank = "bm25",
+        feedback: opt.Feedback = None,
+        exact: opt.Exact = False,
+        function_words: opt.StopWords = False,
+        cutoff: opt.Cutoff = 10,
+        each: opt.Each = False,
+    ) -> Answer:
+        """Score search against judgements of which documents are relevant."""
+        from phrasemine.retrieval.evaluate import evaluate
+
+        ranker = self._ranker(rank, exact, function_words)
+        return evaluate(ranker, judgements, feedback, cutoff, plain=not boolean, each=each)

@@ -1,0 +1,1 @@
+"""Names, told by their capitals, their neighbours and the collection's counts."""

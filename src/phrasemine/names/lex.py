@@ -1,0 +1,82 @@
+"""LEX (Downey, Broadhead and Etzioni 2007): runs of capitalised words, merged by their counts."""
+
+import numpy as np
+import polars as pl
+
+from phrasemine import models
+from phrasemine.counts.streams import batches
+from phrasemine.kernels import Array
+from phrasemine.names.features import MOST_BETWEEN
+from phrasemine.names.writing import (
+    CAPITAL,
+    RUN,
+    SENTENCE,
+    Writing,
+    case_counts,
+    span_keys,
+    writing_of,
+)
+from phrasemine.store.snapshot import Snapshot
+from phrasemine.trie import NONE, phrases_of
+
+POWERS = {"pmi": 1, "scp": 3}
+
+
+def runs_of(snapshot: Snapshot, writing: Writing) -> tuple[Array, Array, Array]:
+    """The runs' starts and ends, and those runs that may merge with the next."""
+    terms, gaps, shapes, _ = writing
+    small, capital = snapshot.derived(case_counts)
+    has_capital = (shapes >= CAPITAL) & ((gaps < SENTENCE) | (capital >= small)[terms])
+    goes_on = has_capital & np.roll(has_capital, 1) & (gaps < RUN)
+    starts, ends = (
+        np.flatnonzero(has_capital & ~goes_on),
+        np.flatnonzero(has_capital & ~np.roll(goes_on, -1)) + 1,
+    )
+    breaks, between = np.cumsum(gaps >= RUN), starts[1:] - ends[:-1]
+    return (
+        starts,
+        ends,
+        np.flatnonzero((between <= MOST_BETWEEN) & (breaks[starts[1:]] == breaks[ends[:-1] - 1])),
+    )
+
+
+def _keys(terms: Array, starts: Array, ends: Array, left: Array) -> list[Array]:
+    """Of the runs, of the words between two, and of the two together."""
+    spans = ((starts, ends), (ends[left], starts[left + 1]), (starts[left], ends[left + 1]))
+    return [span_keys(terms, *span) for span in spans]
+
+
+def _counts(snapshot: Snapshot) -> pl.DataFrame:
+    parts = []
+    for docs in batches(snapshot.shards, np.arange(snapshot.n_docs)):
+        writing = writing_of(snapshot.shards, docs)
+        parts.append(
+            pl.Series(
+                "key", np.concatenate(_keys(writing.terms, *runs_of(snapshot, writing)))
+            ).value_counts()
+        )
+    return pl.concat(parts).group_by("key").sum().sort("key")
+
+
+def strengths(
+    snapshot: Snapshot, writing: Writing, runs: tuple[Array, Array, Array], power: int
+) -> Array:
+    """log(p(abc)^k / (p(a) p(b) p(c))) for each possible merge."""
+    (starts, ends, left), counts, trie = runs, snapshot.derived(_counts), snapshot.trie
+    keys, uses = counts["key"].to_numpy(), counts["count"].to_numpy()
+    sides, between, whole = (uses[keys.searchsorted(own)] for own in _keys(writing.terms, *runs))
+    offsets = ends[left, None] + np.arange(MOST_BETWEEN)
+    rows = np.where(offsets < starts[left + 1, None], writing.terms.take(offsets, mode="clip"), 0)
+    phrases = phrases_of(trie, rows.astype(np.int32))
+    between[phrases != NONE] = trie.uses[phrases[phrases != NONE]]
+    sides, between, whole = (
+        np.log(count / max(snapshot.n_words, 1)) for count in (sides, between, whole)
+    )
+    return power * whole - sides[left] - between - sides[left + 1]
+
+
+def lex_names(measure: str, snapshot: Snapshot, writing: Writing) -> tuple[Array, Array]:
+    starts, ends, left = runs = runs_of(snapshot, writing)
+    threshold = models.shipped("names").about["thresholds"][measure]
+    merged = left[strengths(snapshot, writing, runs, POWERS[measure]) > threshold]
+    return np.delete(starts, merged + 1), np.delete(ends, merged)

@@ -1,0 +1,104 @@
+"""How the words of some documents are written, and how the collection usually writes them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phrasemine.counts.spans import whole_documents
+from phrasemine.counts.streams import sample_of, term_stream
+from phrasemine.kernels import GOLDEN, Array, kernel, mix, signed
+from phrasemine.query.places import Spans
+from phrasemine.store import shards as store
+from phrasemine.store.shards import POSITION, Shards
+from phrasemine.store.snapshot import Snapshot
+from phrasemine.text import marks
+from phrasemine.text.characters import END_BYTE
+
+SMALL, DIGITS, CAPITAL, ALL_CAPITALS, MIXED, INITIAL = range(6)  # from CAPITAL on, a word has one
+RUN, SENTENCE = marks.RUN >> marks.GAP_SHIFT, marks.SENTENCE >> marks.GAP_SHIFT
+_SAMPLE_WORDS = 3_000_000
+
+
+class Writing(NamedTuple):
+    """An entry for each token of a stream."""
+
+    terms: Array
+    gaps: Array
+    shapes: Array
+    signs: Array  # the first byte of punctuation in the gap, or 0
+
+
+@kernel
+def _read(table: Array, fields: Spans, shapes: Array, signs: Array) -> None:
+    shard, size = signed(0), 0
+    for number in range(len(fields.starts)):
+        field = fields.starts[number] >> 32
+        shard = store.shard_of_field(table, field, shard)
+        tokens, gaps = store.tokens_of(table, shard), store.gaps_of(table, shard)
+        letters, starts = store.spellings_of(table, shard), store.spelling_starts_of(table, shard)
+        gap = store.gap_starts_of(table, shard)[field - store.first_field(table, shard)]
+        for at in range(fields.starts[number] & POSITION, (fields.ends[number] & POSITION) + 1):
+            spelling, sign = tokens[at] & marks.SPELLING, 0
+            if not tokens[at] & marks.PLAIN:
+                while gaps[gap] != END_BYTE:
+                    if sign == 0 and gaps[gap] > 32:
+                        sign = (
+                            34 if gaps[gap] == 39 or gaps[gap] == 0xE2 else signed(gaps[gap])
+                        )  # quotes
+                    gap += 1
+                gap += 1
+            first, end = starts[spelling], starts[spelling + 1]
+            capitals = 0
+            for letter in range(first + 1, end):
+                capitals += 65 <= letters[letter] <= 90
+            if store.capitals_of(table, shard)[spelling]:
+                shape = (
+                    INITIAL
+                    if end - first == 1
+                    else CAPITAL
+                    if capitals == 0
+                    else ALL_CAPITALS
+                    if 2 * capitals + 1 >= end - first
+                    else MIXED
+                )
+            else:
+                shape = (
+                    MIXED
+                    if capitals
+                    else DIGITS
+                    if first < end and 48 <= letters[first] <= 57
+                    else SMALL
+                )
+            shapes[size], signs[size] = shape, sign
+            size += 1
+
+
+def writing_of(shards: Shards, docs: Array) -> Writing:
+    (terms, gaps), fields = term_stream(shards, docs), whole_documents(shards, docs)
+    writing = Writing(terms, gaps, np.empty_like(gaps), np.empty_like(gaps))
+    _read(shards.text_at(fields.starts), fields, writing.shapes, writing.signs)
+    return writing
+
+
+def case_counts(snapshot: Snapshot) -> tuple[Array, Array]:
+    """Each term's uses in small letters, and with a capital inside a sentence; in a sample."""
+    terms, gaps, shapes, _ = writing_of(snapshot.shards, sample_of(snapshot, _SAMPLE_WORDS))
+    small, capital = shapes < CAPITAL, (shapes >= CAPITAL) & (gaps < SENTENCE)
+    size = len(snapshot.vocabulary)
+    return np.bincount(terms[small], minlength=size), np.bincount(terms[capital], minlength=size)
+
+
+@kernel
+def _hash_spans(values: Array, starts: Array, ends: Array, keys: Array) -> None:
+    for span in range(len(starts)):
+        key = 0
+        for at in range(starts[span], ends[span]):
+            key = mix(key ^ signed(values[at]), GOLDEN, 1)
+        keys[span] = key
+
+
+def span_keys(values: Array, starts: Array, ends: Array) -> Array:
+    """A hash of the values in each span."""
+    keys = np.empty(len(starts), np.int64)
+    _hash_spans(values, starts, ends, keys)
+    return keys

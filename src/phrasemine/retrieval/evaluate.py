@@ -1,0 +1,118 @@
+"""`evaluate`: a search's rankings against a user's judgements."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from phrasemine import metrics, notes
+from phrasemine.answers import Answer
+from phrasemine.errors import PhrasemineError
+from phrasemine.field_names import find
+from phrasemine.options import check_at_least
+from phrasemine.read.collection import whole_table
+from phrasemine.read.field_types import typed
+from phrasemine.read.plain_columns import as_text
+from phrasemine.retrieval.ranking import Ranker
+from phrasemine.retrieval.search import asked_by, ranked
+
+DEPTH = 1000  # as in TREC
+Judgements = Mapping[str, Mapping[str, float]]  # by query, each document's grade
+
+
+def _column(table: pl.DataFrame, *names: str) -> pl.Series | None:
+    found = next(filter(None, (find(name, table.columns) for name in names)), None)
+    return table[found] if found else None
+
+
+def judgements_of(source: Any) -> Judgements:
+    """From a table or a mapping, with each query's relevant ids or their grades."""
+    if isinstance(source, Mapping):
+        graded = (
+            ids if isinstance(ids, Mapping) else dict.fromkeys(ids, 1) for ids in source.values()
+        )
+        return {
+            query: {str(one): own[one] for one in own}
+            for query, own in zip(source, graded, strict=True)
+        }
+    table = whole_table(source)
+    queries, ids = (
+        _column(table, "query", "text", "question"),
+        _column(table, "relevant", "doc", "document", "doc_id", "id"),
+    )
+    if queries is None or ids is None:
+        raise PhrasemineError(
+            "Judgements need a column query, and either relevant, with a list of ids, or id. "
+            f"These have: {', '.join(table.columns)}."
+        )
+    grades = _column(table, "relevance", "grade")
+    grades = pl.Series([1] * len(table)) if grades is None else typed(grades, None)
+    if not grades.dtype.is_numeric():
+        raise PhrasemineError(f"The column {grades.name} must have numbers, 0 for not relevant.")
+    if ids.dtype != pl.List:
+        is_list = ids.name.casefold() == "relevant"
+        ids = as_text(ids).str.extract_all(r"[^;,]+" if is_list else r"(?s).+")
+    judged: dict[str, dict[str, float]] = defaultdict(dict)
+    for query, own, grade in zip(as_text(queries).str.strip_chars(), ids, grades, strict=True):
+        if query:
+            named = () if own is None else own.drop_nulls().str.strip_chars()
+            judged[query] |= dict.fromkeys(named, grade or 0)
+    return judged
+
+
+def _figures(ids: Iterable[str], grades: Mapping[str, float], cutoff: int) -> dict[str, Any]:
+    gains, wanted = np.array([grades.get(one, 0) for one in ids]), len(grades)
+    is_right = gains > 0
+    taken = metrics.precision_recall_f(is_right[:cutoff].sum(), len(is_right[:cutoff]), wanted)
+    return {
+        **dict(zip(("precision", "recall", "f"), taken, strict=True)),
+        "break_even": metrics.break_even(is_right, wanted),
+        "map": metrics.average_precision(is_right, wanted),
+        "ndcg": metrics.ndcg(gains, np.array(list(grades.values())), cutoff),
+        "series": metrics.precision_curve(is_right, wanted),
+    }
+
+
+def evaluate(
+    ranker: Ranker, source: Any, feedback: int | None, cutoff: int, *, plain: bool, each: bool
+) -> Answer:
+    check_at_least(1, cutoff=cutoff)
+    judged = judgements_of(source)
+    relevant = {
+        query: {one: grade for one, grade in own.items() if grade > 0}
+        for query, own in judged.items()
+    }
+    if unjudged := sum(not own for own in relevant.values()):
+        notes.warn(f"Left out {unjudged:,} of the queries, for which no document is relevant.")
+    named = {one for own in relevant.values() for one in own}
+    if (missing := named - set(ranker.snapshot.ids)) == named:
+        raise PhrasemineError("The judgements name no relevant document that the index has.")
+    if missing:
+        notes.warn(
+            f"The index lacks {notes.plural(len(missing), 'relevant id')}, such as "
+            f"{min(missing)!r}."
+        )
+    rows = {}
+    for query, grades in relevant.items():
+        if grades:
+            ids = ranked(
+                ranker, asked_by(ranker, query, None, plain=plain), feedback, max(DEPTH, cutoff)
+            )[1]
+            rows[query] = {"relevant": len(grades), **_figures(ids.to_list(), grades, cutoff)}
+    first = next(iter(rows.values()))
+    mean = {name: np.mean([row[name] for row in rows.values()], axis=0) for name in first}
+    shown = [(f"mean of {len(rows):,}", mean), *(rows.items() if each else ())]
+    table = pl.DataFrame(
+        [
+            {"query": query}
+            | {name: np.asarray(value, float).tolist() for name, value in row.items()}
+            for query, row in shown
+        ]
+    )
+    return Answer(
+        table,
+        {"documents": ranker.snapshot.n_docs},
+        chosen={"rank": ranker.rank, "cutoff": str(cutoff)},
+    )

@@ -1,0 +1,1 @@
+"""Which way documents lean between two poles, with no labels."""

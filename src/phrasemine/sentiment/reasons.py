@@ -1,0 +1,61 @@
+"""The phrases that weigh most in each document's verdict."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from phrasemine.kernels import Array, kernel
+from phrasemine.store.vocabulary import Vocabulary
+
+REASONS = 3
+
+
+class Verdicts(NamedTuple):
+    scores: Array
+    phrases: pl.Series  # a list for each document
+
+
+@kernel
+def _strongest(values: Array, ends: Array, scores: Array, best: Array, places: Array) -> None:
+    """Keep each row of `best` descending. An equal value is the same word again."""
+    start = 0
+    for doc in range(len(ends)):
+        for at in range(start, ends[doc]):
+            value = values[at] if scores[doc] > 0 else -values[at] * (scores[doc] < 0)
+            if value > best[doc, REASONS - 1]:
+                slot = 0
+                while best[doc, slot] > value:
+                    slot += 1
+                if best[doc, slot] < value:
+                    for later in range(REASONS - 1, slot, -1):
+                        best[doc, later], places[doc, later] = (
+                            best[doc, later - 1],
+                            places[doc, later - 1],
+                        )
+                    best[doc, slot], places[doc, slot] = value, at
+        start = ends[doc]
+
+
+def strongest(values: Array, sizes: Array, scores: Array) -> tuple[Array, Array]:
+    """The offsets in a stream whose values most bear out the scores, and how many each has."""
+    best, places = np.zeros((len(sizes), REASONS)), np.zeros((len(sizes), REASONS), np.int64)
+    _strongest(values.astype(np.float64, copy=False), np.cumsum(sizes), scores, best, places)
+    return places[best > 0], (best > 0).sum(axis=1)
+
+
+def written(
+    vocabulary: Vocabulary, terms: Array, starts: Array, ends: Array, counts: Array
+) -> pl.Series:
+    """Spans of a stream, as a list for each document."""
+    furthest = np.zeros(len(terms), np.int64)  # spans that share an edge are one phrase
+    np.maximum.at(furthest, starts, ends)
+    ends, earliest = furthest[starts], np.full(len(terms) + 1, len(terms))
+    np.minimum.at(earliest, ends, starts)
+    starts = earliest[ends]
+    offsets = starts[:, None] + np.arange((ends - starts).max(initial=1))
+    rows = np.where(offsets < ends[:, None], terms.take(offsets, mode="clip"), 0).astype(np.int32)
+    slots = (np.cumsum(counts) - counts)[:, None] + np.arange(REASONS)
+    column = vocabulary.column(rows).gather(slots.reshape(-1), null_on_oob=True)
+    lists = pl.lit(column.reshape((-1, REASONS))).arr.to_list().list.head(pl.lit(pl.Series(counts)))
+    return pl.select(phrases=lists.list.unique(maintain_order=True)).to_series()

@@ -1,0 +1,89 @@
+"""`sentiment`: each document's verdict, or the phrases of each pole."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from phrasemine import notes, threads
+from phrasemine.counts.streams import batches
+from phrasemine.counts.totals import Totals
+from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.kernels import Array
+from phrasemine.phrases.contrast import Contrast
+from phrasemine.phrases.queue import Wishes
+from phrasemine.phrases.top import Request, listed, note_shortfall
+from phrasemine.query.slices import Slice
+from phrasemine.sentiment.leaning import Leaning, leaning_of
+from phrasemine.sentiment.reasons import Verdicts
+from phrasemine.sentiment.seeds import Seeds, seeds_for
+from phrasemine.sentiment.turney import PUBLISHED_SEEDS, Turney
+from phrasemine.store.snapshot import Snapshot
+from phrasemine.store.text import with_fields
+from phrasemine.text.languages import ENGLISH
+
+Judge = Leaning | Turney
+POLES = {"positive": 1, "negative": -1}
+_LEAST_OPPOSED = 10  # with fewer documents of the other pole, the rest of the collection joins them
+
+
+def judge_of(snapshot: Snapshot, method: str, seeds: Seeds) -> Judge:
+    if method.lower() == "turney":
+        return Turney(snapshot, seeds if any(seeds) else PUBLISHED_SEEDS)
+    if method.lower() != "default":
+        raise unknown("method", method, ["default", "turney"])
+    if any(seeds):
+        return leaning_of(snapshot, seeds)
+    return leaning_of(
+        snapshot, None if snapshot.language == ENGLISH else seeds_for(snapshot.language)
+    )
+
+
+def _judged(judge: Judge, docs: Array) -> Verdicts:
+    scores, phrases = zip(
+        *threads.spread(judge.judge, batches(judge.snapshot.shards, docs)), strict=True
+    )
+    return Verdicts(np.concatenate(scores), pl.concat(phrases))
+
+
+def verdicts(judge: Judge, docs: Array, show: Sequence[str]) -> pl.DataFrame:
+    scores, phrases = _judged(judge, docs)
+    labels = pl.Series("label", ["negative", "neutral", "positive"]).gather(
+        np.sign(scores).astype(int) + 1
+    )
+    table = pl.DataFrame(
+        [judge.snapshot.ids.gather(docs), pl.Series("score", scores), labels, phrases]
+    )
+    notes.inform(
+        f"Of {notes.plural(len(docs), 'document')}, {(scores > 0).mean():.0%} are positive and "
+        f"{(scores < 0).mean():.0%} negative."
+    )
+    return with_fields(judge.snapshot, table, docs, show)
+
+
+def pole_phrases(judge: Judge, inside: Slice, wishes: Wishes) -> pl.DataFrame:
+    """What the documents of each pole say that those of the other don't."""
+    snapshot, tables = judge.snapshot, []
+    if isinstance(judge, Turney):
+        rated = judge.phrases(inside.docs).sort(-pl.col("score").abs(), -pl.col("docs"), "phrase")
+        sides = (
+            rated.filter(pl.col("score") * sign > 0).insert_column(1, pl.lit(pole).alias("side"))
+            for pole, sign in POLES.items()
+        )
+        return pl.concat(side[: wishes.k] for side in sides)
+    signs = np.zeros(snapshot.n_docs)
+    signs[inside.docs] = np.sign(_judged(judge, inside.docs).scores)
+    for pole, sign in POLES.items():
+        is_opposed = (signs == -sign).sum() >= _LEAST_OPPOSED
+        contrast = Contrast(
+            replace(inside, mask=signs == sign),
+            Totals(snapshot, signs.nonzero()[0] if is_opposed else None),
+        )
+        if contrast.n and contrast.m:
+            table = listed(contrast, Request(wishes)).with_columns(pl.col("score") * sign)
+            note_shortfall(len(table), wishes, f"the {pole} documents")
+            tables.append(table.insert_column(1, pl.lit(pole).alias("side")))
+    if not tables:
+        raise PhrasemineError("The documents all lean the same way, or none does. Try keyphrases.")
+    return pl.concat(tables, how="diagonal")
