@@ -20,16 +20,18 @@ LEAST_DOCS, LEAST_SHARE = 10, 3e-7  # a word must be in general use, not only in
 # Goods and services are judged in words that film reviews seldom use, or use otherwise.
 GOODS_WEIGHT = 2.5
 GOODS = {
-    1: """accurate affordable attentive bargain bright clean comfortable comfy compact convenient courteous
-        delicious dependable durable easily easy effective efficient fast flawless flawlessly fresh friendly
-        handy happy helpful intuitive knowledgeable lightweight pleased polite prompt promptly quick quickly quiet
-        recommend reliable responsive robust satisfied secure smooth smoothly solid spacious speedy stable sturdy
+    1: """accurate affordable attentive bargain bright clean comfortable comfy compact
+        convenient courteous delicious dependable durable easily easy effective efficient fast
+        flawless flawlessly fresh friendly handy happy helpful intuitive knowledgeable
+        lightweight pleased polite prompt promptly quick quickly quiet recommend reliable
+        responsive robust satisfied secure smooth smoothly solid spacious speedy stable sturdy
         tasty useful value versatile works worth""",
-    -1: """broke broken buggy bugs cancel cancelled cheaply complain complaint cracked crashes damaged defect
-        defective delay delayed dirty error expensive failed fails faulty flimsy freezes glitch glitches inaccurate
-        incompetent inconvenient junk leak leaked leaking leaks misleading noisy overcharged overpriced refund
-        refused returned returning rude scam slow smelly stale stopped stuck uncomfortable unhappy unhelpful
-        unprofessional unreliable unresponsive unstable unusable useless wrong""",
+    -1: """broke broken buggy bugs cancel cancelled cheaply complain complaint cracked crashes
+        damaged defect defective delay delayed dirty error expensive failed fails faulty flimsy
+        freezes glitch glitches inaccurate incompetent inconvenient junk leak leaked leaking
+        leaks misleading noisy overcharged overpriced refund refused returned returning rude
+        scam slow smelly stale stopped stuck uncomfortable unhappy unhelpful unprofessional
+        unreliable unresponsive unstable unusable useless wrong""",
 }
 
 reviews = pl.read_ndjson(sys.argv[1], infer_schema_length=None).filter(split="train")

@@ -41,10 +41,10 @@ def test_turney_as_published():
 def test_a_few_reviews_need_no_seeds():
     texts = ["A wonderful kettle.", "It is not reliable.", "Broke at once, a terrible waste.", ""]
     table = pm.build(texts=texts).sentiment()
-    assert table["label"].to_list() == ["positive", "negative", "negative", "neutral"]
+    assert table["leaning"].to_list() == ["positive", "negative", "negative", "neutral"]
     assert table["phrases"][1].to_list() == ["not reliable"]
     assert set(
-        pm.build(texts=["Great and lovely", "Excellent value"] * 30).sentiment()["label"]
+        pm.build(texts=["Great and lovely", "Excellent value"] * 30).sentiment()["leaning"]
     ) == {"positive"}
 
 

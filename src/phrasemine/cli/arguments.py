@@ -66,7 +66,9 @@ def _add_options(parser: argparse.ArgumentParser, function: Callable[..., Any]) 
             settings["metavar"] = name.upper()
         if parameter.kind is parameter.KEYWORD_ONLY:
             flag = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
-            parser.add_argument(flag, required=required, default=default, **settings)
+            parser.add_argument(
+                flag, required=required, default=None if required else default, **settings
+            )
         elif parameter.kind is parameter.VAR_POSITIONAL:
             parser.add_argument(name, nargs="+", **settings)
         else:

@@ -19,7 +19,8 @@ BITS = 17
 MOST_BETWEEN = 3  # words in small letters inside a name
 _MARGIN, _LEAST_USES = 3, 3
 
-# A token's cells.
+# A term's cells, and a token's.
+_KIND, _HASH, _IS_CLOSED, _IS_ORDINARY, _JOINS = range(5)
 SHAPE, KIND, WORD, SMALL_WORD, GAP, BRIDGE, HEAD, PLACE, BOND = range(9)
 # Each feature joins some (cell, offset), where offset 0 is the word after the boundary.
 _TEMPLATES = [
@@ -59,7 +60,6 @@ class Boundaries(NamedTuple):
 
 
 def _term_cells(snapshot: Snapshot) -> Array:
-    """For each term: its kind and hash; whether it is of a closed class, and an ordinary word."""
     vocabulary, (small, capital) = snapshot.vocabulary, snapshot.derived(case_counts)
     terms = vocabulary.terms.series()
     habit = np.digitize((capital + 0.01) / (small + capital + 0.02), [0.15, 0.499, 0.501, 0.85])
@@ -67,15 +67,16 @@ def _term_cells(snapshot: Snapshot) -> Array:
         f"{english.TITLES} {english.CALENDAR}".split()
     ).to_numpy()
     is_common = is_common_word(terms)
+    joins = ~is_common | terms.is_in(english.IN_NAMES.split()).to_numpy()
     kinds = (habit * 2 + is_common) * 16 + vocabulary.all_classes
     starts = vocabulary.terms.starts
     hashes = span_keys(vocabulary.terms.bytes, starts[:-1], starts[1:])
-    return np.column_stack([kinds, hashes, is_closed, is_common & (capital <= small)])
+    return np.column_stack([kinds, hashes, is_closed, is_common & (capital <= small), joins])
 
 
 def is_ordinary(snapshot: Snapshot, terms: Array) -> Array:
     """Whether each is a common word that the collection does not mostly give a capital."""
-    return snapshot.derived(_term_cells)[:, 3].take(terms) != 0
+    return snapshot.derived(_term_cells)[:, _IS_ORDINARY].take(terms) != 0
 
 
 @inlined
@@ -107,11 +108,11 @@ def _fill_cells(writing: Writing, of_term: Array, trie: Trie, cells: Array, is_n
         shape, own, term = shapes[at], cells[at], terms[at]
         own[SHAPE], own[KIND], own[WORD] = (
             shape + 8 * (term == 0),
-            of_term[term, 0] * 8 + shape,
-            of_term[term, 1],
+            of_term[term, _KIND] * 8 + shape,
+            of_term[term, _HASH],
         )
-        is_named = shape < DIGITS or of_term[term, 2]
-        own[SMALL_WORD] = of_term[term, 1] ^ (shape >= CAPITAL) if is_named else shape
+        is_named = shape < DIGITS or of_term[term, _IS_CLOSED]
+        own[SMALL_WORD] = of_term[term, _HASH] ^ (shape >= CAPITAL) if is_named else shape
         own[GAP] = min(gaps[at], SENTENCE) << 8 | signs[at] * (gaps[at] == RUN)
         if gaps[at] >= SENTENCE:
             last = -MOST_BETWEEN - 2
@@ -120,13 +121,18 @@ def _fill_cells(writing: Writing, of_term: Array, trie: Trie, cells: Array, is_n
             for between in range(last + 1, at):
                 bridge = scrambled(cells[between, GAP], scrambled(cells[between, WORD], bridge))
                 is_run &= gaps[between] < RUN
-            is_open = not (of_term[term, 2] or of_term[terms[last], 2])
-            is_open &= gaps[last] < SENTENCE or not of_term[terms[last], 3]
+            is_open = not (of_term[term, _IS_CLOSED] or of_term[terms[last], _IS_CLOSED])
+            is_open &= gaps[last] < SENTENCE or not of_term[terms[last], _IS_ORDINARY]
+            if at > last + 1:  # a sentence that is often repeated is no name
+                is_open &= of_term[terms[last + 1], _JOINS] != 0
             bond = _bond(trie, terms, last, at) if is_run and is_open else 0
             for between in range(last + 1, max(at, last + 2)):
                 cell = cells[between]
                 cell[BRIDGE], cell[PLACE], cell[BOND] = bridge, between - last, bond
-                cell[HEAD], is_near[between + 1] = of_term[terms[last], 1] * (at > last + 1), True
+                cell[HEAD], is_near[between + 1] = (
+                    of_term[terms[last], _HASH] * (at > last + 1),
+                    True,
+                )
         if shape >= CAPITAL:
             last = at
             is_near[at - (at > 0 and shapes[at - 1] == DIGITS)] = is_near[at] = is_near[

@@ -49,7 +49,7 @@ def _judged(judge: Judge, docs: Array) -> Verdicts:
 
 def verdicts(judge: Judge, docs: Array, show: Sequence[str]) -> pl.DataFrame:
     scores, phrases = _judged(judge, docs)
-    labels = pl.Series("label", ["negative", "neutral", "positive"]).gather(
+    labels = pl.Series("leaning", ["negative", "neutral", "positive"]).gather(
         np.sign(scores).astype(int) + 1
     )
     table = pl.DataFrame(

@@ -18,6 +18,7 @@ LINKS = (
     "of in at is are was were"  # "war in Vietnam" is "Vietnam war"; "staff was rude", "rude staff"
 )
 TITLES = "mr mrs ms messrs dr"
+IN_NAMES = "of and & the for on in at to with from de la le du des van von der 's s"
 CALENDAR = """january february march april may june july august september october november december
     monday tuesday wednesday thursday friday saturday sunday"""
 OTHER_FUNCTION_WORDS = """
