@@ -160,3 +160,20 @@ Rows = Annotated[
     int | None,
     Option("how many rows (default: 20 names, 10 phrases a pole; all documents or uses)", "N", int),
 ]
+
+KeywordModel = Annotated[Any, Option("a model made by train (default: the shipped one)", "FILE")]
+Frequencies = Annotated[Any, Option("an index, for how many documents hold a phrase", "INDEX")]
+QueryLog = Annotated[
+    Any, Option("searches, one on each line; or a table of query and count", "FILE")
+]
+MostQueries = Annotated[int | None, Option("keep only the commonest N of the queries", "N", int)]
+Restrict = Annotated[bool, Option("give only keywords that are among the queries")]
+Why = Annotated[bool, Option("add the groups of features that helped each keyword most")]
+KeywordField = Annotated[str, Option("the field of each document's keywords", "FIELD")]
+Learner = Annotated[str, Option("how to learn", "trees|logistic|kea|tfidf")]
+Instances = Annotated[
+    str, Option("rate a phrase's uses together, apart, or word by word", "combined|separate|words")
+]
+Folds = Annotated[int, Option("parts for cross-validation", "N", int)]
+Rivals = Annotated[bool, Option("add a row for each other method")]
+Groups = Annotated[bool, Option("add a row without each group of features")]

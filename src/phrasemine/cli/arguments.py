@@ -33,6 +33,11 @@ METHODS = (
     "export",
     "check",
 )
+FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "keywords": phrasemine.keywords,
+    "train": phrasemine.train,
+    "evaluate-keywords": phrasemine.evaluate_keywords,
+}
 _SEVERAL_AT_ONCE = ("quality", "positive", "negative")
 
 
@@ -127,14 +132,26 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     index.add_argument("-o", "--output", required=True, metavar="INDEX", help="the folder to make")
     _add_options(index, build)
 
+    def add_output(parser: argparse.ArgumentParser) -> None:
+        parser.add_argument("--format", choices=FORMATS, help="default: by FILE's name, or table")
+        parser.add_argument("-o", "--output", metavar="FILE", help="write here, not to the screen")
+
     for name in METHODS:
         parser = command(name, getattr(Index, name))
         parser.add_argument("index", metavar="INDEX", help="a folder made by phrasemine index")
         if name == "add":
             parser.add_argument("source", **source)
         _add_options(parser, getattr(Index, name))
-        if name in ("add", "remove", "check"):
-            continue
-        parser.add_argument("--format", choices=FORMATS, help="default: by FILE's name, or table")
-        parser.add_argument("-o", "--output", metavar="FILE", help="write here, not to the screen")
+        if name not in ("add", "remove", "check"):
+            add_output(parser)
+    for name, function in FUNCTIONS.items():
+        parser = command(name, function)
+        parser.add_argument("source", **source)
+        _add_options(parser, function)
+        if name == "train":
+            parser.add_argument(
+                "-o", "--output", required=True, metavar="FILE", help="the model to make"
+            )
+        else:
+            add_output(parser)
     return program, dict(commands.choices)

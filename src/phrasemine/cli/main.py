@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import phrasemine
 from phrasemine import notes
-from phrasemine.cli.arguments import arguments_for, parsers
+from phrasemine.cli.arguments import FUNCTIONS, arguments_for, parsers
 from phrasemine.cli.terminal import harmless
 from phrasemine.errors import PhrasemineError
 from phrasemine.index import REPORTS
@@ -41,6 +41,10 @@ def _answer(given: argparse.Namespace) -> None:
     from phrasemine.cli.output import format_for, rendered, write
 
     form = format_for(given.format, given.output, "jsonl" if given.command == "export" else "table")
+    if function := FUNCTIONS.get(given.command):
+        table = function(given.source, **arguments_for(function, given)[1])
+        write(rendered(table, form, fit=given.output is None), given.output)
+        return
     index = phrasemine.open(given.index)
     method = getattr(index, given.command)
     positional, named = arguments_for(method, given)
@@ -72,6 +76,9 @@ def _run(given: argparse.Namespace) -> None:
         _index(given)
     elif given.command in ("add", "remove"):
         _update(given)
+    elif given.command == "train":
+        phrasemine.train(given.source, given.output, **arguments_for(phrasemine.train, given)[1])
+        notes.inform(f"Saved the model as {given.output}.")
     elif given.command == "check":
         _check(given)
     elif given.command == "demo":

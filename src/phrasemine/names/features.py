@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phrasemine.hashing import span_keys
 from phrasemine.kernels import Array, inlined, kernel, scrambled, signed
-from phrasemine.names.writing import CAPITAL, DIGITS, RUN, SENTENCE, Writing, case_counts, span_keys
+from phrasemine.names.writing import CAPITAL, DIGITS, RUN, SENTENCE, Writing, case_counts
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import english
 from phrasemine.text.lexicon import FUNCTION, is_common_word

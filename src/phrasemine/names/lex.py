@@ -5,6 +5,7 @@ import polars as pl
 
 from phrasemine import models
 from phrasemine.counts.streams import batches
+from phrasemine.hashing import span_keys
 from phrasemine.kernels import Array
 from phrasemine.names.features import MOST_BETWEEN
 from phrasemine.names.writing import (
@@ -13,7 +14,6 @@ from phrasemine.names.writing import (
     SENTENCE,
     Writing,
     case_counts,
-    span_keys,
     writing_of,
 )
 from phrasemine.store.snapshot import Snapshot

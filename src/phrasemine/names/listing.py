@@ -10,10 +10,11 @@ import polars as pl
 from phrasemine import notes, threads
 from phrasemine.counts.streams import batches, stream_places
 from phrasemine.errors import unknown
+from phrasemine.hashing import span_keys
 from phrasemine.kernels import Array
 from phrasemine.names.learned import learned_names
 from phrasemine.names.lex import POWERS, lex_names
-from phrasemine.names.writing import Writing, span_keys, writing_of
+from phrasemine.names.writing import Writing, writing_of
 from phrasemine.query.places import docs_of
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import passages

@@ -6,7 +6,7 @@ import numpy as np
 
 from phrasemine.counts.spans import whole_documents
 from phrasemine.counts.streams import sample_of, term_stream
-from phrasemine.kernels import GOLDEN, Array, kernel, mix, signed
+from phrasemine.kernels import Array, kernel, signed
 from phrasemine.query.places import Spans
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION, Shards
@@ -86,19 +86,3 @@ def case_counts(snapshot: Snapshot) -> tuple[Array, Array]:
     small, capital = shapes < CAPITAL, (shapes >= CAPITAL) & (gaps < SENTENCE)
     size = len(snapshot.vocabulary)
     return np.bincount(terms[small], minlength=size), np.bincount(terms[capital], minlength=size)
-
-
-@kernel
-def _hash_spans(values: Array, starts: Array, ends: Array, keys: Array) -> None:
-    for span in range(len(starts)):
-        key = 0
-        for at in range(starts[span], ends[span]):
-            key = mix(key ^ signed(values[at]), GOLDEN, 1)
-        keys[span] = key
-
-
-def span_keys(values: Array, starts: Array, ends: Array) -> Array:
-    """A hash of the values in each span."""
-    keys = np.empty(len(starts), np.int64)
-    _hash_spans(values, starts, ends, keys)
-    return keys

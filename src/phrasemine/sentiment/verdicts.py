@@ -74,6 +74,8 @@ def pole_phrases(judge: Judge, inside: Slice, wishes: Wishes) -> pl.DataFrame:
         return pl.concat(side[: wishes.k] for side in sides)
     signs = np.zeros(snapshot.n_docs)
     signs[inside.docs] = np.sign(_judged(judge, inside.docs).scores)
+    if judge.votes.any():  # documents far from both poles would bring in their own subjects
+        signs *= signs == np.sign(judge.votes)
     for pole, sign in POLES.items():
         is_opposed = (signs == -sign).sum() >= _LEAST_OPPOSED
         contrast = Contrast(

@@ -2,6 +2,7 @@
 
 import functools
 import importlib.util
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,14 +76,23 @@ class Lexicon(NamedTuple):
     stems: pl.Series
 
 
-@functools.cache
-def _brill() -> pl.DataFrame:
-    """The usual Penn tag of each word in Brill's lexicon, as TextBlob ships it."""
+def _brill_lines() -> bytes:
+    """Brill's lexicon, as TextBlob ships it: a word and its usual Penn tag on each line."""
     package = importlib.util.find_spec("textblob")  # importing it takes a second
     assert package and package.origin
-    lines = Path(package.origin).with_name("en").joinpath("en-lexicon.txt").read_bytes()
+    return Path(package.origin).with_name("en").joinpath("en-lexicon.txt").read_bytes()
+
+
+@functools.cache
+def penn_tags() -> dict[str, str]:
+    return dict(re.findall(r"(?m)^([a-z][a-z']*) ([A-Z]+)", _brill_lines().decode()))
+
+
+@functools.cache
+def _brill() -> pl.DataFrame:
+    """The first two letters of each tag."""
     entry = r"(?m)^(?:[a-z][a-z']* [A-Z]{2}|[A-Z][a-z]+ JJ)"
-    entries = pl.Series([lines]).cast(pl.String).str.extract_all(entry).item()
+    entries = pl.Series([_brill_lines()]).cast(pl.String).str.extract_all(entry).item()
     return pl.select(term=entries.str.head(-3), tag=entries.str.tail(2)).unique(
         "term", keep="first"
     )

@@ -133,6 +133,12 @@ class _Spellings:
         starts = self.entries[: self.known, _START].copy()
         return starts, starts + self.entries[: self.known, _SIZE]
 
+    def lines(self) -> bytes:
+        starts, ends = self.ranges()
+        written = np.empty((ends - starts + 1).sum(), np.uint8)
+        _join_ranges(self.text, starts, ends, written)
+        return written[:-1].tobytes().replace(bytes([END_BYTE]), b"\n")
+
     def number(self, words: Words, hashes: Array) -> None:
         if self.known + len(words.starts) > len(self.entries):
             self._grow(1 << (self.known + len(words.starts)).bit_length())
@@ -170,15 +176,21 @@ def stream_of(fields: pl.Series) -> Stream:
         raise PhrasemineError(
             f"A word, {opening}..., is over the limit of {limits.WORD_BYTES:,} bytes."
         )
-    written = np.empty((ends - starts + 1).sum(), np.uint8)
-    _join_ranges(text, starts, ends, written)
-    lines = written[:-1].tobytes().replace(bytes([END_BYTE]), b"\n")
     return Stream(
         tokens=tokens[: sizes[-1, 0]],
         field_starts=sizes[:, 0].copy(),
         field_hashes=hashes,
-        spellings=lines_of(lines),
+        spellings=lines_of(spellings.lines()),
         uses=spellings.entries[: spellings.known, _USES].copy(),
         gaps=gaps[: sizes[-1, 1]],
         gap_starts=sizes[:, 1].copy(),
     )
+
+
+def words_of(fields: list[str]) -> tuple[bytes, Words, list[str]]:
+    """For a small batch: the joined bytes, the words with their tokens, and the spellings."""
+    encoded = [field.encode(errors="replace") for field in fields]
+    joined, ends = b" ".join(encoded), np.cumsum([len(field) + 1 for field in encoded]) - 1
+    spellings = _Spellings(text := pad(joined, ends))
+    spellings.number(words := scan(text, 0, len(joined) + 1), np.empty(len(fields), np.int64))
+    return joined, words, spellings.lines().decode().split("\n")

@@ -16,16 +16,16 @@ def read_text(content: bytes) -> dict[str, Any]:
 
 
 def read_html(content: bytes) -> dict[str, Any]:
-    """The article, without menus; its title, meta and links."""
+    """The article, without menus; its title, meta, address, headings and links."""
     with warnings.catch_warnings(action="ignore"):  # urllib3 warns of proxies that we never use
         import trafilatura
     from selectolax.lexbor import LexborHTMLParser
 
     page = LexborHTMLParser(decoded(content))
 
-    def meta(selector: str) -> str | None:
+    def meta(selector: str, attribute: str = "content") -> str | None:
         found = page.css_first(selector)
-        return (found.attributes.get("content") or "").strip() or None if found else None
+        return (found.attributes.get(attribute) or "").strip() or None if found else None
 
     title = page.css_first("title")
     record: dict[str, Any] = {"title": " ".join(title.text().split()) if title else None}
@@ -34,9 +34,13 @@ def read_html(content: bytes) -> dict[str, Any]:
         record["keywords"] = [word for word in re.split(r"\s*[,;]\s*", record["keywords"]) if word]
     links = (link.attributes.get("href") or "" for link in page.css("a[href]"))
     record["links"] = list(dict.fromkeys(link for link in links if link[:1] not in ("", "#")))
+    record["url"] = meta('meta[property="og:url"]') or meta('link[rel="canonical"]', "href")
     # On a short page trafilatura gives up and takes all text, so menus go first.
     page.strip_tags(["nav", "footer", "aside", "script", "style", "noscript"])
     article = trafilatura.extract(page.html, fast=True, include_comments=False) or ""
+    for name, selector in (("headings", "h1, h2, h3"), ("link_texts", "p a[href]")):
+        texts = (" ".join(node.text().split()) for node in page.css(selector))
+        record[name] = list(dict.fromkeys(text for text in texts if text and text in article))
     return record | {"text": article.replace("\n", "\n\n")}  # each of its lines is a paragraph
 
 

@@ -1,0 +1,167 @@
+"""The functions for keywords, which need no index."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from phrasemine import options as opt
+from phrasemine.errors import PhrasemineError
+from phrasemine.index.opened import Opened, source_of
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from phrasemine.keywording.model import KeywordModel
+    from phrasemine.keywording.pages import Page
+    from phrasemine.keywording.sources import Outside
+    from phrasemine.keywording.training import Example
+
+
+def _pages(source: Any, text: opt.Text, id: opt.Id, labels: str | None = None) -> Iterator[Page]:
+    from phrasemine.keywording.pages import pages_of
+    from phrasemine.read.documents import Layout
+    from phrasemine.read.files import Reading
+
+    return pages_of(source, Layout(list(opt.listed(text)), id, None), Reading(), labels)
+
+
+def _outside(index: Any, queries: Any, most: int | None, language: str | None) -> Outside:
+    from phrasemine.keywording.sources import Outside, query_log
+
+    opt.check_at_least(1, most_queries=1 if most is None else most)
+    if most and queries is None:
+        raise PhrasemineError("--most-queries needs --queries.")
+    snapshot = (
+        None if index is None else (index if isinstance(index, Opened) else Opened(index))._snapshot
+    )
+    return Outside(
+        snapshot, None if queries is None else query_log(queries, language or "en", most)
+    )
+
+
+def _code(language: str | None) -> str | None:
+    from phrasemine.text.languages import code_of
+
+    return language and code_of(language)
+
+
+def keywords(
+    source: Any = None,
+    *,
+    texts: Iterable[str] | None = None,
+    model: opt.KeywordModel = None,
+    text: opt.Text = None,
+    id: opt.Id = None,
+    language: opt.Language = None,
+    index: opt.Frequencies = None,
+    queries: opt.QueryLog = None,
+    most_queries: opt.MostQueries = None,
+    restrict: opt.Restrict = False,
+    explain: opt.Why = False,
+    k: opt.K = 10,
+) -> pl.DataFrame:
+    """Give each document's keywords, with their probabilities."""
+    from phrasemine.keywording.extract import Extractor
+    from phrasemine.keywording.model import model_of
+    from phrasemine.keywording.pages import text_pages
+
+    opt.check_at_least(1, k=k)
+    source, chosen = source_of(source, texts), model_of(model)
+    outside = _outside(index, queries, most_queries, _code(language))
+    outside = outside._replace(log=outside.log or chosen.log)
+    if restrict and outside.log is None:
+        raise PhrasemineError("--restrict needs --queries.")
+    pages = _pages(source, text, id) if texts is None else text_pages(texts)
+    return Extractor(chosen, outside, k, restrict, explain).table(pages, _code(language))
+
+
+def _examples(pages: Iterator[Page], language: str | None, outside: Outside) -> list[Example]:
+    from phrasemine import notes
+    from phrasemine.keywording.training import examples_of
+
+    every = list(pages)
+    examples = examples_of(every, language, outside)
+    if len(examples) < len(every):
+        notes.warn(
+            f"Left out {notes.plural(len(every) - len(examples), 'document')} with no keyword that "
+            "stands in the text."
+        )
+    return examples
+
+
+def train(
+    source: Any,
+    path: str | os.PathLike[str] | None = None,
+    *,
+    keywords: opt.KeywordField = "keywords",
+    method: opt.Learner = "trees",
+    instances: opt.Instances = "combined",
+    text: opt.Text = None,
+    id: opt.Id = None,
+    language: opt.Language = None,
+    index: opt.Frequencies = None,
+    queries: opt.QueryLog = None,
+    most_queries: opt.MostQueries = None,
+) -> KeywordModel:
+    """Learn a model of keywords from documents that have them."""
+    from phrasemine.keywording.training import Recipe
+    from phrasemine.models import check_replaceable
+
+    recipe, outside = (
+        Recipe(method, instances),
+        _outside(index, queries, most_queries, _code(language)),
+    )
+    if path is not None:
+        check_replaceable(path)
+    model = recipe.model(
+        _examples(_pages(source, text, id, keywords), _code(language), outside), outside
+    )
+    if path is not None:
+        model.save(path)
+    return model
+
+
+def evaluate_keywords(
+    source: Any,
+    *,
+    keywords: opt.KeywordField = "keywords",
+    method: opt.Learner = "trees",
+    instances: opt.Instances = "combined",
+    folds: opt.Folds = 5,
+    compare: opt.Rivals = False,
+    groups: opt.Groups = False,
+    model: opt.KeywordModel = None,
+    text: opt.Text = None,
+    id: opt.Id = None,
+    language: opt.Language = None,
+    index: opt.Frequencies = None,
+    queries: opt.QueryLog = None,
+    most_queries: opt.MostQueries = None,
+    restrict: opt.Restrict = False,
+    k: opt.K = 10,
+) -> pl.DataFrame:
+    """Score the learning of keywords, by cross-validation on documents that have them."""
+    from phrasemine.keywording.evaluation import evaluate
+    from phrasemine.keywording.extract import Extractor
+    from phrasemine.keywording.model import model_of
+    from phrasemine.keywording.training import Recipe
+
+    opt.check_at_least(1, k=k)
+    opt.check_at_least(2, folds=folds)
+    if restrict and queries is None:
+        raise PhrasemineError("--restrict needs --queries.")
+    recipe, outside = (
+        Recipe(method, instances),
+        _outside(index, queries, most_queries, _code(language)),
+    )
+    examples = _examples(_pages(source, text, id, keywords), _code(language), outside)
+    return evaluate(
+        Extractor(model_of(model), outside, k, restrict),
+        examples,
+        recipe,
+        folds,
+        compare=compare,
+        groups=groups,
+    )

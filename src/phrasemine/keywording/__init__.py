@@ -1,0 +1,1 @@
+"""A single document's keywords, after Yih, Goodman and Carvalho (2006)."""

@@ -1,0 +1,71 @@
+"""`evaluate-keywords`: how well a model finds the given keywords, by cross-validation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from phrasemine import metrics
+from phrasemine.errors import PhrasemineError
+from phrasemine.keywording.extract import Extractor
+from phrasemine.keywording.model import ANY_LANGUAGE, KeywordModel
+from phrasemine.keywording.training import INSTANCES, Example, Recipe, feature_names
+
+
+def _hits(extractor: Extractor, example: Example) -> tuple[int, int, int]:
+    """In the first place, in the first k, and how many there are to find."""
+    is_right = example.is_right[extractor.ranked(example.read)[0]]
+    return int(is_right[:1].sum()), int(is_right.sum()), len(example.wanted)
+
+
+def _figures(hits: list[tuple[int, int, int]], k: int) -> dict[str, float]:
+    first, found, wanted = np.array(hits).T
+    f1 = np.mean([metrics.precision_recall_f(right, k, due)[2] for _, right, due in hits])
+    return {
+        "top_1": float(first.mean()),
+        "top_k": float(found.sum() / np.minimum(wanted, k).sum()),
+        "f1_at_k": float(f1),
+    }
+
+
+def evaluate(
+    extractor: Extractor,
+    examples: Sequence[Example],
+    recipe: Recipe,
+    folds: int,
+    *,
+    compare: bool,
+    groups: bool,
+) -> pl.DataFrame:
+    if len(examples) < folds:
+        raise PhrasemineError(
+            f"Only {len(examples)} documents have a keyword that stands in their text; {folds} are "
+            "needed."
+        )
+
+    def validated(own: Recipe) -> dict[str, float]:
+        hits = []
+        for fold in range(folds):
+            scorer = own.scorer(
+                [example for number, example in enumerate(examples) if number % folds != fold]
+            )
+            taught = replace(extractor, model=KeywordModel({ANY_LANGUAGE: scorer}))
+            hits += [_hits(taught, example) for example in examples[fold::folds]]
+        return _figures(hits, extractor.k)
+
+    recipes = [recipe]
+    if compare:
+        recipes += [Recipe(method) for method in ("trees", "logistic", "kea", "tfidf")]
+        recipes += [Recipe("logistic", instances) for instances in INSTANCES]
+    rows = {f"{own.method}, {own.instances}": validated(own) for own in dict.fromkeys(recipes)}
+    whole = next(iter(rows.values()))
+    rows["not trained on these"] = _figures(
+        [_hits(extractor, example) for example in examples], extractor.k
+    )
+    for group in (
+        dict.fromkeys(name.partition(":")[0] for name in feature_names(examples)) if groups else ()
+    ):
+        figures = validated(replace(recipe, without=(group,)))
+        rows[f"without {group}"] = figures | {"adds": whole["f1_at_k"] - figures["f1_at_k"]}
+    return pl.DataFrame([{"model": name} | figures for name, figures in rows.items()])

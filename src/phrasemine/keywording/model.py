@@ -1,0 +1,57 @@
+"""A model of keywords: its scorers by language, and the query log that it was trained with."""
+
+import functools
+import os
+from dataclasses import dataclass
+
+from phrasemine import models
+from phrasemine.errors import PhrasemineError
+from phrasemine.keywording.scorer import Scorer
+from phrasemine.keywording.sources import QueryLog
+
+KIND, ANY_LANGUAGE = "keywords", "any"
+
+
+@dataclass(frozen=True)
+class KeywordModel:
+    scorers: dict[str, Scorer]
+    log: QueryLog | None = None
+    source: str = ""
+
+    def scorer_for(self, language: str) -> Scorer:
+        return self.scorers.get(language) or self.scorers[ANY_LANGUAGE]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        about, arrays = (
+            {},
+            {}
+            if self.log is None
+            else {f"log.{name}": array for name, array in self.log._asdict().items()},
+        )
+        for language, scorer in self.scorers.items():
+            about[language], own = scorer.stored(language)
+            arrays |= own
+        models.save(path, models.Stored(KIND, {"scorers": about, "source": self.source}, arrays))
+
+
+def _restored(stored: models.Stored) -> KeywordModel:
+    _, about, arrays = stored
+    scorers = {
+        language: Scorer.restored(language, own, arrays)
+        for language, own in about["scorers"].items()
+    }
+    log = QueryLog(arrays["log.keys"], arrays["log.counts"]) if "log.keys" in arrays else None
+    return KeywordModel(scorers, log, about["source"])
+
+
+@functools.cache
+def _shipped() -> KeywordModel:
+    return _restored(models.shipped(KIND))
+
+
+def model_of(given: object) -> KeywordModel:
+    if given is None or isinstance(given, KeywordModel):
+        return given or _shipped()
+    if not isinstance(given, str | os.PathLike):
+        raise PhrasemineError("A model is a path, or what pm.train returned.")
+    return _restored(models.load(given, KIND))
