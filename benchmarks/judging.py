@@ -73,8 +73,8 @@ def sentiment(data, tools):
         index, right = pm.build(documents.select("id", "text")), []
         gold = test if name == "imdb test" else documents
         for options in ({}, seeds, {"method": "turney"}):
-            judged = index.sentiment(**options).join(gold, "id", suffix="_gold")
-            right.append(((judged["score"] > 0) == (judged["label_gold"] == "pos")).mean())
+            judged = index.sentiment(**options).join(gold, "id")
+            right.append(((judged["score"] > 0) == (judged["label"] == "pos")).mean())
         print("{}: default {:.1%}, 3 + 3 seeds {:.1%}, Turney {:.1%}".format(name, *right))
     index, vader = pm.build(reviews, text="text"), SentimentIntensityAnalyzer()
     ours = min(seconds(lambda: pm.open(index.path).sentiment()) for _ in range(3))

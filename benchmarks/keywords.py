@@ -64,10 +64,12 @@ def trained(data, tools):
     for name in SETS[:3]:
         examples, rows = documents(data, name, "train"), documents(data, name, "test")
         for way in ways:
-            model = pm.train(examples, keywords="keyphrases", **way)
+            is_baseline = way["method"] in ("kea", "tfidf")  # they need true document counts
+            shared = {"index": pm.build(unlabelled(examples), min_docs=1) if is_baseline else None}
+            model = pm.train(examples, keywords="keyphrases", **way, **shared)
             print(
                 f"{name}, {', '.join(way.values())}: "
-                f"{f1(tools, rows, pm.keywords(unlabelled(rows), model=model)):.1f}"
+                f"{f1(tools, rows, pm.keywords(unlabelled(rows), model=model, **shared)):.1f}"
             )
 
 

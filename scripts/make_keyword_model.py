@@ -8,22 +8,34 @@ import sys
 import polars as pl
 
 from phrasemine import models
+from phrasemine.keywording.model import ANY_LANGUAGE, KeywordModel
 from phrasemine.keywording.pages import page_of
 from phrasemine.keywording.sources import Outside
-from phrasemine.keywording.training import Recipe, examples_of
+from phrasemine.keywording.training import ONE_LANGUAGE, Recipe, examples_of
 
-# KPCrowd's labels are loose, and CiteULike's are tags, so they count for less.
-WEIGHTS = {"inspec": 1, "semeval2010": 2, "kpcrowd": 0.15, "citeulike180": 0.3}
-SOURCE = "Training splits of Inspec (Hulth 2003; data kindly supplied by The IET), SemEval-2010 (Kim et al. 2010) and KPCrowd (Marujo et al. 2012); CiteULike-180 (Medelyan et al. 2009)"
+# Each set's weight for English, and for other languages. KPCrowd's labels are loose. In abstracts
+# most runs between stop words are keywords, which misleads a model that knows no word classes.
+WEIGHTS = {
+    "inspec": (1, 0.1),
+    "semeval2010": (2, 2),
+    "kpcrowd": (0.15, 0.5),
+    "citeulike180": (0.3, 1),
+}
+SOURCE = (
+    "Training splits of Inspec (Hulth 2003; data kindly supplied by The IET), SemEval-2010 "
+    "(Kim et al.) and KPCrowd (Marujo et al. 2012); CiteULike-180 (Medelyan et al. 2009)"
+)
 
 
 def examples(data, name):
     table = pl.read_ndjson(f"{data}/kp_{name}.jsonl.zst")
     rows = (table if name == "citeulike180" else table.filter(split="train")).to_dicts()
     pages = (page_of(row["id"], row, row["keyphrases"]) for row in rows)
-    return [one._replace(weight=WEIGHTS[name]) for one in examples_of(pages, "en", Outside())]
+    return examples_of(pages, "en", Outside())
 
 
-if __name__ == "__main__":
-    every = [one for name in WEIGHTS for one in examples(sys.argv[1], name)]
-    Recipe().model(every, Outside(), SOURCE).save(models.SHIPPED / "keywords.npz")
+sets, scorers = {name: examples(sys.argv[1], name) for name in WEIGHTS}, {}
+for column, (language, without) in enumerate({"en": (), ANY_LANGUAGE: ONE_LANGUAGE}.items()):
+    every = [one._replace(weight=WEIGHTS[name][column]) for name in sets for one in sets[name]]
+    scorers[language] = Recipe(without=without).scorer(every)
+KeywordModel(scorers, source=SOURCE).save(models.SHIPPED / "keywords.npz")

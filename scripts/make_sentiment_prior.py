@@ -26,12 +26,13 @@ GOODS = {
         lightweight pleased polite prompt promptly quick quickly quiet recommend reliable
         responsive robust satisfied secure smooth smoothly solid spacious speedy stable sturdy
         tasty useful value versatile works worth""",
-    -1: """broke broken buggy bugs cancel cancelled cheaply complain complaint cracked crashes
-        damaged defect defective delay delayed dirty error expensive failed fails faulty flimsy
-        freezes glitch glitches inaccurate incompetent inconvenient junk leak leaked leaking
-        leaks misleading noisy overcharged overpriced refund refused returned returning rude
-        scam slow smelly stale stopped stuck uncomfortable unhappy unhelpful unprofessional
-        unreliable unresponsive unstable unusable useless wrong""",
+    -1: """bad broke broken buggy bugs cancel cancelled cheaply complain complaint complaints
+        cracked crashes damaged defect defective delay delayed dirty error expensive failed
+        fails faulty flimsy freezes glitch glitches inaccurate incompetent inconvenient issue
+        issues junk leak leaked leaking leaks misleading noisy overcharged overpriced problem
+        problems refund refused returned returning rude scam slow smelly stale stopped stuck
+        uncomfortable unhappy unhelpful unprofessional unreliable unresponsive unstable
+        unusable useless wrong""",
 }
 
 reviews = pl.read_ndjson(sys.argv[1], infer_schema_length=None).filter(split="train")

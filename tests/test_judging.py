@@ -167,3 +167,14 @@ def test_a_model_file_is_checked_and_replaces_only_a_model(tmp_path):
         path.write_bytes(damaged)
         with pytest.raises(pm.PhrasemineError, match="damaged"):
             models.load(path, "kind")
+
+
+def test_firms_and_tied_names():
+    index = pm.build(texts=["Then First Union Corp sued Zeta, Boeing and Airbus in February."])
+    assert index.names()["name"].to_list() == ["Airbus", "Boeing", "First Union Corp", "Zeta"]
+    assert index.names(k=1)["name"].to_list() == ["Airbus"]
+
+
+def test_a_denied_fault_is_praise():
+    texts = ["Never had a problem with it. No issues.", "Not bad at all.", "I have no complaints."]
+    assert set(pm.build(texts=texts).sentiment()["leaning"]) == {"positive"}

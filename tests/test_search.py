@@ -69,10 +69,9 @@ def test_scores_equal_a_slow_calculation(records):
             slow_scores(bags, query, rank), rel=1e-5
         )
         assert found["score"].is_sorted(descending=True)
-    for row in index.similar("d0", k=99).rows(named=True):
-        assert row["score"] == pytest.approx(
-            slow_scores(bags, bags["d0"].elements(), "tfidf")[row["id"]]
-        )
+    alike = slow_scores(bags, bags["d0"].elements(), "tfidf")
+    alike.pop("d0", None)
+    assert dict(index.similar("d0", k=99).select("id", "score").rows()) == pytest.approx(alike)
 
 
 def test_stems_snippets_and_feedback():
@@ -93,7 +92,36 @@ def test_stems_snippets_and_feedback():
     assert index.similar(text="a stall at high altitudes", within="NOT twice")["id"].to_list() == [
         "0"
     ]
-    assert "0" not in index.similar("0")["id"]
+    assert index.similar("0")["id"].to_list() == ["2", "1"]
+    assert index.similar("0", within=[]).is_empty()
+    assert index.search("=The")["snippet"][0].startswith("**The**")
+
+
+def test_odd_queries_and_several_fields():
+    records = [{"title": "John Doe", "text": "engine england engrave " * n} for n in (1, 30)]
+    index = pm.build(records)
+    assert all("**engine**" in text for text in index.search("engine")["snippet"])
+    assert index.search("eng*", rank="tf")["score"].max() <= 1
+    assert index.search("does", plain=True).is_empty()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        {"hardware": "A1"},
+        [{"query": "hardware", "relevant": "['A1']"}],
+        *(
+            [{"query": "hardware", "id": f"A{n}", name: flag} for n, flag in ((1, "1"), (2, "0"))]
+            for name in ("label", "relevant")
+        ),
+    ],
+)
+def test_judgements_as_people_write_them(nine, rows):
+    assert nine.evaluate(rows, feedback=0).select("relevant", "map", "precision").row(0) == (
+        1,
+        1,
+        0.1,
+    )
 
 
 def test_evaluation_agrees_with_scikit_learn(tmp_path):

@@ -97,3 +97,23 @@ def test_the_commands(run, tmp_path):
     assert run("remove", index, "group:out")[0] == run("check", index)[0] == 0
     exported = pl.read_ndjson(run("export", index)[1].encode()).to_dicts()
     assert exported == [row for row in rows if row["group"] == "in"]
+
+
+def test_additions_are_read_as_the_first_rows_were():
+    index = pm.build([{"id": "a", "text": "a", "price": "1234,5", "when": "25/12/2024"}])
+    index.add([{"id": "b", "text": "b", "price": "1,234", "when": "01/02/2024"}])
+    assert index.count("price:1.234 when:2024-02-01") == 1
+    before = index.export()
+    for row, message in [
+        ({"text": "c", "price": "five"}, "holds numbers"),
+        ({"price": "2"}, "whole"),
+    ]:
+        with pytest.raises(pm.PhrasemineError, match=message):
+            index.add([{"id": "a", **row}])
+    assert index.export().equals(before)
+
+
+def test_exported_paragraphs_are_not_split_again():
+    index = pm.build([{"id": "a", "text": "one\n\ntwo"}], split="paragraph")
+    with pytest.raises(pm.PhrasemineError, match="whole documents"):
+        index.add(index.export())

@@ -1,5 +1,6 @@
 """`associate`: how often an item has a quality near it, after Turney (2001)."""
 
+import functools
 import math
 from collections.abc import Sequence
 
@@ -59,6 +60,12 @@ def associate(
     def documents(spans: Spans) -> int:
         return int(np.count_nonzero(np.diff(docs_of(snapshot.shards, spans.starts), prepend=-1)))
 
+    @functools.cache
+    def room(item: str) -> int:
+        """The words near an item's uses, less its own."""
+        wide, own = (around(snapshot.shards, uses[item], words) for words in (near, 0))
+        return max(1, int((wide.ends - wide.starts).sum() - (own.ends - own.starts).sum()))
+
     total, rows = int(snapshot.shards.doc_words[mask].sum()), list[tuple[object, ...]]()
     for quality in qualities:
         for item in items:
@@ -69,10 +76,8 @@ def associate(
             if hits < least:
                 rows.append((item, quality, None, None, hits, held, TOO_FEW))
                 continue
-            nearby = around(snapshot.shards, uses[item], near)
-            room = (nearby.ends - nearby.starts).sum() - (uses[item].ends - uses[item].starts).sum()
             met = len(places.near(uses[quality], uses[item], near).starts)
-            pmi = math.log2(met / max(room, 1) * total / len(uses[quality].starts))
+            pmi = math.log2(met / room(item) * total / len(uses[quality].starts))
             rows.append((item, quality, hits / held, pmi, hits, held, "enough"))
     table = pl.DataFrame(rows, _SCHEMA, orient="row")
     if table["score"].null_count() == len(table):

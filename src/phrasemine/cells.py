@@ -19,7 +19,7 @@ def cell_text(column: str, value: Any) -> str:
         if 0 < value < 0.001:
             return f"{value:.2%}" if value >= 0.0001 else "<0.01%"
         return f"{value:.1%}"
-    if column in ("group", "period", "start", "end"):
+    if column in ("group", "period", "start", "end") or "year" in column.lower():
         return str(value)
     if isinstance(value, float):
         return f"{value:,.1f}" if abs(value) >= 10 else f"{value:.3g}"

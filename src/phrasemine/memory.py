@@ -38,7 +38,11 @@ def bytes_in(size: int | str | None) -> int:
     if size is None:
         return machine_bytes() // 2
     match = _SIZE.fullmatch(str(size).strip())
-    if not match or float(match[1]) == 0:
+    if (
+        not match
+        or float(match[1]) == 0
+        or (isinstance(size, str) and size.strip().isdigit() and len(size) < 7)
+    ):
         raise PhrasemineError(f"{size!r} is not an amount of memory. Write it as 500MB or 4GB.")
     return int(float(match[1]) * 1000 ** " kmgt".index(match[2].lower() or " "))
 

@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from phrasemine.counts.streams import batches
 from phrasemine.errors import PhrasemineError
+from phrasemine.field_names import find
 from phrasemine.indexing.pipeline import Build, fields_as_read
 from phrasemine.indexing.plan import Plan
 from phrasemine.indexing.tasks import Tasks
@@ -20,10 +22,11 @@ from phrasemine.read.field_types import typed
 from phrasemine.read.files import Reading
 from phrasemine.read.ids import Fields
 from phrasemine.read.plain_columns import stack
+from phrasemine.store.fields import type_of
 from phrasemine.store.folder import Writer
 from phrasemine.store.snapshot import Snapshot
 
-_SMALL_SHARD_WORDS, _MOST_SMALL_SHARDS = 100_000, 8
+_SMALL_SHARD_WORDS, _MOST_SMALL_SHARDS, _WORD_BYTES = 100_000, 8, 6
 
 
 class Update:
@@ -58,9 +61,10 @@ class Update:
                 else:
                     alone = shards.only(shard), docs - shards.doc_starts[shard]
                     futures.append(build.tasks.start(retokenized, *alone, build.shard_paths()))
-        if joined:
-            order.append(np.concatenate(joined))
-            futures.append(build.tasks.start(retokenized, shards, order[-1], build.shard_paths()))
+        words = build.tasks.budget.shard_bytes() // _WORD_BYTES + 1
+        for docs in batches(shards, np.concatenate(joined), words) if joined else ():
+            order.append(docs)
+            futures.append(build.tasks.start(retokenized, shards, docs, build.shard_paths()))
         remaining = list(build.tasks.results("Reading the index", futures))
         for shard_kept in remaining:
             build.writer.keep(shard_kept.pack)
@@ -70,7 +74,19 @@ class Update:
         remaining, order = self._remaining(kept)
         old = self._snapshot.fields
         before = pl.DataFrame([field.column.gather(order) for field in old.values()])
-        # A column is typed again only if the two parts disagree and have become text.
+        for column in new.table:
+            field = old.get(find(column.name, old) or "")
+            if (
+                field
+                and field.type in ("number", "date")
+                and type_of(column) != field.type
+                and column.count()
+            ):
+                raise PhrasemineError(
+                    f"The field {field.name} holds {field.type}s, and not all of the new values "
+                    f"are {field.type}s. Mend them, or index everything again. Nothing was added."
+                )
+        # A column is typed again only if it is new, or the two parts differ in precision.
         fields = [
             column
             if column.name in old and column.dtype == old[column.name].column.dtype
@@ -80,7 +96,7 @@ class Update:
         ids = pl.concat([before["id"], new.table["id"]])
         table = pl.DataFrame([ids, *fields])
         self._build.finish(
-            remaining + added, functools.partial(Fields, table, new.generated), self._layout
+            remaining + added, functools.partial(Fields, table, *new[1:]), self._layout
         )
 
     def add(self, source: Any, reading: Reading, date_order: str | None, skip_errors: bool) -> int:
@@ -88,10 +104,23 @@ class Update:
         snapshot = self._snapshot
         self._layout["date_order"] = date_order or self._layout["date_order"]
         layout = Layout(**self._layout, skip_errors=skip_errors)
-        added, _ = self._build.tokenize(source, functools.partial(open_addition, layout), reading)
+        added, _ = self._build.tokenize(
+            source, functools.partial(open_addition, layout, list(snapshot.fields)), reading
+        )
         as_written = [name for name, field in snapshot.fields.items() if field.type == "category"]
-        new = fields_as_read(added, layout.date_order, snapshot.manifest["generated"], as_written)
+        new = fields_as_read(
+            added,
+            layout.date_order,
+            snapshot.manifest["generated"],
+            as_written,
+            snapshot.manifest["conventions"],
+        )
         old_ids, new_ids = snapshot.ids, new.table["id"]
+        if layout.split and new_ids.str.replace(r"#\d+$", "").is_in(old_ids.implode()).any():
+            raise PhrasemineError(
+                "These are paragraphs of the index. Add whole documents, which replace their "
+                "paragraphs."
+            )
         if layout.split:  # a document replaces all its old paragraphs
             old_ids, new_ids = (ids.str.replace(r"#\d+$", "") for ids in (old_ids, new_ids))
         self._finish(~old_ids.is_in(new_ids.implode()).to_numpy(), added, new)
@@ -103,7 +132,8 @@ class Update:
             raise PhrasemineError(
                 "That would remove every document. Delete the index's folder instead."
             )
+        manifest = self._snapshot.manifest
         nothing = pl.DataFrame(schema={"id": pl.String})
         if mask.any():
-            self._finish(~mask, [], Fields(nothing, self._snapshot.manifest["generated"]))
+            self._finish(~mask, [], Fields(nothing, manifest["generated"], manifest["conventions"]))
         return int(mask.sum())

@@ -8,7 +8,7 @@ import polars as pl
 from phrasemine.counts.matrix import Rows, word_rows
 from phrasemine.kernels import Array, offsets_of
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text.languages import stemmed
+from phrasemine.text.languages import function_words, stemmed
 from phrasemine.text.lexicon import FUNCTION
 
 
@@ -30,7 +30,7 @@ class Concepts:
         """0 for a stop word, or one whose stem the collection lacks."""
         if known := self.snapshot.vocabulary.ids(term):
             return self.of_term.item(known[0])
-        if not self.is_stemmed:
+        if not self.is_stemmed or term in function_words(self.snapshot.language):
             return 0
         return self.names.index_of(stemmed([term], self.snapshot.language)[0]) or 0
 
@@ -38,17 +38,20 @@ class Concepts:
         return word_rows(self.snapshot, docs, lambda terms, _: self.of_term[terms], len(self.names))
 
 
-def _concepts(snapshot: Snapshot, stems: bool, function_words: bool) -> Concepts:
+def _concepts(
+    snapshot: Snapshot, stems: bool, stop_words: bool
+) -> tuple[pl.Series, Array, Array, Array]:
+    """Only arrays, since what refers to its snapshot would keep old files open."""
     vocabulary = snapshot.vocabulary
     names = vocabulary.terms.series()
     if stems:  # the stored stems join synonyms too, and are only those of frequent terms
         names = pl.Series(stemmed(names.to_list(), snapshot.language), dtype=pl.String)
-    if not function_words:
+    if not stop_words:
         names = names.scatter(np.flatnonzero(vocabulary.traits & FUNCTION), "")
     of_term = (names.rank("dense").to_numpy() - 1).astype(np.uint32)
     order, starts = np.argsort(of_term, kind="stable"), offsets_of(np.bincount(of_term))
-    return Concepts(snapshot, stems, names.gather(order[starts[:-1]]), of_term, order, starts)
+    return names.gather(order[starts[:-1]]), of_term, order, starts
 
 
 def concepts_of(snapshot: Snapshot, *, stems: bool, function_words: bool) -> Concepts:
-    return snapshot.derived(_concepts, stems, function_words)
+    return Concepts(snapshot, stems, *snapshot.derived(_concepts, stems, function_words))

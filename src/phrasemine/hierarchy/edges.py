@@ -169,6 +169,8 @@ def export_edges(rules: Rules, file: Any, memory: int | str | None) -> int:
     path = Path(file).expanduser()
     if (suffix := path.suffix.lower()) not in (".csv", ".jsonl", ".parquet"):
         raise PhrasemineError(f"Name the file .csv, .jsonl or .parquet: {file}")
+    if not path.parent.is_dir():
+        raise PhrasemineError(f"There is no folder {path.parent}.")
     budget, total = Budget(working_bytes(bytes_in(memory)) // threads.cores()), 0
     uses = np.diff(rules.snapshot.vocabulary.uses_before) * ~rules.is_stop
     with (

@@ -55,9 +55,10 @@ class Browsing(Opened):
         from phrasemine.hierarchy.concordance import concordance, paged, uses_to_show
 
         opt.check_at_least(0, words=words)
-        spans = uses_to_show(self._snapshot, phrase, within, alone=alone)
+        snapshot = self._snapshot
+        spans = uses_to_show(snapshot, phrase, within, alone=alone)
         rows = paged(len(spans.starts), page, k)
-        return concordance(self._snapshot, spans, sort, rows, words, opt.listed(show))
+        return concordance(snapshot, spans, sort, rows, words, opt.listed(show))
 
     def segment(self, id: opt.Document, *, k: opt.Limit = None) -> pl.DataFrame:
         """Parse a document into a tree of repeated phrases that do not overlap."""
@@ -65,4 +66,5 @@ class Browsing(Opened):
         from phrasemine.query.slices import slice_of
 
         opt.check_at_least(1, k=1 if k is None else k)
-        return segment(self._snapshot, slice_of(self._snapshot, [id]).docs.item())[:k]
+        snapshot = self._snapshot
+        return segment(snapshot, slice_of(snapshot, [id]).docs.item())[:k]

@@ -50,11 +50,11 @@ class Judging(Opened):
         opt.check_at_least(1, k=1 if k is None else k)
         if phrases and show:
             raise PhrasemineError("--phrases does not go with --show.")
-        inside = nonempty_slice(self._snapshot, query)
         judge = judge_of(self._snapshot, method, Seeds(opt.listed(positive), opt.listed(negative)))
+        inside = nonempty_slice(judge.snapshot, query)
         if phrases:
             return pole_phrases(judge, inside, Wishes(k or 10, evidence=evidence))
-        return verdicts(judge, inside.docs[:k], opt.listed(show))
+        return verdicts(judge, inside.docs, opt.listed(show), k)
 
     def names(
         self,

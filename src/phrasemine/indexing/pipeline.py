@@ -44,7 +44,7 @@ def _write_documents(
     typed: Callable[[], Fields], shards: list[Pack], path: Callable[[str], Path]
 ) -> tuple[dict[str, Any], Pack, Pack]:
     """What the manifest says of the fields, the pack of the documents' ranks, and the fields'."""
-    fields, generated = typed()
+    fields, generated, conventions = typed()
     hashes = np.concatenate([pack.reopened()["field_hashes"] for pack in shards])
     text_hashes = np.zeros(len(fields), np.int64)
     for column in hashes.reshape(len(fields), -1).T:
@@ -53,7 +53,11 @@ def _write_documents(
     ranks = np.empty(len(fields), np.uint32)
     ranks[order] = np.arange(len(fields))
     return (
-        {"fields": [(column.name, type_of(column)) for column in fields], "generated": generated},
+        {
+            "fields": [(column.name, type_of(column)) for column in fields],
+            "generated": generated,
+            "conventions": conventions,
+        },
         write_pack(path("documents"), {"ranks": ranks}),
         write_pack(path("fields"), {column.name: field_bytes(column) for column in fields}),
     )

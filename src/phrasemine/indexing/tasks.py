@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from typing import Any, Generic, TypeVar
@@ -42,9 +43,17 @@ class Tasks:
         self._executor, self.width, self.budget, self.progress = executor, width, budget, progress
         self.are_remote = not isinstance(executor, ThreadPoolExecutor)
         self._unfinished: set[Future[Any]] = set()
+        self._turns = threading.Semaphore(width)
+
+    def _in_turn(
+        self, task: Callable[..., Result], *arguments: Any
+    ) -> tuple[Result, list[notes.Note]]:
+        with self._turns:  # a caller's pool may have more threads than the budget allows for
+            return _with_notes(task, *arguments)
 
     def start(self, task: Callable[..., Result], *arguments: Any) -> Started[Result]:
-        future = self._executor.submit(_with_notes, task, *arguments)
+        work = _with_notes if self.are_remote else self._in_turn
+        future = self._executor.submit(work, task, *arguments)
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
         return Started(future)

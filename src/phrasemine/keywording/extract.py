@@ -17,7 +17,15 @@ from phrasemine.keywording.model import KeywordModel
 from phrasemine.keywording.pages import PARTS, Page
 from phrasemine.keywording.scorer import Scorer, probability
 from phrasemine.keywording.sources import Outside
-from phrasemine.keywording.words import FUNCTION, Batch, Text, batch_of
+from phrasemine.keywording.words import (
+    ADJECTIVE,
+    ADVERB,
+    FUNCTION,
+    PARTICIPLE,
+    Batch,
+    Text,
+    batch_of,
+)
 from phrasemine.phrases.passages import readable
 
 _BATCH_CHARACTERS, _BATCHES_AT_ONCE = 120_000, 32
@@ -102,11 +110,16 @@ def _choose(
                     is_touched |= taken[at]
                 touched += is_touched
                 is_name &= text.capitals[found.starts[use]] == 1
-            is_repeat = touched > _OVERLAP * len(own)
+            opening = found.starts[own[0]]
+            is_word = found.ends[own[0]] == opening + 1
+            is_unfit = (
+                is_word and text.tags[opening] in (ADJECTIVE, PARTICIPLE, ADVERB) and not is_name
+            )
+            is_unfit |= touched > _OVERLAP * len(own)
             for other in chosen[first:size]:
                 if _words_within(text, found, best, other):
-                    is_repeat |= is_name or _words_within(text, found, other, best)
-            if not is_repeat:
+                    is_unfit |= is_name or is_word or _words_within(text, found, other, best)
+            if not is_unfit:
                 chosen[size], size = best, size + 1
                 for use in own:
                     for at in range(found.starts[use], found.ends[use]):

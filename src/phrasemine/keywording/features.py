@@ -13,7 +13,7 @@ from phrasemine.keywording.words import FUNCTION, GERUND, NAME, NUMBER, Batch
 from phrasemine.text import marks
 
 _USUAL_WORDS = 300  # in a document, to guess from general frequencies how many hold a phrase
-_OPENING_WORDS, _LONGEST_TITLE = 250, 20
+_OPENING_WORDS, _LONGEST_TITLE, _LONGEST_HEADING = 250, 20, 6
 
 
 class Features(NamedTuple):
@@ -81,6 +81,14 @@ def _in_title(batch: Batch, parts: Array, pages: Array, positions: Array) -> Arr
     return (parts == 0) | ((parts == 1) & (positions < (line_ends * is_untitled)[pages]))
 
 
+def _on_short_line(batch: Batch) -> Array:
+    """For each word. Such lines are mostly headings, where they end with no full stop."""
+    lines = np.cumsum((batch.tokens & marks.NEW_LINE != 0) | (batch.text.gaps > SENTENCE))
+    sizes = np.bincount(lines)
+    ends_sentence = batch.text.gaps.take(np.cumsum(sizes), mode="clip") == SENTENCE
+    return ((sizes <= _LONGEST_HEADING) & ~ends_sentence)[lines]
+
+
 def features_of(batch: Batch, found: Candidates, outside: Outside) -> Features:
     (
         (stems, rarities, tags, capitals, sizes, gaps, fields),
@@ -114,7 +122,9 @@ def features_of(batch: Batch, found: Candidates, outside: Outside) -> Features:
     )
     general = -np.expm1(-_USUAL_WORDS * 10 ** -(rare[2] + 1.5 * (n_words - 1.0)))
     idf = -np.log(
-        general + 1e-5 if outside.index is None else shares_in(outside.index, batch, first, end)
+        general + 1e-5
+        if outside.snapshot is None
+        else shares_in(outside.snapshot, batch, first, end)
     )
     searches = np.zeros(len(keys)) if outside.log is None else outside.log.counts_of(keys)
     most_used = np.maximum.reduceat(counts, np.flatnonzero(np.diff(pages, prepend=-1)))[
@@ -172,6 +182,12 @@ def features_of(batch: Batch, found: Candidates, outside: Outside) -> Features:
         },
         "position: first": np.log1p(positions[first]),
         "position: first, as a share": positions[first] / length,
+        "sentence: uses on short lines": np.log1p(
+            np.bincount(owners, _on_short_line(batch)[starts])
+        ),
+        "position: uses at the end": np.log1p(
+            np.bincount(owners, positions[starts] > 0.9 * length[owners])
+        ),
         "position: spread": (greatest(starts) - first) / length,
         "position: uses in the opening": np.log1p(
             np.bincount(owners, positions[starts] < _OPENING_WORDS)

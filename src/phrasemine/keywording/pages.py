@@ -24,15 +24,16 @@ _PIECE_BYTES = 4 << 20
 _IS_PAGE = re.compile(r"\W*(<\?xml|<!--|<!doctype html|<html|<head|<body)", re.IGNORECASE)
 _TITLE_PARTS = re.compile(" [-|\u2013\u2014\u00b7\u00bb] | :: ")
 _ENGLISH_WORDS = re.compile(" (?:the|and|that|with|this|from|which|are|of) ")
+_OPENINGS = """by, written by, posted, published, updated, photos?, images?, credit, source,
+    copyright, related, tags?, read (?:more|next|also), see also, also read, more from, share,
+    follow, subscribe, sign up, click, advertisement, sponsored, continue reading, contact, email"""
+_GIVEAWAYS = """all rights reserved, getty images, our newsletter, \u00a9, contributed to this,
+    reporting by, editing by, follow .{0,30} on twitter"""
 _FURNITURE = re.compile(
-    r"""^[^\w\n]*(?:
-        (by|written\ by|posted|published|updated|photos?|images?|credit|source|copyright|related|tags?
-            |read\ (?:more|next|also)|see\ also|also\ read|more\ from|share|follow|subscribe|sign\ up
-            |click|advertisement|sponsored|continue\ reading|contact|email)\b[^\n]{0,140}
-        |[^\n]{0,200}(?:all\ rights\ reserved|getty\ images|our\ newsletter|\u00a9|contributed\ to\ this
-            |reporting\ by|editing\ by|on\ twitter)[^\n]{0,140}
-    )$""",
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+    r"^[^\w\n]*(?:({})\b|.{{0,200}}(?:{})).{{0,140}}$".format(
+        *(re.sub(r",\s+", "|", words) for words in (_OPENINGS, _GIVEAWAYS))
+    ),
+    re.IGNORECASE | re.MULTILINE,
 )
 
 

@@ -92,5 +92,5 @@ def shares_in(snapshot: Snapshot, batch: Batch, starts: Array, ends: Array) -> A
 
 
 class Outside(NamedTuple):
-    index: Snapshot | None = None
+    snapshot: Snapshot | None = None
     log: QueryLog | None = None

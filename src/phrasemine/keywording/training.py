@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,7 @@ UNTAUGHT = {
     "markup: url": 0.4,
     "queries: found": 0.4,
 }
-_FOLDS, _MOST_WRONG, _LEAST_RIGHT, _LEAST_RATE = 5, 600, 10, 3
+_FOLDS, _MOST_WRONG, _LEAST_RIGHT, _LEAST_RATE = 5, 2000, 10, 3
 
 
 class Example(NamedTuple):
@@ -63,7 +63,7 @@ def examples_of(pages: Iterable[Page], language: str | None, outside: Outside) -
 
 def _rate_tables(examples: Sequence[Example], names: list[str]) -> list[Array]:
     """From all pages; then without each fold's, so that no page's features tell its own labels."""
-    entries = []
+    entries: list[Any] = [np.zeros((4, 0), np.int64)]
     for number, (read, _, is_right, weight) in enumerate(examples):
         owners = read.found.owners
         shares = min(weight, 1) / read.features.counts[owners]
@@ -78,8 +78,7 @@ def _rate_tables(examples: Sequence[Example], names: list[str]) -> list[Array]:
                 )
             )
     slots, folds, right, expected = (
-        np.concatenate(column)
-        for column in zip(*entries or [np.zeros((4, 0), np.int64)], strict=True)
+        np.concatenate(column) for column in zip(*entries, strict=True)
     )
     used, slots = np.unique(slots, return_inverse=True)
     tables = []
@@ -169,13 +168,13 @@ class Recipe:
         )
 
     def model(
-        self, examples: Sequence[Example], outside: Outside, source: str = ""
+        self, examples: Sequence[Example], outside: Outside
     ) -> KeywordModel:
         """A scorer for the commonest language, and one for any."""
         neutral = Recipe(self.method, self.instances, self.without + ONE_LANGUAGE).scorer(examples)
         language = Counter(example.read.language for example in examples).most_common(1)[0][0]
         return KeywordModel(
-            {language: self.scorer(examples), ANY_LANGUAGE: neutral}, outside.log, source
+            {language: self.scorer(examples), ANY_LANGUAGE: neutral}, outside.log
         )
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import xxhash
 
 from phrasemine.kernels import Array
-from phrasemine.text import languages, marks
+from phrasemine.text import english, languages, marks
 from phrasemine.text.lexicon import penn_tags
 from phrasemine.text.stream import words_of
 from phrasemine.text.terms import term_of
@@ -58,6 +58,7 @@ _BY_ENDING = {
     "ous": ADJECTIVE,
     "s": PLURAL,
 }
+_COUNTING = frozenset(f"{english.NUMBERS} {english.CALENDAR}".split())
 _NO_WORD = re.compile(r"^\W*$|^'|'$|@|://|^www\.|^.{41}")
 _ENTRY = np.dtype(
     [
@@ -100,6 +101,8 @@ def _tag(term: str, language: str) -> int:
         return NUMBER
     if language != languages.ENGLISH:
         return NOUN
+    if term in _COUNTING:
+        return NUMBER
     if tag := penn_tags().get(term):
         return _BY_PENN_TAG.get(tag, NOUN)
     return next((tag for ending, tag in _BY_ENDING.items() if term.endswith(ending)), NAME)

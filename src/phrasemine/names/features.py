@@ -123,7 +123,9 @@ def _fill_cells(writing: Writing, of_term: Array, trie: Trie, cells: Array, is_n
                 bridge = scrambled(cells[between, GAP], scrambled(cells[between, WORD], bridge))
                 is_run &= gaps[between] < RUN
             is_open = not (of_term[term, _IS_CLOSED] or of_term[terms[last], _IS_CLOSED])
-            is_open &= gaps[last] < SENTENCE or not of_term[terms[last], _IS_ORDINARY]
+            is_open &= (
+                gaps[last] < SENTENCE or at == last + 1 or not of_term[terms[last], _IS_ORDINARY]
+            )
             if at > last + 1:  # a sentence that is often repeated is no name
                 is_open &= of_term[terms[last + 1], _JOINS] != 0
             bond = _bond(trie, terms, last, at) if is_run and is_open else 0

@@ -7,21 +7,26 @@ from phrasemine.kernels import Array, kernel
 from phrasemine.names.features import Boundaries, boundaries_of, is_ordinary
 from phrasemine.names.writing import ALL_CAPITALS, CAPITAL, DIGITS, INITIAL, RUN, SENTENCE, Writing
 from phrasemine.store.snapshot import Snapshot
+from phrasemine.text import english
 from phrasemine.text.lexicon import ADV, FUNCTION, PRONOUN, VERB
 
 OUTSIDE, OPENS, CLOSES, CLOSES_AND_OPENS, INSIDE = range(5)
 _NEVER = -1e9
 # Added to INSIDE, by bond. The training text is too small to have taught what counts can tell.
-_BOND_GAINS = np.array([0, 0, 0, 0.5, 1.5, 3, 6])
+_BOND_GAINS, _ENDING_GAIN = np.array([0, 0, 0, 0.5, 1.5, 3, 6]), 8
 
 
 @kernel
 def _best_reading(
-    writing: Writing, found: Boundaries, weights: Array, lexicon: tuple[Array, Array], moves: Array
+    writing: Writing,
+    found: Boundaries,
+    weights: Array,
+    lexicon: tuple[Array, Array, Array],
+    moves: Array,
 ) -> None:
     """Viterbi's method. A row of `moves` has the best way to end outside a name, and inside one;
     afterwards its first column has the move that was taken."""
-    (terms, gaps, shapes, _), (traits, classes) = writing, lexicon
+    (terms, gaps, shapes, _), (traits, classes, is_ending) = writing, lexicon
     outside, inside = 0.0, _NEVER
     for row in range(len(found.offsets)):
         at = found.offsets[row]
@@ -31,6 +36,9 @@ def _best_reading(
         goes_on = _BOND_GAINS[
             max(found.bonds[at], found.bonds[at - 1] * (shapes[at - 1] < CAPITAL))
         ]
+        goes_on += _ENDING_GAIN * (
+            is_ending[terms[at]] and gaps[at] < RUN and shapes[at] >= CAPITAL
+        )
         for feature in found.features[row]:
             stay, opens = stay + weights[feature, OUTSIDE], opens + weights[feature, OPENS]
             closes, both = (
@@ -66,12 +74,26 @@ def _weights(snapshot: Snapshot) -> Array:
     return models.shipped("names").arrays["weights"].astype(np.float32)
 
 
+def _firm_endings(snapshot: Snapshot) -> Array:
+    return snapshot.vocabulary.terms.series().is_in(english.FIRM_ENDINGS.split()).to_numpy()
+
+
+def _no_names(snapshot: Snapshot) -> Array:
+    """Words that take a capital, and make no name by themselves."""
+    words = f"{english.CALENDAR} {english.TITLES} {english.FIRM_ENDINGS} ok".split()
+    return np.array([term for word in words for term in snapshot.vocabulary.ids(word)], np.uint32)
+
+
 def learned_names(snapshot: Snapshot, writing: Writing) -> tuple[Array, Array]:
     """The start and end of each name in a stream."""
     found, traits = boundaries_of(snapshot, writing), snapshot.vocabulary.traits
     moves = np.empty((len(found.offsets), 2), np.uint8)
     _best_reading(
-        writing, found, snapshot.derived(_weights), (traits, snapshot.vocabulary.classes), moves
+        writing,
+        found,
+        snapshot.derived(_weights),
+        (traits, snapshot.vocabulary.classes, snapshot.derived(_firm_endings)),
+        moves,
     )
     starts, ends = (
         found.offsets[(moves[:, 0] == move) | (moves[:, 0] == CLOSES_AND_OPENS)]
@@ -80,6 +102,8 @@ def learned_names(snapshot: Snapshot, writing: Writing) -> tuple[Array, Array]:
     telling = (writing.shapes >= CAPITAL) & (
         (traits[writing.terms] & FUNCTION == 0) | (writing.shapes == ALL_CAPITALS)
     )
-    telling &= (writing.gaps < SENTENCE) | ~is_ordinary(snapshot, writing.terms)
+    opens_plainly = (writing.gaps >= SENTENCE) & (np.roll(writing.shapes, -1) < CAPITAL)
+    telling &= ~(opens_plainly & is_ordinary(snapshot, writing.terms))
+    telling &= ~np.isin(writing.terms, snapshot.derived(_no_names), kind="table")
     before = np.append(0, np.cumsum(telling))
     return starts[before[ends] > before[starts]], ends[before[ends] > before[starts]]

@@ -17,6 +17,7 @@ from phrasemine.names.writing import (
     writing_of,
 )
 from phrasemine.store.snapshot import Snapshot
+from phrasemine.text.lexicon import FUNCTION
 from phrasemine.trie import NONE, phrases_of
 
 POWERS = {"pmi": 1, "scp": 3}
@@ -26,7 +27,10 @@ def runs_of(snapshot: Snapshot, writing: Writing) -> tuple[Array, Array, Array]:
     """The runs' starts and ends, and those runs that may merge with the next."""
     terms, gaps, shapes, _ = writing
     small, capital = snapshot.derived(case_counts)
-    has_capital = (shapes >= CAPITAL) & ((gaps < SENTENCE) | (capital >= small)[terms])
+    traits = snapshot.vocabulary.traits
+    has_capital = (shapes >= CAPITAL) & (
+        (gaps < SENTENCE) | ((capital >= small) & (traits & FUNCTION == 0))[terms]
+    )
     goes_on = has_capital & np.roll(has_capital, 1) & (gaps < RUN)
     starts, ends = (
         np.flatnonzero(has_capital & ~goes_on),

@@ -92,7 +92,13 @@ def commonest_names(finder: Finder, docs: Array, min_words: int, k: int) -> pl.D
     if snapshot.language == ENGLISH:
         adjectives = [n for word in proper_adjectives() for n in snapshot.vocabulary.ids(word)]
         uses = uses.filter((pl.col("words") > 1) | ~pl.col("first").is_in(adjectives))
-    best = _counted(uses).sort("docs", "uses", "key", descending=True)[:k]
+    best = _counted(uses).sort("docs", "uses", descending=True)
+    if len(best) > k:  # with all that tie for the last row, since their spellings settle it
+        least_docs, least_uses = best.select("docs", "uses").row(k - 1)
+        best = best.filter(
+            (pl.col("docs") > least_docs)
+            | ((pl.col("docs") == least_docs) & (pl.col("uses") >= least_uses))
+        )
     uses = uses.join(best, "key")
     voters = uses.with_columns(rank=snapshot.ranks[uses["doc"].to_numpy()]).sort("rank", "place")
     voters = voters.group_by("key").head(_SPELLING_VOTES).sort("place")
@@ -108,7 +114,7 @@ def commonest_names(finder: Finder, docs: Array, min_words: int, k: int) -> pl.D
         uses="uses",
         share=pl.col("docs") / len(docs),
     )
-    return table.sort("docs", "uses", "name", descending=[True, True, False])
+    return table.sort("docs", "uses", "name", descending=[True, True, False])[:k]
 
 
 def name_matcher(snapshot: Snapshot, docs: Array, holders: Array) -> Callable[[Array], Array]:

@@ -39,9 +39,9 @@ def _class_matcher(pattern: str, classes: Array) -> Callable[[Array], Array]:
     return matches
 
 
-def matcher_of(pattern: str, sides: Sides) -> Callable[[Array], Array]:
+def matcher_of(pattern: str, sides: Sides, *, names: bool) -> Callable[[Array], Array]:
     snapshot = sides.snapshot
-    if pattern.strip().lower() in ("name", "names"):
+    if names:
         from phrasemine.names.listing import name_matcher
 
         holders = sides.inside.counts(by_uses=False, with_copies=True)

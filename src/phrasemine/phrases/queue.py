@@ -36,6 +36,10 @@ class Wishes:
     def __post_init__(self) -> None:
         check_at_least(1, k=self.k, min_words=self.min_words)
 
+    @property
+    def wants_names(self) -> bool:
+        return (self.pattern or "").strip().lower() in ("name", "names")
+
     def given(self) -> list[str]:
         """The names of those that differ from the defaults, but for `k`."""
         return [
@@ -95,7 +99,9 @@ class Queue:
         self._snapshot, self._wishes, self._counts = sides.snapshot, wishes, sides.scored
         if wishes.abstract:
             sides.snapshot.needs_english("--abstract")
-        self._fits = matcher_of(wishes.pattern, sides) if wishes.pattern else None
+        self._fits = (
+            matcher_of(wishes.pattern, sides, names=wishes.wants_names) if wishes.pattern else None
+        )
         self._waiting, self._bound = (phrases, scores), np.inf
         self._batches: list[_Batch] = []
         self._heaps: tuple[list[_Entry], list[_Entry]] = ([], [])  # single words, and phrases
@@ -111,7 +117,7 @@ class Queue:
         self, phrases: Array, rows: Array, scores: Array, counts: Array, *, vouched: bool
     ) -> _Batch:
         forms, keys = shape.describe(self._snapshot, rows, abstract=self._wishes.abstract)
-        if vouched:
+        if vouched or self._wishes.wants_names:
             forms[forms <= shape.NUMBERED] = shape.THING
         elif self._wishes.function_words or self._wishes.abstract:
             forms[forms == shape.NUMBERED] = shape.CLAUSE

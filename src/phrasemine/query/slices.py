@@ -11,6 +11,7 @@ import polars as pl
 
 from phrasemine import notes
 from phrasemine.errors import PhrasemineError
+from phrasemine.field_names import find
 from phrasemine.kernels import Array
 from phrasemine.options import Query
 from phrasemine.query import places
@@ -216,6 +217,14 @@ def literal_spans(snapshot: Snapshot, text: str) -> Spans:
 def phrase_spans(snapshot: Snapshot, phrase: str) -> Spans:
     """The uses of plain words, taken as one phrase; or of a query that has quotes or operators."""
     try:
+        scope = re.match(r"(\w+):\S", phrase)
+        if '"' not in phrase and (
+            re.search(r"\s(AND|NOT)\s", phrase) or (scope and find(scope[1], snapshot.fields))
+        ):
+            raise PhrasemineError(
+                f"{phrase!r} selects documents, and a phrase is needed here. Pass a slice as "
+                "--within."
+            )
         plain = Words(phrase.removeprefix("="), "=" * phrase.startswith("="), True, 0)
         is_query = '"' in phrase or any(word[0] in ("OR", "NEAR") for word in words_in(plain))
         return _Matcher(snapshot).spans(parse(phrase) if is_query else plain, None, 0)

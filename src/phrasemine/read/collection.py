@@ -1,7 +1,7 @@
 """A source, opened: its pieces, and what its columns mean, as judged on the first of them."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
 from typing import Any
@@ -51,7 +51,9 @@ def _text_of(sample: pl.DataFrame, first: Piece, asked: Layout) -> list[str]:
     return choose_text(sample, find(asked.id or "id", sample.columns), headings=not asked.split)
 
 
-def _matched(origins: Iterable[Iterator[Piece]], layout: Layout, asked: Layout) -> Iterator[Piece]:
+def _matched(
+    origins: Iterable[Iterator[Piece]], layout: Layout, asked: Layout, fields: Sequence[str] = ()
+) -> Iterator[Piece]:
     """The later files' pieces. One that has its text under another name is given the first's."""
     for pieces in origins:
         sample, first = _sampled(pieces, asked.skip_errors)
@@ -63,6 +65,11 @@ def _matched(origins: Iterable[Iterator[Piece]], layout: Layout, asked: Layout) 
                 if asked.text and not first[0].are_files:
                     raise PhrasemineError(f"It has no field {mined[0]!r}, only: {columns}.")
                 *others, body = _text_of(sample, first[0], asked)
+                if find(body, fields):  # a known field that is not text
+                    raise PhrasemineError(
+                        f"It has no field {mined[0]!r}. A document is replaced whole, so give its "
+                        "text too."
+                    )
             except PhrasemineError as error:
                 raise PhrasemineError(f"{origin}: {error}") from None
             renamed = {body: layout.text[-1]}
@@ -92,11 +99,11 @@ def open_collection(asked: Layout, source: Iterable[Piece]) -> Collection:
     return Collection(chain(_drained(passed), pieces, _matched(origins, layout, asked)), layout)
 
 
-def open_addition(layout: Layout, source: Iterable[Piece]) -> Collection:
+def open_addition(layout: Layout, fields: list[str], source: Iterable[Piece]) -> Collection:
     """A source to be added to a collection, whose layout is settled."""
     grouped = groupby(source, lambda piece: piece.origin)
     asked = dataclasses.replace(layout, text=[])
-    return Collection(_matched((pieces for _, pieces in grouped), layout, asked), layout)
+    return Collection(_matched((pieces for _, pieces in grouped), layout, asked, fields), layout)
 
 
 def whole_table(source: Any) -> pl.DataFrame:

@@ -37,7 +37,7 @@ _SERIALS = (10_000, 80_000, 86_400, datetime(1899, 12, 30))
 _UNIX_TIMES = ((3e8, 4e9, 1, datetime(1970, 1, 1)), (3e11, 4e12, 1e-3, datetime(1970, 1, 1)))
 
 
-def _decimal_mark(texts: pl.Series) -> str | None:
+def _decimal_mark(texts: pl.Series, usual: str | None) -> str | None:
     """The one that fits a whole column, if it is of numbers."""
     plain = texts.str.replace(r"[eE][+-][0-9]+$", "")
     fits = {mark: plain.str.contains(f"^{form}$") for form, mark in _NUMBERS}
@@ -49,6 +49,8 @@ def _decimal_mark(texts: pl.Series) -> str | None:
     marked = texts.filter(texts.str.contains("[.,]"))
     if len(marks) < 2 or marked.is_empty():
         return next(iter(marks), None)
+    if usual in marks:
+        return usual
     # Decimals are padded with zeros everywhere or nowhere, so 85 beside 1.200 means thousands.
     if len(marked) < texts.count() and marked.str.ends_with("0").any():
         return "," if "." in marked[0] else "."
@@ -60,12 +62,12 @@ def _decimal_mark(texts: pl.Series) -> str | None:
     return "."
 
 
-def _numbers(texts: pl.Series) -> pl.Series | None:
+def _numbers(texts: pl.Series, usual_mark: str | None) -> pl.Series | None:
     texts = texts.str.normalize("NFKC").str.replace("\u2212", "-", literal=True)
     units = texts.drop_nulls().str.extract(_UNIT, 0)
     if has_unit := units.n_unique() == 1 and not units.has_nulls():
         texts = texts.str.replace(_UNIT, "")
-    if (mark := _decimal_mark(texts)) is None:
+    if (mark := _decimal_mark(texts, usual_mark)) is None:
         return None
     digits = texts.str.replace_all(f"[^0-9eE+{mark}-]", "").str.replace(",", ".", literal=True)
     numbers = digits.cast(
@@ -177,7 +179,7 @@ def _from_text(column: pl.Series, order: str | None, is_named: bool) -> pl.Serie
     texts = column.set(column.str.to_lowercase().is_in(_MISSING).fill_null(False), None)
     if texts.null_count() == len(texts):
         return column
-    if (numbers := _numbers(texts)) is not None:
+    if (numbers := _numbers(texts, order)) is not None:
         return numbers
     looks = texts.str.contains(r"^[0-9]{1,4}[-/.] ?[0-9]") | texts.str.contains(_WITH_MONTH)
     if not (looks.all() or (is_named and looks.any())):
@@ -189,15 +191,18 @@ def _from_text(column: pl.Series, order: str | None, is_named: bool) -> pl.Serie
     return column if len(failed) else dates
 
 
-def typed(column: pl.Series, date_order: str | None) -> pl.Series:
-    """A column in the narrowest type that all of its values fit."""
+def typed(column: pl.Series, convention: str | None) -> pl.Series:
+    """A column in the narrowest type that all of its values fit.
+
+    `convention` may also be a decimal mark; either settles what the column leaves open.
+    """
     if column.dtype == pl.List:
         return column.list.drop_nulls()
     name = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", column.name).lower().strip()
     is_date = bool(_DATE_NAME.search(name))
     is_named = is_date or bool(_TIME_NAME.search(name))
     if column.dtype in (pl.String, pl.Null):
-        column = _from_text(column, date_order, is_named)
+        column = _from_text(column, convention, is_named)
     if is_named and column.dtype.is_numeric() and column.count():
         first, column = column.drop_nulls()[0], _counted_dates(column, is_date)
         if column.dtype.is_temporal():
@@ -207,3 +212,17 @@ def typed(column: pl.Series, date_order: str | None) -> pl.Series:
     if column.dtype == pl.Datetime and (column == column.dt.truncate("1d")).all():
         return column.dt.date()
     return column
+
+
+def convention_of(written: pl.Series, column: pl.Series) -> str | None:
+    """The decimal mark or the order of dates by which a column was typed, if it shows one."""
+    if written.dtype != pl.String or column.dtype in (pl.String, pl.List):
+        return None
+    if column.dtype.is_numeric():
+        for row in (written.str.contains("[0-9][.,][0-9]") & column.is_not_null()).arg_true()[:1]:
+            by_comma = re.sub("[^0-9,]", "", written[row]).replace(",", ".")
+            return "," if by_comma.count(".") < 2 and float(by_comma) == abs(column[row]) else "."
+        return None
+    first = written.str.extract(r"^\s*([0-9]{1,2})[-/.]").cast(pl.Int8)
+    is_day, is_month = first == column.dt.day(), first == column.dt.month()
+    return None if is_day.all() == is_month.all() else "dmy" if is_day.all() else "mdy"

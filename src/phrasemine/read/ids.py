@@ -1,20 +1,22 @@
 """The documents' ids: their own, or made from their order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
 
+from phrasemine import notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import find, unused
 from phrasemine.read.documents import PARAGRAPH
-from phrasemine.read.field_types import as_category, typed
+from phrasemine.read.field_types import as_category, convention_of, typed
 from phrasemine.read.plain_columns import stack
 
 
 class Fields(NamedTuple):
     table: pl.DataFrame  # its first column is a distinct id for each row
     generated: int  # no id of the form doc-N has had a higher number
+    conventions: dict[str, str]  # the decimal mark or date order that each field has shown
 
 
 def typed_fields(
@@ -22,6 +24,7 @@ def typed_fields(
     date_order: str | None,
     generated: int = 0,
     categories: Sequence[str] = (),
+    conventions: Mapping[str, str] | None = None,
 ) -> Fields:
     """The shards' fields as one typed table. Some may be known to be categories."""
     table = stack(tables)
@@ -39,14 +42,21 @@ def typed_fields(
             f"The id {ids.filter(ids.is_duplicated())[0]!r} is repeated. "
             "Make the ids distinct, or name another field with --id."
         )
-    fields = [
-        as_category(column) if find(column.name, categories) else typed(column, date_order)
-        for column in table.drop("id", PARAGRAPH, strict=False)
-    ]
+    fields, known = [], dict(conventions or {})
+    for column in table.drop("id", PARAGRAPH, strict=False):
+        name = find(column.name, known) or column.name
+        before = known.get(name)
+        convention = before if before in (".", ",") else date_order or before
+        fields.append(as_category(column) if find(name, categories) else typed(column, convention))
+        if (shown := convention_of(column, fields[-1])) and known.setdefault(name, shown) != shown:
+            notes.warn(
+                f"In the field {name}, these values are written with {shown!r}, and the earlier "
+                f"ones were read with {before!r}. If that was wrong, index them all again."
+            )
     fields = [field for field in fields if field.count() or not field.name.startswith("column_")]
     if not is_split:
-        return Fields(pl.DataFrame([table["id"], *fields]), generated)
+        return Fields(pl.DataFrame([table["id"], *fields]), generated, known)
     added = (("parent", table["id"]), ("paragraph", table[PARAGRAPH].cast(pl.Int64)))
     fields += [column.alias(unused(name, table.columns)) for name, column in added]
     ids = table.select(id=pl.format("{}#{}", "id", PARAGRAPH)).to_series()
-    return Fields(pl.DataFrame([ids, *fields]), generated)
+    return Fields(pl.DataFrame([ids, *fields]), generated, known)

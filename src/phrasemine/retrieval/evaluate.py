@@ -11,7 +11,7 @@ from phrasemine import metrics, notes
 from phrasemine.answers import Answer
 from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import find
-from phrasemine.options import check_at_least
+from phrasemine.options import check_at_least, listed
 from phrasemine.read.collection import whole_table
 from phrasemine.read.field_types import typed
 from phrasemine.read.plain_columns import as_text
@@ -19,6 +19,8 @@ from phrasemine.retrieval.ranking import Ranker
 from phrasemine.retrieval.search import asked_by, ranked
 
 DEPTH = 1000  # as in TREC
+_GRADES = ("grade", "relevance", "relevant", "is_relevant", "label", "rating", "judgement", "score")
+_FLAGS = dict.fromkeys(("1", "true", "yes"), "1") | dict.fromkeys(("0", "false", "no"), "0")
 Judgements = Mapping[str, Mapping[str, float]]  # by query, each document's grade
 
 
@@ -27,45 +29,55 @@ def _column(table: pl.DataFrame, *names: str) -> pl.Series | None:
     return table[found] if found else None
 
 
+def _graded(ids: Any) -> Mapping[str, float]:
+    if isinstance(ids, Mapping):
+        return {str(one): grade for one, grade in ids.items()}
+    return dict.fromkeys(listed(ids), 1)
+
+
 def judgements_of(source: Any) -> Judgements:
     """From a table or a mapping, with each query's relevant ids or their grades."""
     if isinstance(source, Mapping):
-        graded = (
-            ids if isinstance(ids, Mapping) else dict.fromkeys(ids, 1) for ids in source.values()
-        )
-        return {
-            query: {str(one): own[one] for one in own}
-            for query, own in zip(source, graded, strict=True)
-        }
+        return {query: _graded(ids) for query, ids in source.items()}
     table = whole_table(source)
     queries, ids = (
         _column(table, "query", "text", "question"),
-        _column(table, "relevant", "doc", "document", "doc_id", "id"),
+        _column(table, "doc", "document", "doc_id", "docid"),
     )
+    own, grades = _column(table, "id"), _column(table, *_GRADES)
+    is_list = ids is None and grades is not None and grades.name.casefold() == "relevant"
+    if is_list and own is not None and grades is not None and grades.dtype != pl.List:
+        is_list = not as_text(grades).str.to_lowercase().str.strip_chars().is_in(list(_FLAGS)).all()
+    ids, grades = (grades, None) if is_list else (own if ids is None else ids, grades)
     if queries is None or ids is None:
         raise PhrasemineError(
             "Judgements need a column query, and either relevant, with a list of ids, or id. "
             f"These have: {', '.join(table.columns)}."
         )
-    grades = _column(table, "relevance", "grade")
-    grades = pl.Series([1] * len(table)) if grades is None else typed(grades, None)
+    if grades is None:
+        unused = set(table.columns) - {queries.name, ids.name}
+        if unused and not is_list:
+            notes.warn(
+                f"Every row counts as relevant. If {min(unused)} says otherwise, name it grade."
+            )
+        grades = pl.Series([1] * len(table))
+    grades = typed(as_text(grades).str.to_lowercase().str.strip_chars().replace(_FLAGS), None)
     if not grades.dtype.is_numeric():
         raise PhrasemineError(f"The column {grades.name} must have numbers, 0 for not relevant.")
     if ids.dtype != pl.List:
-        is_list = ids.name.casefold() == "relevant"
-        ids = as_text(ids).str.extract_all(r"[^;,]+" if is_list else r"(?s).+")
+        ids = as_text(ids).str.extract_all(r"[^;,\[\]'\"]+" if is_list else r"(?s).+")
     judged: dict[str, dict[str, float]] = defaultdict(dict)
-    for query, own, grade in zip(as_text(queries).str.strip_chars(), ids, grades, strict=True):
+    for query, some, grade in zip(as_text(queries).str.strip_chars(), ids, grades, strict=True):
         if query:
-            named = () if own is None else own.drop_nulls().str.strip_chars()
-            judged[query] |= dict.fromkeys(named, grade or 0)
+            named = () if some is None else some.drop_nulls().str.strip_chars()
+            judged[query] |= dict.fromkeys(filter(None, named), grade or 0)
     return judged
 
 
 def _figures(ids: Iterable[str], grades: Mapping[str, float], cutoff: int) -> dict[str, Any]:
     gains, wanted = np.array([grades.get(one, 0) for one in ids]), len(grades)
     is_right = gains > 0
-    taken = metrics.precision_recall_f(is_right[:cutoff].sum(), len(is_right[:cutoff]), wanted)
+    taken = metrics.precision_recall_f(is_right[:cutoff].sum(), cutoff, wanted)
     return {
         **dict(zip(("precision", "recall", "f"), taken, strict=True)),
         "break_even": metrics.break_even(is_right, wanted),
@@ -88,7 +100,9 @@ def evaluate(
         notes.warn(f"Left out {unjudged:,} of the queries, for which no document is relevant.")
     named = {one for own in relevant.values() for one in own}
     if (missing := named - set(ranker.snapshot.ids)) == named:
-        raise PhrasemineError("The judgements name no relevant document that the index has.")
+        raise PhrasemineError(
+            f"The judgements name no relevant document that the index has: {sorted(named)[:3]}."
+        )
     if missing:
         notes.warn(
             f"The index lacks {notes.plural(len(missing), 'relevant id')}, such as "

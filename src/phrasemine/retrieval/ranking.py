@@ -106,6 +106,13 @@ class Ranker:
         docs = mask.nonzero()[0]
         if len(docs) > k:
             docs = docs[scores[docs] >= np.partition(scores[docs], -k)[-k]]
+        if len(docs) > 10 * k:  # mostly ties
+            tied = pl.DataFrame(
+                {"doc": docs, "score": -scores[docs], "id": self.snapshot.ids.gather(docs)}
+            )
+            docs = tied.bottom_k(k, by=["score", pl.col("id").str.len_chars(), "id"])[
+                "doc"
+            ].to_numpy()
         ids = self.snapshot.ids.gather(docs).to_list()
         order = sorted(
             zip((-scores[docs]).tolist(), map(len, ids), ids, docs.tolist(), strict=True)

@@ -1,6 +1,5 @@
 """`search` and `similar`."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,7 +13,6 @@ from phrasemine.options import Query, check_at_least
 from phrasemine.query.slices import slice_of
 from phrasemine.query.syntax import MOST_CHARACTERS
 from phrasemine.query.words import words_in
-from phrasemine.retrieval.postings import Ranges
 from phrasemine.retrieval.ranking import Ranker, Wanted
 from phrasemine.retrieval.snippets import snippets
 from phrasemine.store.text import with_fields
@@ -45,11 +43,21 @@ def asked_by(ranker: Ranker, query: Query, within: Query | None, *, plain: bool)
     words = [
         (term_of(word), is_prefix) for part in found.words for word, is_prefix, _ in words_in(part)
     ]
-    wanted: Counter[Ranges] = ranker.wanted(term for term, is_prefix in words if not is_prefix)
-    prefixes = (
-        snapshot.vocabulary.ids(term, prefix=True) for term, is_prefix in words if is_prefix
+    wanted, vocabulary = (
+        ranker.wanted(term for term, is_prefix in words if not is_prefix),
+        snapshot.vocabulary,
     )
-    wanted.update(((terms.start, terms.stop),) for terms in prefixes if terms)
+    for terms in filter(
+        None, (vocabulary.ids(term, prefix=True) for term, is_prefix in words if is_prefix)
+    ):
+        if ranker.rank == "bm25":
+            wanted[((terms.start, terms.stop),)] += 1
+        else:  # a document's length has a dimension for each
+            wanted.update(
+                map(ranker.ranges, filter(None, np.unique(ranker.concepts.of_term[terms]).tolist()))
+            )
+    if not wanted:  # stop words count where they are all that was asked for
+        wanted.update(((term, term + 1),) for word, _ in words for term in vocabulary.ids(word))
     return Asked(wanted, found.mask if allowed is None else found.mask & allowed)
 
 
@@ -101,7 +109,7 @@ def like(
     own = slice_of(ranker.snapshot, [document])
     rows, allowed = (
         ranker.concepts.rows(own.docs),
-        slice_of(ranker.snapshot, within or "*").noted().mask,
+        slice_of(ranker.snapshot, "*" if within is None else within).noted().mask,
     )
     wanted = dict(
         zip(map(ranker.ranges, rows.features.tolist()), rows.counts.tolist(), strict=True)

@@ -63,5 +63,5 @@ def snippets(ranker: Ranker, wanted: Wanted, docs: Array, width: int) -> pl.Seri
         cuts = [shown[0, 0] if first else 0, *hits, shown[-1, 1] if is_cut else None]
         parts = (text[a:b].replace(MARK, "") for a, b in pairwise(cuts))
         passage = readable(MARK.join(parts)).replace(f"{MARK} {MARK}", " ").replace(2 * MARK, "")
-        found.append("\u2026" * bool(first) + passage + "\u2026" * is_cut)
+        found.append("\u2026" * bool(first) + passage + "\u2026" * bool(is_cut))
     return pl.Series("snippet", found, pl.String)

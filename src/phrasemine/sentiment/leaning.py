@@ -20,7 +20,7 @@ from phrasemine.sentiment.reasons import Verdicts, strongest, written
 from phrasemine.sentiment.seeds import Seeds
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
-from phrasemine.text.lexicon import ADJ, FUNCTION, NEGATION, NOUN, NUMBER
+from phrasemine.text.lexicon import ADJ, FUNCTION, NOUN, NUMBER
 
 _SAMPLE_WORDS, _ROUNDS, _UNSURE_SHARE = 3_000_000, 2, 0.2
 _SMOOTHING, _LEAST_DOCS = 3, 3
@@ -33,7 +33,7 @@ def _counted(snapshot: Snapshot) -> Array:
     traits = snapshot.vocabulary.traits
     small, capital = snapshot.derived(case_counts)
     is_name = (capital > 4 * small) & (snapshot.language != "de")  # there, every noun has a capital
-    counted = ((traits & (NUMBER | FUNCTION) == 0) & ~is_name) | (traits & NEGATION != 0)
+    counted = (traits & (NUMBER | FUNCTION) == 0) & ~is_name
     counted[0] = False
     return counted
 
@@ -116,8 +116,7 @@ class Leaning:
             _unit(rows_of(features, sizes, len(self.weights))).times(self.weights)
             + self.votes[docs]
         )
-        is_shown = vocabulary.traits[terms] & NEGATION == 0
-        at, counts = strongest(self.weights[features] * is_shown, sizes, scores)
+        at, counts = strongest(self.weights[features], features, sizes, scores)
         classes = vocabulary.classes
         has_noun = (
             (classes[terms[at]] == ADJ)

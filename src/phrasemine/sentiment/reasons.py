@@ -17,15 +17,17 @@ class Verdicts(NamedTuple):
 
 
 @kernel
-def _strongest(values: Array, ends: Array, scores: Array, best: Array, places: Array) -> None:
-    """Keep each row of `best` descending. An equal value is the same word again."""
+def _strongest(
+    values: Array, kinds: Array, ends: Array, scores: Array, best: Array, places: Array
+) -> None:
+    """Keep each row of `best` descending. Each kind is taken once."""
     start = 0
     for doc in range(len(ends)):
         for at in range(start, ends[doc]):
             value = values[at] if scores[doc] > 0 else -values[at] * (scores[doc] < 0)
             if value > best[doc, REASONS - 1]:
                 slot = 0
-                while best[doc, slot] > value:
+                while best[doc, slot] >= value and kinds[places[doc, slot]] != kinds[at]:
                     slot += 1
                 if best[doc, slot] < value:
                     for later in range(REASONS - 1, slot, -1):
@@ -37,10 +39,10 @@ def _strongest(values: Array, ends: Array, scores: Array, best: Array, places: A
         start = ends[doc]
 
 
-def strongest(values: Array, sizes: Array, scores: Array) -> tuple[Array, Array]:
+def strongest(values: Array, kinds: Array, sizes: Array, scores: Array) -> tuple[Array, Array]:
     """The offsets in a stream whose values most bear out the scores, and how many each has."""
     best, places = np.zeros((len(sizes), REASONS)), np.zeros((len(sizes), REASONS), np.int64)
-    _strongest(values.astype(np.float64, copy=False), np.cumsum(sizes), scores, best, places)
+    _strongest(values.astype(np.float64, copy=False), kinds, np.cumsum(sizes), scores, best, places)
     return places[best > 0], (best > 0).sum(axis=1)
 
 

@@ -79,7 +79,7 @@ class Turney:
         terms, at, numbers, owners = self._extracted(docs)
         sizes = np.bincount(owners, minlength=len(docs))
         scores = np.bincount(owners, self._values[numbers], len(docs)) / np.maximum(sizes, 1)
-        best, counts = strongest(self._values[numbers], sizes, scores)
+        best, counts = strongest(self._values[numbers], numbers, sizes, scores)
         return Verdicts(
             scores, written(self.snapshot.vocabulary, terms, at[best], at[best] + 2, counts)
         )

@@ -47,7 +47,7 @@ def _judged(judge: Judge, docs: Array) -> Verdicts:
     return Verdicts(np.concatenate(scores), pl.concat(phrases))
 
 
-def verdicts(judge: Judge, docs: Array, show: Sequence[str]) -> pl.DataFrame:
+def verdicts(judge: Judge, docs: Array, show: Sequence[str], k: int | None) -> pl.DataFrame:
     scores, phrases = _judged(judge, docs)
     labels = pl.Series("leaning", ["negative", "neutral", "positive"]).gather(
         np.sign(scores).astype(int) + 1
@@ -59,7 +59,7 @@ def verdicts(judge: Judge, docs: Array, show: Sequence[str]) -> pl.DataFrame:
         f"Of {notes.plural(len(docs), 'document')}, {(scores > 0).mean():.0%} are positive and "
         f"{(scores < 0).mean():.0%} negative."
     )
-    return with_fields(judge.snapshot, table, docs, show)
+    return with_fields(judge.snapshot, table[:k], docs[:k], show)
 
 
 def pole_phrases(judge: Judge, inside: Slice, wishes: Wishes) -> pl.DataFrame:

@@ -19,6 +19,7 @@ LINKS = (
 )
 TITLES = "mr mrs ms messrs dr"
 IN_NAMES = "of and & the for on in at to with from de la le du des van von der 's s"
+FIRM_ENDINGS = "inc corp co ltd plc llc gmbh"
 CALENDAR = """january february march april may june july august september october november december
     monday tuesday wednesday thursday friday saturday sunday"""
 OTHER_FUNCTION_WORDS = """

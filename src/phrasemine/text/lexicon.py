@@ -100,7 +100,8 @@ def _brill() -> pl.DataFrame:
 
 def proper_adjectives() -> pl.Series:
     """Those that are written with a capital, such as british."""
-    return _brill()["term"].filter(_brill()["term"] < "a").str.to_lowercase()
+    listed = _brill()["term"].filter(_brill()["term"] < "a").str.to_lowercase()
+    return listed.append(pl.Series(["american", "english", "german", "indian", "russian"]))
 
 
 def _places_of_peoples(names: set[str]) -> dict[str, str]:
