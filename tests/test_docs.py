@@ -53,9 +53,8 @@ def test_links(page):
 
 def test_the_command_reference_is_current():
     text = "# Commands\n\nEach is also a method of `Index`, with `_` for `-` in an option's name.\n"
-    text += (
-        "`index` is `pm.build`; `keywords`, `train` and `evaluate_keywords` are functions too.\n"
-    )
+    text += "`index` is `pm.build`; `predict`, `keywords`, `train` and "
+    text += "`evaluate_keywords` are functions too.\n"
     text += "This page is made from the commands' own help.\n"
     for name, parser in parsers()[1].items():
         text += f"\n## {name}\n\n{parser.description}\n\n| argument | meaning |\n| --- | --- |\n"

@@ -20,3 +20,4 @@ class Answer:
     uses_of: Callable[[Row], Spans] | None = None  # where its `phrase` is not enough
     chosen: dict[str, str] = field(default_factory=dict)  # settings that were worked out
     periods: list[str] = field(default_factory=list)  # of the column `series`
+    drawn: Callable[[], pl.DataFrame] | None = None  # what the chart shows, if not the table

@@ -177,3 +177,28 @@ Instances = Annotated[
 Folds = Annotated[int, Option("parts for cross-validation", "N", int)]
 Rivals = Annotated[bool, Option("add a row for each other method")]
 Groups = Annotated[bool, Option("add a row without each group of features")]
+
+Label = Annotated[str, Option("the field of labels; a list field allows several", "FIELD")]
+Train = Annotated[Query | None, Option("learn from these (default: all with a label)", "QUERY")]
+Apply = Annotated[Query | None, Option("label these (default: all the others)", "QUERY")]
+Classifier = Annotated[
+    str, Option("auto, svm, nb-svm, kernel-svm, rocchio, nb, bernoulli, knn or perceptron", "NAME")
+]
+FeatureWords = Annotated[
+    int | None, Option("the longest phrase to use (default: chosen)", "N", int)
+]
+Cost = Annotated[float | None, Option("an SVM's C; the lower, the softer its margin", "C", float)]
+Table = Annotated[str, Option("what to give", "documents|scores|confusion|phrases")]
+SaveModel = Annotated[Any, Option("write the model here, for predict", "FILE")]
+ClassModel = Annotated[Any, Option("a model that classify saved", "FILE")]
+Save = Annotated[
+    str | None, Option("keep each document's result in the index, as this field", "FIELD")
+]
+ReplaceField = Annotated[bool, Option("with --save, replace a field that is there")]
+Clusters = Annotated[int | None, Option("how many (default: suggested)", "N", int)]
+Clustering = Annotated[str, Option("how to group", "kmeans|hierarchical")]
+Seed = Annotated[int, Option("another number gives another start", "N", int)]
+Assignments = Annotated[bool, Option("list every document's cluster")]
+ClusterRows = Annotated[
+    int | None, Option("phrases for each cluster (5), or rows of --assignments (all)", "N", int)
+]

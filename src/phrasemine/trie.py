@@ -142,7 +142,10 @@ def trie_of(parts: list[list[Level]], n_terms: int, zeros: Zeros = np.zeros) -> 
 
 def lookups_of(parent: Array, last: Array, n_terms: int) -> tuple[Array, Array]:
     """`of_term` and `children`, for some phrases that include their parents."""
-    of_term, children = np.full(n_terms, NONE, np.int32), np.zeros((2 * len(parent) + 1, 3), np.int32)
+    of_term, children = (
+        np.full(n_terms, NONE, np.int32),
+        np.zeros((2 * len(parent) + 1, 3), np.int32),
+    )
     _insert(parent, last, of_term, children, np.zeros(len(parent), np.int32))
     return of_term, children
 

@@ -26,6 +26,8 @@ METHODS = (
     "associate",
     "sentiment",
     "names",
+    "classify",
+    "cluster",
     "fields",
     "info",
     "add",
@@ -35,6 +37,7 @@ METHODS = (
 )
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "keywords": phrasemine.keywords,
+    "predict": phrasemine.predict,
     "train": phrasemine.train,
     "evaluate-keywords": phrasemine.evaluate_keywords,
 }

@@ -13,6 +13,7 @@ from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.index.browsing import Browsing
 from phrasemine.index.judging import Judging
 from phrasemine.index.keeping import Keeping
+from phrasemine.index.learning import Learning
 from phrasemine.index.listing import Listing
 from phrasemine.index.opened import source_of
 from phrasemine.index.searching import Searching
@@ -22,10 +23,10 @@ if TYPE_CHECKING:
     from phrasemine.progress import Progress
     from phrasemine.report.page import Report
 
-REPORTS = ("top", "compare", "trends", "keyphrases", "count", "evaluate")
+REPORTS = ("top", "compare", "trends", "keyphrases", "count", "evaluate", "classify", "cluster")
 
 
-class Index(Keeping, Listing, Browsing, Searching, Judging):
+class Index(Keeping, Listing, Browsing, Searching, Judging, Learning):
     """An index, as it was when opened or last changed here. Many threads may share one."""
 
     def report(self, command: str, *arguments: Any, **options: Any) -> Report:

@@ -39,19 +39,23 @@ class Judging(Opened):
         phrases: opt.Phrases = False,
         evidence: opt.Evidence = "weak",
         show: opt.Show = None,
+        save: opt.Save = None,
+        force: opt.ReplaceField = False,
         k: opt.Rows = None,
     ) -> pl.DataFrame:
         """Give each document's leaning, above 0 for praise; or the phrases of praise and blame."""
         from phrasemine.phrases.contrast import nonempty_slice
         from phrasemine.phrases.queue import Wishes
         from phrasemine.sentiment.seeds import Seeds
-        from phrasemine.sentiment.verdicts import judge_of, pole_phrases, verdicts
+        from phrasemine.sentiment.verdicts import judge_of, leanings, pole_phrases, verdicts
 
         opt.check_at_least(1, k=1 if k is None else k)
         if phrases and show:
             raise PhrasemineError("--phrases does not go with --show.")
+        keep = self._keeper(save, force)
         judge = judge_of(self._snapshot, method, Seeds(opt.listed(positive), opt.listed(negative)))
         inside = nonempty_slice(judge.snapshot, query)
+        keep(lambda: leanings(judge, inside.docs))
         if phrases:
             return pole_phrases(judge, inside, Wishes(k or 10, evidence=evidence))
         return verdicts(judge, inside.docs, opt.listed(show), k)

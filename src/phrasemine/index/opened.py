@@ -44,6 +44,21 @@ class Opened:
         self.path = location(path)
         self._snapshot = Snapshot(self.path)
 
+    def _keeper(
+        self, name: str | None, force: bool
+    ) -> Callable[[Callable[[], pl.DataFrame]], None]:
+        """Checks a field's name before the work. What it returns saves a table of id and value."""
+        if name is None:
+            return lambda values: None
+        from phrasemine.store.new_field import check_name, with_field
+
+        check_name(self._snapshot, name, force=force)
+
+        def keep(values: Callable[[], pl.DataFrame]) -> None:
+            self._snapshot = with_field(self.path, name, values(), force=force)
+
+        return keep
+
     def __len__(self) -> int:
         return self._snapshot.n_docs
 

@@ -167,15 +167,11 @@ class Recipe:
             rates[rates != 0],
         )
 
-    def model(
-        self, examples: Sequence[Example], outside: Outside
-    ) -> KeywordModel:
+    def model(self, examples: Sequence[Example], outside: Outside) -> KeywordModel:
         """A scorer for the commonest language, and one for any."""
         neutral = Recipe(self.method, self.instances, self.without + ONE_LANGUAGE).scorer(examples)
         language = Counter(example.read.language for example in examples).most_common(1)[0][0]
-        return KeywordModel(
-            {language: self.scorer(examples), ANY_LANGUAGE: neutral}, outside.log
-        )
+        return KeywordModel({language: self.scorer(examples), ANY_LANGUAGE: neutral}, outside.log)
 
 
 def feature_names(examples: Sequence[Example]) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import plotly.graph_objects as go
 import polars as pl
+from plotly.colors import qualitative
 from plotly.subplots import make_subplots
 
 from phrasemine.answers import Answer
@@ -13,6 +14,7 @@ from phrasemine.metrics import RECALL_LEVELS
 
 BLUE, ORANGE, GREY = "#2563a8", "#c8651b", "#b4bcc6"
 _PALETTE = (BLUE, ORANGE, "#2f8a5b", "#8a4fa3", "#b23a48", "#6b7280")
+_LEGEND_ABOVE = {"orientation": "h", "yref": "container", "y": 1, "yanchor": "top", "x": 0}
 _MOST_BARS, _MOST_PANELS, _PANEL_BARS, _LABEL_CHARACTERS = 40, 30, 6, 42
 
 
@@ -153,7 +155,101 @@ def evaluate(answer: Answer) -> go.Figure:
     return figure.update_yaxes(title="precision, interpolated", range=[0, 1.02])
 
 
-CHARTS = {chart.__name__: chart for chart in (top, compare, trends, keyphrases, count, evaluate)}
+def classify(answer: Answer) -> go.Figure:
+    assert answer.drawn
+    if "docs" not in (table := answer.drawn()):
+        given = table["label"].explode() if table["label"].dtype == pl.List else table["label"]
+        tally = given.drop_nulls().value_counts(sort=True)
+        return _bars(tally["label"], [("documents", tally["count"], BLUE)], "documents")
+    largest = (
+        table.group_by("actual")
+        .agg(pl.sum("docs"))
+        .top_k(_MOST_PANELS, by=["docs", "actual"])["actual"]
+        .sort()
+        .to_list()
+    )
+    cells = {(actual, label): docs for actual, label, docs in table.rows()}
+    counts = [[cells.get((actual, label), 0) for label in largest] for actual in largest]
+    shares, names = (
+        [[count / max(sum(row), 1) for count in row] for row in counts],
+        _labels(largest, 28),
+    )
+    figure = go.Figure(
+        go.Heatmap(
+            z=shares,
+            text=[[count or "" for count in row] for row in counts],
+            texttemplate="%{text}",
+            colorscale=["white", BLUE],
+            showscale=False,
+            hoverinfo="skip",
+            zmin=0,
+        )
+    )
+    ticks = {
+        "tickvals": list(range(len(names))),
+        "ticktext": names,
+        "showgrid": False,
+        "zeroline": False,
+    }
+    figure.update_xaxes(title="label given", **ticks).update_yaxes(
+        title="actual label", autorange="reversed", **ticks
+    )
+    return figure.update_layout(height=260 + 26 * len(names))
+
+
+def cluster(answer: Answer) -> go.Figure:
+    assert answer.drawn
+    table, figure = answer.drawn(), go.Figure()
+    names = {number: str(number) for number in table["cluster"].drop_nulls()}
+    if "phrases" in answer.table:
+        names = {
+            number: _labels([f"{number}: {', '.join(phrases[:2])}"])[0]
+            for number, phrases in answer.table.select("cluster", "phrases").rows()
+        }
+    if "id" in table:
+        for (number,), own in table.sort("cluster").group_by("cluster", maintain_order=True):
+            dots = {
+                "mode": "markers",
+                "marker": {
+                    "size": 6,
+                    "opacity": 0.7,
+                    "color": qualitative.Dark24[(number - 1) % 24],
+                },
+            }
+            figure.add_scatter(
+                x=own["x"].to_list(),
+                y=own["y"].to_list(),
+                hovertext=_labels(own["id"]),
+                name=names[number],
+                hoverinfo="text+name",
+                **dots,
+            )
+            figure.add_annotation(
+                x=own["x"].median(),
+                y=own["y"].median(),
+                text=f"<b>{number}</b>",
+                showarrow=False,
+                bgcolor="white",
+            )
+        figure.update_xaxes(visible=False).update_yaxes(visible=False)
+        return figure.update_layout(height=620, legend={"orientation": "v", "x": 1, "y": 0.9})
+    for x, y in table.filter(pl.col("cluster").is_null()).select("x", "y").rows():
+        figure.add_scatter(
+            x=x, y=y, mode="lines", line_color=BLUE, showlegend=False, hoverinfo="skip"
+        )
+    places = table.drop_nulls("cluster")
+    figure.update_yaxes(
+        tickvals=places["y"].list.first().to_list(),
+        ticktext=[names[number] for number in places["cluster"]],
+        showgrid=False,
+    )
+    return figure.update_xaxes(title="distance").update_layout(height=140 + 28 * len(places))
+
+
+CHARTS = {
+    chart.__name__: chart
+    for chart in (top, compare, trends, keyphrases, count, evaluate, classify, cluster)
+}
 
 
 def figure_of(command: str, answer: Answer) -> go.Figure:
@@ -162,6 +258,6 @@ def figure_of(command: str, answer: Answer) -> go.Figure:
         template="plotly_white",
         font={"family": "system-ui, sans-serif", "size": 12, "color": "#1f2933"},
         margin={"l": 10, "r": 20, "t": 64, "b": 10},
-        legend={"orientation": "h", "yref": "container", "y": 1, "yanchor": "top", "x": 0},
+        legend=figure.layout.legend if figure.layout.legend.x else _LEGEND_ABOVE,
         bargap=0.25,
     )

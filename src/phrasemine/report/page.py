@@ -33,8 +33,8 @@ _MEANINGS = {
     "evidence": "strong: chance would give as much in under one list in 1,000; good: under one "
     "in 10; weak: likely real, but worth checking; none: within chance",
     "period": "where the phrase stands out most; its share is there, its background elsewhere",
-    "precision": "the part of the first documents, up to the cutoff, that are relevant",
-    "recall": "the part of the relevant documents that are among those",
+    "precision": "the part of the documents that were given that are right",
+    "recall": "the part of the right documents that were given",
     "break_even": "the precision where it equals the recall",
     "map": "the mean of the precisions at each relevant document",
     "ndcg": "the gain of the first documents, discounted by rank, against the best possible",
@@ -64,6 +64,10 @@ def _question(command: str, asked: Mapping[str, Any]) -> str:
         return f"What are the key phrases of {subject}?"
     if command == "evaluate":
         return "How well does search find the relevant documents?"
+    if command == "classify":
+        return f"Which {asked['label']} does each document have?"
+    if command == "cluster":
+        return f"What groups are there in {subject}?"
     grouping = f", by {asked['by']}" if asked.get("by") else ""
     if command == "count":
         return f"How many documents match {', '.join(map(label_of, query))}{grouping}?"

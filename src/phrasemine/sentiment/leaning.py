@@ -16,7 +16,7 @@ from phrasemine.counts.streams import negations_in, sample_of, stream_sizes, ter
 from phrasemine.kernels import Array
 from phrasemine.names.writing import case_counts
 from phrasemine.query.places import docs_of
-from phrasemine.sentiment.reasons import Verdicts, strongest, written
+from phrasemine.reasons import Verdicts, strongest, written
 from phrasemine.sentiment.seeds import Seeds
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks

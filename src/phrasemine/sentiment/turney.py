@@ -6,7 +6,7 @@ import polars as pl
 from phrasemine.counts.streams import batches, stream_places, stream_sizes, term_stream
 from phrasemine.kernels import Array
 from phrasemine.query.places import Spans, docs_of, near, only
-from phrasemine.sentiment.reasons import Verdicts, strongest, written
+from phrasemine.reasons import Verdicts, strongest, written
 from phrasemine.sentiment.seeds import Seeds
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks

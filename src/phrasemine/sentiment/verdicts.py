@@ -15,8 +15,8 @@ from phrasemine.phrases.contrast import Contrast
 from phrasemine.phrases.queue import Wishes
 from phrasemine.phrases.top import Request, listed, note_shortfall
 from phrasemine.query.slices import Slice
+from phrasemine.reasons import Verdicts
 from phrasemine.sentiment.leaning import Leaning, leaning_of
-from phrasemine.sentiment.reasons import Verdicts
 from phrasemine.sentiment.seeds import Seeds, seeds_for
 from phrasemine.sentiment.turney import PUBLISHED_SEEDS, Turney
 from phrasemine.store.snapshot import Snapshot
@@ -47,13 +47,20 @@ def _judged(judge: Judge, docs: Array) -> Verdicts:
     return Verdicts(np.concatenate(scores), pl.concat(phrases))
 
 
-def verdicts(judge: Judge, docs: Array, show: Sequence[str], k: int | None) -> pl.DataFrame:
-    scores, phrases = _judged(judge, docs)
-    labels = pl.Series("leaning", ["negative", "neutral", "positive"]).gather(
+def _named(scores: Array) -> pl.Series:
+    return pl.Series("leaning", ["negative", "neutral", "positive"]).gather(
         np.sign(scores).astype(int) + 1
     )
+
+
+def leanings(judge: Judge, docs: Array) -> pl.DataFrame:
+    return pl.DataFrame([judge.snapshot.ids.gather(docs), _named(_judged(judge, docs).scores)])
+
+
+def verdicts(judge: Judge, docs: Array, show: Sequence[str], k: int | None) -> pl.DataFrame:
+    scores, phrases = _judged(judge, docs)
     table = pl.DataFrame(
-        [judge.snapshot.ids.gather(docs), pl.Series("score", scores), labels, phrases]
+        [judge.snapshot.ids.gather(docs), pl.Series("score", scores), _named(scores), phrases]
     )
     notes.inform(
         f"Of {notes.plural(len(docs), 'document')}, {(scores > 0).mean():.0%} are positive and "

@@ -57,7 +57,17 @@ def written(
     starts = earliest[ends]
     offsets = starts[:, None] + np.arange((ends - starts).max(initial=1))
     rows = np.where(offsets < ends[:, None], terms.take(offsets, mode="clip"), 0).astype(np.int32)
-    slots = (np.cumsum(counts) - counts)[:, None] + np.arange(REASONS)
-    column = vocabulary.column(rows).gather(slots.reshape(-1), null_on_oob=True)
-    lists = pl.lit(column.reshape((-1, REASONS))).arr.to_list().list.head(pl.lit(pl.Series(counts)))
-    return pl.select(phrases=lists.list.unique(maintain_order=True)).to_series()
+    return (
+        as_lists(vocabulary.column(rows), counts).list.unique(maintain_order=True).alias("phrases")
+    )
+
+
+def as_lists(values: pl.Series, counts: Array) -> pl.Series:
+    """Consecutive values, as lists of some sizes."""
+    grouped = (
+        values.to_frame().group_by(row=pl.Series(np.repeat(np.arange(len(counts)), counts))).all()
+    )
+    rows = pl.DataFrame({"row": np.arange(len(counts))}).join(
+        grouped, "row", "left", maintain_order="left"
+    )
+    return rows[values.name].fill_null([])

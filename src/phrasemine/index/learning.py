@@ -1,0 +1,117 @@
+"""The methods that learn classes and clusters, and keep what they find as a field."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from phrasemine import options as opt
+from phrasemine.errors import unknown
+from phrasemine.index.opened import Opened, source_of, tabled
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from phrasemine.answers import Answer
+    from phrasemine.learning.weights import Matrix
+
+
+class Learning(Opened):
+    def matrix(
+        self,
+        query: opt.Slice = "*",
+        *,
+        weight: str = "tf",
+        max_words: int = 1,
+        min_docs: int = 1,
+        stems: bool = False,
+        function_words: bool = True,
+    ) -> Matrix:
+        """Give a sparse matrix of documents by words and phrases, with the names of both."""
+        from phrasemine.learning.columns import columns_of
+        from phrasemine.learning.weights import matrix
+        from phrasemine.phrases.contrast import nonempty_slice
+
+        opt.check_at_least(1, max_words=max_words, min_docs=min_docs)
+        snapshot = self._snapshot
+        columns = columns_of(snapshot, max_words, stems=stems, function_words=function_words)
+        return matrix(snapshot, nonempty_slice(snapshot, query).docs, columns, weight, min_docs)
+
+    @tabled
+    def classify(
+        self,
+        *,
+        label: opt.Label,
+        train: opt.Train = None,
+        apply: opt.Apply = None,
+        method: opt.Classifier = "auto",
+        max_words: opt.FeatureWords = None,
+        cost: opt.Cost = None,
+        table: opt.Table = "documents",
+        save_model: opt.SaveModel = None,
+        save: opt.Save = None,
+        force: opt.ReplaceField = False,
+        k: opt.Limit = None,
+    ) -> Answer:
+        """Learn a field's labels from one slice, and give them to another."""
+        from phrasemine.learning.classify import TABLES, classified
+        from phrasemine.models import check_replaceable
+
+        opt.check_at_least(
+            1, k=1 if k is None else k, max_words=1 if max_words is None else max_words
+        )
+        if table not in TABLES:
+            raise unknown("table", table, TABLES)
+        if save_model is not None:
+            check_replaceable(save_model)
+        keep = self._keeper(save, force)
+        found = classified(self._snapshot, label, train, apply, method, max_words, cost)
+        answer = found.answer(table, k)
+        if save_model is not None:
+            found.detached().save(save_model)
+        keep(lambda: found.documents.select("id", "label"))
+        return answer
+
+    @tabled
+    def cluster(
+        self,
+        query: opt.Slice = "*",
+        *,
+        clusters: opt.Clusters = None,
+        method: opt.Clustering = "kmeans",
+        seed: opt.Seed = 0,
+        assignments: opt.Assignments = False,
+        save: opt.Save = None,
+        force: opt.ReplaceField = False,
+        k: opt.ClusterRows = None,
+    ) -> Answer:
+        """Group a slice's documents by what they say, and name each group by its phrases."""
+        from phrasemine.learning import cluster
+        from phrasemine.learning.grouping import grouping_of
+        from phrasemine.phrases.contrast import nonempty_slice
+
+        opt.check_at_least(1, k=1 if k is None else k, clusters=1 if clusters is None else clusters)
+        opt.check_at_least(0, seed=seed)
+        snapshot, keep = self._snapshot, self._keeper(save, force)
+        inside = nonempty_slice(snapshot, query)
+        grouping = grouping_of(snapshot, inside.docs, clusters, method, seed % 2**32)
+        answer = cluster.clusters(snapshot, inside, grouping, clusters, k, assignments=assignments)
+        keep(lambda: cluster.assignments_of(snapshot, grouping).select("id", "cluster"))
+        return answer
+
+
+def predict(
+    source: Any = None,
+    *,
+    texts: Iterable[str] | None = None,
+    model: opt.ClassModel,
+    text: opt.Text = None,
+    id: opt.Id = None,
+) -> pl.DataFrame:
+    """Label new documents with a model that classify saved."""
+    from phrasemine.learning import predict
+    from phrasemine.learning.classifier import classifier_of
+    from phrasemine.read.documents import Layout
+
+    mined = ["text"] if texts is not None else list(opt.listed(text))
+    return predict.predict(classifier_of(model), source_of(source, texts), Layout(mined, id, None))

@@ -1,0 +1,108 @@
+"""A trained classifier: its verdicts, the phrases behind them, and its file."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from phrasemine import models
+from phrasemine.errors import PhrasemineError
+from phrasemine.kernels import Array
+from phrasemine.learning.columns import Columns
+from phrasemine.learning.methods import Rule
+from phrasemine.learning.weights import Weighting
+from phrasemine.reasons import as_lists, strongest
+
+KIND = "classes"
+
+
+def chosen_labels(scores: Array, threshold: float | None, *, needs_one: bool) -> Array:
+    """The best class; or with a threshold, all that pass it."""
+    chosen = np.zeros(scores.shape, np.bool_) if threshold is None else scores > threshold
+    chosen[np.arange(len(scores)), scores.argmax(axis=1)] |= needs_one
+    return chosen
+
+
+@dataclass(frozen=True)
+class Classifier:
+    columns: Columns
+    weighting: Weighting
+    rule: Rule
+    telling: Array  # how much each column speaks for each class
+    classes: list[str]
+    threshold: float | None  # where a document may have several labels
+    needs_one: bool
+    text_fields: list[str]
+
+    def verdicts(self, counts: Any) -> tuple[pl.DataFrame, Array, Array]:
+        """The columns label, score and phrases; and each class's score and whether it is chosen."""
+        vectors = self.weighting.of(counts)
+        scores = self.rule.scores(vectors)
+        chosen, best = (
+            chosen_labels(scores, self.threshold, needs_one=self.needs_one),
+            scores.argmax(axis=1),
+        )
+        labels = pl.Series("label", self.classes, pl.String).gather(best)
+        if self.threshold is not None:
+            order = np.argsort(-scores, axis=1, kind="stable")[
+                :, : max(chosen.sum(axis=1).max(initial=0), 1)
+            ]
+            labels = as_lists(
+                pl.Series("label", self.classes, pl.String).gather(
+                    order[np.arange(order.shape[1]) < chosen.sum(axis=1)[:, None]]
+                ),
+                chosen.sum(axis=1),
+            )
+        sizes = np.diff(vectors.indptr)
+        gains = vectors.data * self.telling[vectors.indices, np.repeat(best, sizes)]
+        at, shown = strongest(gains, vectors.indices, sizes, np.ones(len(sizes)))
+        phrases = as_lists(self.columns.names(vectors.indices[at]), shown).alias("phrases")
+        return (
+            pl.DataFrame([labels, pl.Series("score", scores.max(axis=1), pl.Float64), phrases]),
+            scores,
+            chosen,
+        )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        (about, arrays), (weights, biases, examples, likeness) = self.columns.stored(), self.rule
+        about |= {
+            name: getattr(self, name)
+            for name in ("classes", "threshold", "needs_one", "text_fields")
+        }
+        about |= {
+            "damping": self.weighting.damping,
+            "is_unit": self.weighting.is_unit,
+            "likeness": likeness,
+        }
+        optional = {
+            "rarities": self.weighting.rarities,
+            "telling": None if self.telling is weights else self.telling,
+        }
+        optional |= {name: getattr(examples, name, None) for name in ("data", "indices", "indptr")}
+        arrays |= {name: array for name, array in optional.items() if array is not None}
+        models.save(
+            path, models.Stored(KIND, about, arrays | {"weights": weights, "biases": biases})
+        )
+
+
+def classifier_of(path: object) -> Classifier:
+    if not isinstance(path, str | os.PathLike):
+        raise PhrasemineError("A model is the path of a file that classify saved.")
+    _, about, arrays = models.load(path, KIND)
+    columns, examples = Columns.restored(about, arrays), None
+    if "indptr" in arrays:
+        examples = sparse.csr_array(
+            (arrays["data"], arrays["indices"], arrays["indptr"]),
+            (len(arrays["indptr"]) - 1, columns.width),
+        )
+        examples.check_format()
+    return Classifier(
+        columns,
+        Weighting(about["damping"], arrays.get("rarities"), about["is_unit"]),
+        Rule(arrays["weights"], arrays["biases"], examples, about["likeness"]),
+        arrays.get("telling", arrays["weights"]),
+        *(about[name] for name in ("classes", "threshold", "needs_one", "text_fields")),
+    )

@@ -1,0 +1,206 @@
+"""`classify`: train on one slice, label another, and tell how well that went."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from phrasemine import metrics, notes
+from phrasemine.answers import Answer
+from phrasemine.errors import PhrasemineError
+from phrasemine.kernels import Array
+from phrasemine.learning.classifier import Classifier
+from phrasemine.learning.training import Labelled, trained
+from phrasemine.learning.weights import holders
+from phrasemine.options import Query
+from phrasemine.phrases.contrast import nonempty_slice
+from phrasemine.store.fields import Field
+from phrasemine.store.snapshot import Snapshot
+
+TABLES = ("documents", "scores", "confusion", "phrases")
+MOST_CLASSES, _HELD_BACK = 1000, 5
+
+
+def _has_label(field: Field) -> Array:
+    """An empty list says that no label applies; a missing value says nothing."""
+    return field.column.is_not_null().to_numpy()
+
+
+def _labelled(field: Field, docs: Array, codes: Array | None = None) -> tuple[Labelled, Array]:
+    """By default the classes are the values that these documents have."""
+    _, owners, held = field.holdings
+    is_here = np.isin(owners, docs)
+    used = np.unique(held[is_here]) if codes is None else np.union1d(codes, held[is_here])
+    if len(used) > MOST_CLASSES:
+        raise PhrasemineError(
+            f"The field {field.name} has {len(used):,} values here, over the limit of "
+            f"{MOST_CLASSES:,} classes."
+        )
+    truth = np.zeros((len(docs), len(used)), np.bool_)
+    truth[docs.searchsorted(owners[is_here]), used.searchsorted(held[is_here])] = True
+    return Labelled(docs, truth, field.labels.gather(used).to_list(), field.type == "list"), used
+
+
+def _slices(
+    snapshot: Snapshot, field: Field, train: Query | None, apply: Query | None
+) -> tuple[Array, Array]:
+    taught = nonempty_slice(snapshot, "*" if train is None else train, "--train").mask & _has_label(
+        field
+    )
+    applied = ~taught if apply is None else nonempty_slice(snapshot, apply, "--apply").mask
+    if train is None and apply is not None and (taught > applied).any():
+        taught = taught > applied
+    elif not applied.any():
+        applied = snapshot.ranks % _HELD_BACK == 0
+        taught = taught > applied
+        notes.inform(
+            f"Every document has a label, so one in {_HELD_BACK} is held back to apply to. To "
+            "train on all, pass --apply '*'."
+        )
+    if both := int((taught & applied).sum()):
+        notes.warn(f"{both:,} of the applied documents were trained on, so the scores flatter.")
+    return taught.nonzero()[0], applied.nonzero()[0]
+
+
+@dataclass(frozen=True)
+class Classified:
+    snapshot: Snapshot
+    field: Field
+    classifier: Classifier
+    description: str
+    taught: Labelled
+    codes: Array  # the field's value for each class
+    docs: Array
+
+    @cached_property
+    def _verdicts(self) -> tuple[pl.DataFrame, Array, Array]:
+        return self.classifier.verdicts(self.classifier.columns.in_index(self.snapshot, self.docs))
+
+    @cached_property
+    def documents(self) -> pl.DataFrame:
+        table = self._verdicts[0].insert_column(0, self.snapshot.ids.gather(self.docs))
+        actual = self.field.column.gather(self.docs)
+        return table.with_columns(actual=actual) if actual.count() else table
+
+    @cached_property
+    def _checked(self) -> tuple[Labelled, Array, Array]:
+        """The applied documents that have labels, with their scores and chosen classes."""
+        rows = _has_label(self.field)[self.docs].nonzero()[0]
+        if not len(rows):
+            raise PhrasemineError(f"No applied document has a {self.field.name} to check against.")
+        known, codes = _labelled(self.field, self.docs[rows], self.codes)
+        scores, chosen = np.full(known.truth.shape, -np.inf), np.zeros_like(known.truth)
+        for wide, own in zip((scores, chosen), self._verdicts[1:], strict=True):
+            wide[:, codes.searchsorted(self.codes)] = own[rows]
+        return known, scores, chosen
+
+    @cached_property
+    def scores(self) -> pl.DataFrame:
+        known, scores, chosen = self._checked
+
+        def row(label: str, truth: Array, values: Array, given: Array) -> dict[str, Any]:
+            figures = metrics.precision_recall_f((truth & given).sum(), given.sum(), truth.sum())
+            even = metrics.break_even(truth[np.argsort(-values, kind="stable")], truth.sum())
+            return {"label": label, "docs": int(truth.sum())} | dict(
+                zip(
+                    ("precision", "recall", "f", "break_even"),
+                    map(float, (*figures, even)),
+                    strict=True,
+                )
+            )
+
+        each = pl.DataFrame(
+            [
+                row(*columns)
+                for columns in zip(known.classes, known.truth.T, scores.T, chosen.T, strict=True)
+            ]
+        )
+        micro = pl.DataFrame(
+            [row("all (micro)", known.truth.ravel(), scores.ravel(), chosen.ravel())]
+        )
+        macro = (
+            each.filter(pl.col("docs") > 0)
+            .mean()
+            .with_columns(label=pl.lit("mean (macro)"), docs=micro["docs"])
+        )
+        return pl.concat([micro, macro, each])
+
+    @property
+    def confusion(self) -> pl.DataFrame:
+        """With several labels, each right one counts, and each missed one with each wrong one."""
+        (_, truth, classes, _), _, chosen = self._checked
+        missed, wrong = (
+            np.column_stack([own, ~own.any(axis=1) & other.any(axis=1)]).astype(np.float32)
+            for own, other in ((truth > chosen, chosen > truth), (chosen > truth, truth > chosen))
+        )
+        counts = (missed.T @ wrong + np.diag([*(truth & chosen).sum(axis=0), 0])).astype(np.int64)
+        names, (actual, label) = pl.Series([*classes, "(none)"]), counts.nonzero()
+        return pl.DataFrame(
+            {
+                "actual": names.gather(actual),
+                "label": names.gather(label),
+                "docs": counts[actual, label],
+            }
+        )
+
+    def phrases(self, k: int) -> pl.DataFrame:
+        """Those that do most for a class: by weight, and by how many of its documents have them."""
+        classifier, tables = self.classifier, []
+        counts = classifier.columns.in_index(self.snapshot, self.taught.docs)
+        for label, truth, weights in zip(
+            classifier.classes, self.taught.truth.T, classifier.telling.T, strict=True
+        ):
+            held = holders(counts[truth])
+            best = np.argsort(-weights * np.log1p(held), kind="stable")[
+                : min(k, np.count_nonzero(weights * held > 0))
+            ]
+            tables.append(
+                pl.DataFrame(
+                    {
+                        "phrase": classifier.columns.names(best),
+                        "score": weights[best].astype(np.float64),
+                        "docs": held[best],
+                    }
+                ).insert_column(0, pl.lit(label).alias("label"))
+            )
+        return pl.concat(tables)
+
+    def answer(self, table: str, k: int | None) -> Answer:
+        is_checked = _has_label(self.field)[self.docs].any()
+        if is_checked:
+            measure = "Micro-F1" if self.taught.several else "Accuracy"
+            notes.inform(
+                f"{measure}: {self.scores['f'][0]:.1%}, on "
+                f"{notes.plural(len(self._checked[0].docs), 'applied document')} with a label."
+            )
+        shown = self.phrases(k or 10) if table == "phrases" else getattr(self, table)[:k]
+        sizes = {"trained on": len(self.taught.docs), "applied to": len(self.docs)}
+        return Answer(
+            shown,
+            sizes,
+            chosen={"model": self.description},
+            drawn=lambda: self.confusion if is_checked else self.documents,
+        )
+
+    def detached(self) -> Classifier:
+        return replace(
+            self.classifier, columns=self.classifier.columns.detached(self.snapshot.trie.link)
+        )
+
+
+def classified(
+    snapshot: Snapshot, label: str, train: Query | None, apply: Query | None, *settings: Any
+) -> Classified:
+    field = snapshot.value_field(label)
+    docs, applied = _slices(snapshot, field, train, apply)
+    taught, codes = _labelled(field, docs)
+    if len(codes) < (1 if taught.several else 2):
+        raise PhrasemineError(
+            f"The training documents need two or more values of {field.name}; they have "
+            f"{len(codes)}."
+        )
+    return Classified(
+        snapshot, field, *trained(snapshot, taught, *settings), taught, codes, applied
+    )

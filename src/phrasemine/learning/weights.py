@@ -1,0 +1,89 @@
+"""From counts to the weights of the vector space model."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from phrasemine.errors import unknown
+from phrasemine.kernels import Array, kernel
+from phrasemine.learning.columns import Columns
+from phrasemine.store.snapshot import Snapshot
+
+WEIGHTS = ("tf", "binary", "tfidf")
+
+
+def holders(counts: Any) -> Array:
+    return np.bincount(counts.indices, minlength=counts.shape[1])
+
+
+def with_values(matrix: Any, values: Array) -> Any:
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
+
+
+@kernel
+def _to_unit_rows(values: Array, starts: Array) -> None:
+    for row in range(len(starts) - 1):
+        own, squares = values[starts[row] : starts[row + 1]], 1e-30
+        for value in own:
+            squares += value * value
+        for at in range(len(own)):
+            own[at] /= np.sqrt(squares)
+
+
+class Weighting(NamedTuple):
+    damping: str  # "tf", "log" or "binary"
+    rarities: Array | None = None
+    is_unit: bool = False
+
+    def of(self, counts: Any) -> Any:
+        values = counts.data.copy() if self.damping == "tf" else np.ones_like(counts.data)
+        if self.damping == "log":
+            values += np.log(counts.data)
+        if self.rarities is not None:
+            values *= self.rarities[counts.indices]
+        if self.is_unit:
+            _to_unit_rows(values, counts.indptr)
+        return with_values(counts, values)
+
+
+def for_cosine(counts: Any) -> Weighting:
+    """Sublinear TF-IDF at unit length, smoothed so that a word in every document still counts."""
+    return Weighting(
+        "log", (np.log((counts.shape[0] + 1) / (holders(counts) + 1)) + 1).astype(np.float32), True
+    )
+
+
+def weighting_named(name: str, counts: Any) -> Weighting:
+    if (name := name.lower().replace("-", "")) not in WEIGHTS:
+        raise unknown("weight", name, WEIGHTS)
+    if name != "tfidf":
+        return Weighting(name)
+    return Weighting(
+        "tf", np.log(counts.shape[0] / np.maximum(holders(counts), 1)).astype(np.float32)
+    )
+
+
+def narrowed(columns: Columns, counts: Any, is_kept: Array) -> tuple[Columns, Any]:
+    kept = is_kept.nonzero()[0]
+    return (columns, counts) if is_kept.all() else (columns.only(kept), counts[:, kept])
+
+
+class Matrix(NamedTuple):
+    """`values` is a SciPy CSR array, with a row for each of `ids` and a column for each feature."""
+
+    values: Any
+    ids: pl.Series
+    features: pl.Series
+
+
+def matrix(snapshot: Snapshot, docs: Array, columns: Columns, weight: str, min_docs: int) -> Matrix:
+    counts = columns.in_index(snapshot, docs)
+    columns, counts = narrowed(columns, counts, holders(counts) >= min_docs)
+    counts.sort_indices()
+    return Matrix(
+        weighting_named(weight, counts).of(counts),
+        snapshot.ids.gather(docs),
+        columns.names(np.arange(counts.shape[1])).alias("feature"),
+    )
