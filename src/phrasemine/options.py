@@ -3,6 +3,7 @@
 This module imports nothing heavy, so that `--help` is quick.
 """
 
+import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
@@ -23,6 +24,16 @@ class Option:
     metavar: str | None = None  # none for a switch
     parse: Callable[[str], Any] = str
     repeats: bool = False
+
+
+def declared(function: Callable[..., Any]) -> list[tuple[inspect.Parameter, Option]]:
+    """The parameters that are annotated with one of the declared options."""
+    parameters = inspect.signature(function).parameters.values()
+    return [
+        (parameter, globals()[parameter.annotation.removeprefix("opt.")].__metadata__[0])
+        for parameter in parameters
+        if str(parameter.annotation).startswith("opt.")
+    ]
 
 
 def check_at_least(least: int, **values: int | None) -> None:
@@ -202,3 +213,9 @@ Assignments = Annotated[bool, Option("list every document's cluster")]
 ClusterRows = Annotated[
     int | None, Option("phrases for each cluster (5), or rows of --assignments (all)", "N", int)
 ]
+
+Port = Annotated[int, Option("the port, 0 for any free one", "N", int)]
+Host = Annotated[str, Option("where to listen; anywhere but loopback needs a token", "ADDRESS")]
+Browser = Annotated[bool, Option("do not open a browser")]
+Typed = Annotated[str, Option("a query as typed so far", "TEXT")]
+Marked = Annotated[Names, Option("a phrase to mark", "PHRASE", repeats=True)]

@@ -150,6 +150,14 @@ def lookups_of(parent: Array, last: Array, n_terms: int) -> tuple[Array, Array]:
     return of_term, children
 
 
+def first_terms(trie: Trie, max_words: int) -> Array:
+    """Right for the phrases of up to so many words."""
+    first = np.arange(len(trie.last))
+    for _ in range(max_words - 1):
+        first = np.where(trie.parent[first] == NONE, first, trie.parent[first])
+    return trie.last[first]
+
+
 def terms_in(trie: Trie, phrases: Array, width: int) -> Array:
     """A row of terms for each phrase, filled up with zeros."""
     terms = np.zeros((len(phrases), width), np.int32)

@@ -1,7 +1,6 @@
 """The command line's grammar, made from the library's signatures."""
 
 import argparse
-import inspect
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -44,18 +43,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 _SEVERAL_AT_ONCE = ("quality", "positive", "negative")
 
 
-def _declared(function: Callable[..., Any]) -> list[tuple[inspect.Parameter, options.Option]]:
-    """The parameters that are annotated with one of the declared options."""
-    parameters = inspect.signature(function).parameters.values()
-    return [
-        (parameter, getattr(options, parameter.annotation.removeprefix("opt.")).__metadata__[0])
-        for parameter in parameters
-        if str(parameter.annotation).startswith("opt.")
-    ]
-
-
 def _add_options(parser: argparse.ArgumentParser, function: Callable[..., Any]) -> None:
-    for parameter, option in _declared(function):
+    for parameter, option in options.declared(function):
         name, default = parameter.name, parameter.default
         required = default is parameter.empty
         settings: dict[str, Any] = {"help": option.help.replace("%", "%%")}
@@ -98,7 +87,7 @@ def arguments_for(
     """What the command line gave, as a library function takes it."""
     positional: list[Any] = []
     named = {}
-    for parameter, option in _declared(function):
+    for parameter, option in options.declared(function):
         value = getattr(given, parameter.name)
         if option.repeats and value:
             value = [line for argument in value for line in _lines_of(argument)]
@@ -124,6 +113,13 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     demo = command("demo", phrasemine.demo)
     demo.add_argument("-o", "--output", metavar="INDEX", help="keep the index in this folder")
     _add_options(demo, phrasemine.demo)
+
+    demo.add_argument("--serve", action="store_true", help="then open the explorer")
+    serve = command("serve", Index.serve)
+    serve.add_argument(
+        "index", nargs="?", metavar="INDEX", help="a folder made by phrasemine index"
+    )
+    _add_options(serve, Index.serve)
 
     source: dict[str, Any] = {
         "nargs": "+",

@@ -23,6 +23,7 @@ _QUESTIONS: dict[str, tuple[str, dict[str, str]]] = {
 
 def show(index: Index, kept_as: str | None) -> None:
     print(f"Indexed the State of the Union addresses: {len(index):,} paragraphs.\n")
+    level = notes.logger.level
     notes.logger.setLevel(logging.ERROR)  # that Lincoln was a Republican is no news
     for question, (query, options) in _QUESTIONS.items():
         flags = [part for name, value in options.items() for part in (f"--{name}", value)]
@@ -34,4 +35,5 @@ def show(index: Index, kept_as: str | None) -> None:
         print(table_text(table.select("phrase", "docs", "share", "background_share"), fit=True))
         example, source = table.select("example", "example_id").row(0)
         print(textwrap.fill(f'"... {example} ..." ({source})', 80), end="\n\n\n")
+    notes.logger.setLevel(level)
     print("Now your own:  phrasemine index FILE -o my.pm  and  phrasemine top my.pm QUERY")

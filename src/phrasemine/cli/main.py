@@ -84,7 +84,14 @@ def _run(given: argparse.Namespace) -> None:
     elif given.command == "demo":
         from phrasemine.cli.demo import show
 
-        show(phrasemine.demo(given.output, force=given.force), given.output)
+        show(index := phrasemine.demo(given.output, force=given.force), given.output)
+        if given.serve:
+            index.serve()
+    elif given.command == "serve":
+        from phrasemine.web.server import serve
+
+        path = given.index and phrasemine.open(given.index).path
+        serve(path, given.host, given.port, browser=not given.no_browser)
     else:
         _answer(given)
 

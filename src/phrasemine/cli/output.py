@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-import polars.selectors as cs
 
-from phrasemine.cells import cell_text
+from phrasemine.cells import cell_text, csv_text
 from phrasemine.cli.terminal import harmless, table_text
 from phrasemine.errors import PhrasemineError
 
@@ -21,12 +20,6 @@ _BY_SUFFIX = {
     ".htm": "html",
     ".txt": "table",
 }
-
-
-def _csv(table: pl.DataFrame) -> str:
-    """A spreadsheet would run a cell that starts like a formula, so it gets an apostrophe."""
-    table = table.with_columns(cs.list().cast(pl.List(pl.String)).list.join("; "))
-    return table.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+\-@])", "'$1")).write_csv()
 
 
 def _html(table: pl.DataFrame) -> str:
@@ -55,7 +48,9 @@ def rendered(result: int | dict[str, Any] | pl.DataFrame, form: str, *, fit: boo
     if form == "table":
         return table_text(result, fit=fit)
     return (
-        result.write_json() + "\n" if form == "json" else {"csv": _csv, "html": _html}[form](result)
+        result.write_json() + "\n"
+        if form == "json"
+        else {"csv": csv_text, "html": _html}[form](result)
     )
 
 

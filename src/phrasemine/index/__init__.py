@@ -39,6 +39,18 @@ class Index(Keeping, Listing, Browsing, Searching, Judging, Learning):
         answer = self._count if command == "count" else functools.partial(method.__wrapped__, self)
         return report_of(self._snapshot, getattr(self, command), answer, arguments, options)
 
+    def serve(
+        self,
+        *,
+        port: opt.Port = 8765,
+        host: opt.Host = "127.0.0.1",
+        no_browser: opt.Browser = False,
+    ) -> None:
+        """Open the explorer and its JSON API; with no index, it takes a dropped file."""
+        from phrasemine.web.server import serve
+
+        serve(self.path, host, port, browser=not no_browser)
+
 
 def open(path: str | os.PathLike[str]) -> Index:
     """Open an index that `build` made."""

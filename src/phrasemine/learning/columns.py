@@ -22,7 +22,7 @@ from phrasemine.text.lexicon import FUNCTION, NEGATION
 from phrasemine.text.stream import lines_of, stream_of
 from phrasemine.text.terms import terms_of
 from phrasemine.text.unspaced import without_spaces
-from phrasemine.trie import NONE, lookups_of, walk, walk_space
+from phrasemine.trie import NONE, first_terms, lookups_of, walk, walk_space
 
 _BATCH_WORDS, _BATCH_BYTES = 1 << 18, 4 << 20
 
@@ -258,12 +258,9 @@ def columns_of(snapshot: Snapshot, max_words: int, *, stems: bool, function_word
     )
     is_column = (trie.length > 1) & (trie.length <= max_words)
     if not function_words and max_words > 1:
-        first = np.arange(len(is_column))
-        for _ in range(max_words - 1):
-            first = np.where(trie.parent[first] == NONE, first, trie.parent[first])
         traits = snapshot.vocabulary.traits
         is_column &= (traits[trie.last] & FUNCTION == 0) & (
-            traits[trie.last[first]] & (FUNCTION | NEGATION) != FUNCTION
+            traits[first_terms(trie, max_words)] & (FUNCTION | NEGATION) != FUNCTION
         )
     of_phrase = ((np.cumsum(is_column) + len(concepts.names) - 1) * is_column).astype(np.uint32)
     terms, stemmer = snapshot.vocabulary.terms.series(), snapshot.language if stems else None

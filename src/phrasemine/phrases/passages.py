@@ -13,6 +13,7 @@ from phrasemine.store.text import passages
 from phrasemine.text.characters import TAG_NAMES
 
 _EXAMPLE_WORDS = 10
+_BREAK = re.compile(r"</?(br|p|div|li|h\d)\b", re.IGNORECASE)
 _TAG = re.compile(
     r"<(script|style)\b[^<]*</\1>|<!--[^<]*?-->|</?[a-z][\w:]*\s[^<>=]*=[^<>]*>"
     rf"|</[\w:]+>|<(?:{'|'.join(TAG_NAMES)}|o:p)[ /]*>",
@@ -37,6 +38,11 @@ def quoted(snapshot: Snapshot, uses: list[Spans]) -> dict[str, pl.Series]:
     return {"example": pl.Series(examples, dtype=pl.String), "example_id": found["id"]}
 
 
+def without_markup(text: str) -> str:
+    """With its line breaks, and without the tags and entities that the tokenizer passed over."""
+    return html.unescape(_TAG.sub(lambda tag: "\n" if _BREAK.match(tag[0]) else " ", text))
+
+
 def readable(text: str) -> str:
-    """A passage on one line, without the tags and entities that the tokenizer passed over."""
-    return " ".join(html.unescape(_TAG.sub(" ", text)).split())
+    """A passage on one line."""
+    return " ".join(without_markup(text).split())

@@ -51,6 +51,12 @@ def uses_of(snapshot: Snapshot, words: Words) -> Spans:
     rows = []
     for spelling, prefix, gap in found:
         terms = snapshot.vocabulary.ids(term_of(spelling), prefix=prefix)
+        if len(terms) > snapshot.most_prefix_terms:
+            raise QueryError(
+                f"{spelling}* stands for {len(terms):,} words, over the limit of "
+                f"{snapshot.most_prefix_terms:,}. Add letters.",
+                words.at,
+            )
         rows.append((terms.start, terms.stop, marks.FIELD if gap >= marks.RUN else marks.RUN))
     spans = spans_of(snapshot, rows)
     if words.sign == "=":

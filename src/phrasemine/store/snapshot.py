@@ -1,5 +1,6 @@
 """One committed state of an index, with each part opened when it is first needed."""
 
+import sys
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +32,7 @@ class Snapshot:
         self.text_fields: list[str] = settings["text"]
         self.n_docs: int = sum(shard["docs"] for shard in self.manifest["shards"])
         self.n_words: int = self.manifest["words"]
+        self.most_prefix_terms = sys.maxsize  # a server lowers it
         self._derived: dict[Any, Any] = {}
         self.fields = {
             name: Field(name, kind, self.packs["fields"]) for name, kind in self.manifest["fields"]

@@ -1,0 +1,140 @@
+"""The routes."""
+
+import contextlib
+import json
+import tempfile
+from collections.abc import AsyncIterator, Awaitable, Callable
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import FastAPI, Query, Request, Response
+from fastapi.staticfiles import StaticFiles
+from starlette.concurrency import run_in_threadpool
+
+import phrasemine
+from phrasemine.errors import PhrasemineError
+from phrasemine.web import limits
+from phrasemine.web.calls import CALLS, Call
+from phrasemine.web.guard import Guard, refusal
+from phrasemine.web.lanes import BusyError, Lanes
+from phrasemine.web.parameters import call_of, described
+from phrasemine.web.upload import Upload
+
+_POSTED = {"keywords": "text/plain", "evaluate": "application/json"}
+
+
+async def _from_body(name: str, request: Request) -> dict[str, Any]:
+    body = bytearray()
+    async for chunk in request.stream():
+        if len(body := body + chunk) > limits.BODY_BYTES:
+            raise PhrasemineError(f"The body is over the limit of {limits.BODY_BYTES:,} bytes.")
+    if name == "keywords":
+        return {"text": body.decode(errors="replace")}
+    with contextlib.suppress(ValueError, RecursionError):
+        judged = json.loads(body)
+        if isinstance(judged, dict) and all(isinstance(ids, list) for ids in judged.values()):
+            return {"judgements": judged}
+    raise PhrasemineError("The body must be a JSON object, with a list of ids for each query.")
+
+
+def _add_calls(app: FastAPI, index_path: Callable[[], Path | None]) -> None:
+    def endpoint(name: str) -> Callable[[Request], Awaitable[Response]]:
+        async def respond(request: Request) -> Response:
+            async def is_wanted() -> bool:
+                return not await request.is_disconnected()
+
+            posted = await _from_body(name, request) if request.method == "POST" else {}
+            call = call_of(name, request.query_params.multi_items(), posted)
+            lane = app.state.lanes.slow if call.is_slow else app.state.lanes.quick
+            status, body = await lane.answer(index_path(), call, is_wanted)
+            if call.form != "csv" or status != 200:
+                return Response(body, status, media_type="application/json")
+            saved_as = {"content-disposition": f'attachment; filename="{name}.csv"'}
+            return Response(
+                "\ufeff" + body, headers=saved_as, media_type="text/csv"
+            )  # so that Excel reads UTF-8
+
+        return respond
+
+    for name, function in CALLS.items():
+        summary = (function.__doc__ or "").partition("\n")[0]
+        for method in ["GET"] * (name != "evaluate") + ["POST"] * (name in _POSTED):
+            extra: dict[str, Any] = {
+                "parameters": [
+                    one for one in described(name) if method == "GET" or one["name"] != "text"
+                ]
+            }
+            if method == "POST":
+                extra["requestBody"] = {"required": True, "content": {_POSTED[name]: {}}}
+            app.add_api_route(
+                f"/api/{name}",
+                endpoint(name),
+                methods=[method],
+                summary=summary,
+                operation_id=f"{method.lower()}_{name}",
+                openapi_extra=extra,
+            )
+
+
+def _add_upload(app: FastAPI, upload: Upload) -> None:
+    @app.put("/api/upload", summary="Take a file, and give its columns.")
+    async def take(name: str, request: Request) -> Any:
+        if int(request.headers.get("content-length", 0)) > limits.UPLOAD_BYTES:
+            return refusal(
+                413,
+                f"The file is over the limit of {limits.UPLOAD_BYTES:,} bytes. Use phrasemine "
+                "index.",
+            )
+        await upload.receive(name, request.stream())
+        return await run_in_threadpool(upload.columns)
+
+    @app.post("/api/build", summary="Start to index the file.")
+    async def start(
+        text: Annotated[list[str] | None, Query()] = None,
+        date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+        paragraphs: bool = False,
+    ) -> Any:
+        upload.start(text or [], date_order, paragraphs=paragraphs)
+        return upload.status
+
+
+def app_for(path: Path | None, token: str | None = None) -> Guard:
+    """With no index, it takes a file and indexes that."""
+    scratch = tempfile.TemporaryDirectory(prefix="phrasemine-", ignore_cleanup_errors=True)
+    upload = Upload(Path(scratch.name))
+    upload.index = path
+
+    @contextlib.asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        lanes = app.state.lanes = Lanes(path)
+        with scratch, contextlib.closing(lanes.quick), contextlib.closing(lanes.slow):
+            await lanes.quick.answer(path, Call("info", [], {}, "json"), None)
+            yield
+
+    app = FastAPI(
+        title="phrasemine",
+        version=phrasemine.__version__,
+        openapi_url="/api/openapi.json",
+        docs_url=None,
+        redoc_url=None,
+        lifespan=lifespan,
+    )
+    app.add_exception_handler(PhrasemineError, lambda request, error: refusal(400, str(error)))
+    app.add_exception_handler(
+        BusyError,
+        lambda request, error: refusal(429, "Too many analyses are waiting. Try again shortly."),
+    )
+    app.add_exception_handler(
+        500,
+        lambda request, error: refusal(500, "That failed. The server's terminal has the details."),
+    )
+    _add_calls(app, lambda: upload.index)
+    if path is None:
+        _add_upload(app, upload)
+
+    @app.get("/api/status", summary="Tell whether there is an index, and how far its build is.")
+    async def status() -> Any:
+        return upload.status | {"ready": upload.index is not None, "temporary": path is None}
+
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    return Guard(app, token)

@@ -1,0 +1,149 @@
+"""The calls that the API offers, as a worker process answers them."""
+
+from __future__ import annotations
+
+import json
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from phrasemine import notes
+from phrasemine import options as opt
+from phrasemine.answers import Answer
+from phrasemine.cells import csv_text
+from phrasemine.errors import PhrasemineError
+from phrasemine.index import Index
+from phrasemine.index.keywording import keywords as keywords_of
+from phrasemine.phrases.passages import without_markup
+from phrasemine.store.folder import MANIFEST
+from phrasemine.web import limits
+from phrasemine.web.completion import complete
+from phrasemine.web.document import document
+from phrasemine.web.facets import facets, overview
+
+
+def keywords(
+    index: Index | None,
+    *,
+    text: opt.AnyText,
+    language: opt.Language = None,
+    explain: opt.Why = False,
+    k: opt.K = 10,
+) -> pl.DataFrame:
+    """Give the keywords of a text, or of a web page's source."""
+    return keywords_of(texts=text, language=language, explain=explain, k=k)
+
+
+def info(index: Index) -> dict[str, Any]:
+    """Show the contents and settings."""
+    return index.info() | {"path": index.path.name}
+
+
+_QUICK = ("top", "compare", "count", "fields", "browse", "context", "search", "similar")
+_SLOW = (
+    "trends",
+    "keyphrases",
+    "segment",
+    "associate",
+    "sentiment",
+    "names",
+    "classify",
+    "cluster",
+    "evaluate",
+    "export",
+    "check",
+)
+_SLOW_OPTIONS = {"by", "quotes", "explain", "pattern", "abstract", "unit", "near", "depth", "alone"}
+CALLS: dict[str, Callable[..., Any]] = {name: getattr(Index, name) for name in _QUICK + _SLOW}
+CALLS |= {call.__name__: call for call in (info, overview, facets, complete, document, keywords)}
+
+
+class Call(NamedTuple):
+    name: str
+    positional: list[Any]
+    named: dict[str, Any]
+    form: str
+
+    @property
+    def is_slow(self) -> bool:
+        is_long = self.form == "csv" or len(self.named.get("text") or "") > 100 * limits.CHARACTERS
+        return (
+            self.name in _SLOW
+            or is_long
+            or (self.name != "count" and not _SLOW_OPTIONS.isdisjoint(self.named))
+        )
+
+
+_opened: dict[Path, tuple[tuple[int, int], Index]] = {}
+
+
+def current(path: Path) -> Index:
+    """Opened again after each commit."""
+    try:
+        status = os.stat(path / MANIFEST)
+        stamp = status.st_ino, status.st_mtime_ns
+    except (OSError, TypeError):  # gone, or at a URL
+        stamp = 0, 0
+    if path not in _opened or _opened[path][0] != stamp:
+        index = Index(path)
+        index._snapshot.most_prefix_terms = limits.PREFIX_TERMS
+        _opened.clear()
+        _opened[path] = stamp, index
+    return _opened[path][1]
+
+
+def _in_full(result: Any, said: list[str]) -> str:
+    """With what a page needs beside the rows, and passages as a reader should see them."""
+    extras: dict[str, Any] = {"notes": said}
+    if isinstance(result, Answer):
+        extras |= {"sizes": result.sizes, "periods": result.periods, "chosen": result.chosen}
+        extras["drawn"] = result.drawn and result.drawn().to_dicts()
+        result = result.table
+    if not isinstance(result, pl.DataFrame):
+        return json.dumps(
+            extras | (result if isinstance(result, dict) else {"docs": result}), default=str
+        )
+    sides = [name for name in ("left", "match", "right") if name in result and "start" in result]
+    result = result.with_columns(
+        pl.Series(name, map(without_markup, result[name]), pl.String) for name in sides
+    )
+    return f'{{"rows": {result.write_json()}, {json.dumps(extras)[1:]}'
+
+
+def answer(path: Path | None, call: Call) -> tuple[int, str]:
+    """A status, and the body."""
+    function = CALLS[call.name]
+    try:
+        if path is None and function is not keywords:
+            raise PhrasemineError("There is no index yet. Drop a file on the explorer's page.")
+        with notes.withheld() as said:
+            whole = getattr(function, "__wrapped__", function) if call.form == "full" else function
+            result = whole(path and current(path), *call.positional, **call.named)
+        if call.form == "full":
+            return 200, _in_full(result, [sentence for _, sentence in said])
+        if isinstance(result, pl.DataFrame):
+            return 200, csv_text(result) if call.form == "csv" else result.write_json()
+        if call.form == "csv":
+            raise PhrasemineError("This answer is no table, so it has no CSV.")
+        return 200, json.dumps(result, default=str)
+    except PhrasemineError as error:
+        return 400, json.dumps({"error": str(error)})
+
+
+def warm_up(path: Path | None) -> None:
+    """Load the kernels of the first views, so that no keystroke waits for them."""
+    notes.logger.setLevel(logging.ERROR)
+    if path is not None:
+        terms = current(path)._snapshot.vocabulary.terms
+        word = json.dumps(terms[len(terms) // 2], ensure_ascii=False)
+        for name, arguments in {
+            "overview": [],
+            "complete": ["a"],
+            "top": [f"{word} OR time"],
+            "context": [word],
+        }.items():
+            answer(path, Call(name, arguments, {}, "full"))

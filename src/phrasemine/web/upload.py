@@ -1,0 +1,112 @@
+"""A dropped file: the columns that it has, and its build into a temporary index."""
+
+import re
+import threading
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Any
+
+from phrasemine import notes
+from phrasemine.errors import PhrasemineError
+from phrasemine.index import build
+from phrasemine.read.collection import open_collection
+from phrasemine.read.documents import Layout, rows_of
+from phrasemine.read.files import Reading
+from phrasemine.read.plain_columns import as_text
+from phrasemine.read.sources import pieces_of
+from phrasemine.web import limits
+
+_SAMPLE_BYTES = 1 << 20
+_STAGES = {"Reading": (0, 0.4), "Counting": (0.4, 0.3), "Listing phrases": (0.7, 0.3)}
+
+
+class Upload:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._is_busy = folder, False
+        self._file: Path | None = None
+        self.index: Path | None = None
+        self.status: dict[str, Any] = {"stage": None, "done": 0, "error": None, "notes": []}
+
+    def _claim(self) -> None:
+        if self._is_busy or self.index:
+            raise PhrasemineError("A file is being indexed, or has been. Start again for another.")
+        self._is_busy = True
+
+    def _plain(self, error: Exception) -> str:
+        return str(error).replace(f"{self._folder}/", "")
+
+    async def receive(self, name: str, content: AsyncIterator[bytes]) -> None:
+        self._claim()
+        try:
+            if self._file:
+                self._file.unlink(missing_ok=True)
+            self._file, size = (
+                self._folder / (re.sub(r"[^\w. -]", "_", name)[-60:].lstrip(". -") or "file"),
+                0,
+            )
+            with self._file.open("wb") as file:
+                async for chunk in content:
+                    if (size := size + len(chunk)) > limits.UPLOAD_BYTES:
+                        raise PhrasemineError(
+                            f"The file is over the limit of {limits.UPLOAD_BYTES:,} bytes. Use "
+                            "phrasemine index."
+                        )
+                    file.write(chunk)
+        finally:
+            self._is_busy = False
+
+    def columns(self) -> dict[str, Any]:
+        """Each one with an example, and those chosen as text: none where that is unclear."""
+        try:
+            with notes.withheld():
+                piece = next(pieces_of(self._file, _SAMPLE_BYTES, Reading()), None)
+                if piece is None:
+                    raise PhrasemineError("The file holds no documents.")
+                table = rows_of(piece, True)[0]
+                try:
+                    layout = open_collection(
+                        Layout([], None, None, skip_errors=True), [piece]
+                    ).layout
+                except PhrasemineError:
+                    layout = Layout([], None, None)
+        except PhrasemineError as error:
+            raise PhrasemineError(self._plain(error)) from None
+        examples = {
+            column.name: "".join(as_text(column).drop_nulls()[:1].str.head(200)) for column in table
+        }
+        return {"columns": examples, "text": layout.text, "id": layout.id}
+
+    def start(self, text: list[str], date_order: str | None, *, paragraphs: bool) -> None:
+        if (file := self._file) is None:
+            raise PhrasemineError("Upload a file first.")
+        self._claim()
+        self.status = {"stage": "Starting", "done": 0, "error": None, "notes": []}
+
+        def progress(stage: str, done: float | None) -> None:
+            before, share = _STAGES.get(stage, (0, 0))
+            self.status |= {
+                "stage": stage,
+                "done": max(self.status["done"], before + share * (done or 0)),
+            }
+
+        def work() -> None:
+            try:
+                with notes.kept() as said:
+                    index = build(
+                        file,
+                        self._folder / "index" / file.name,
+                        text=text or None,
+                        date_order=date_order,
+                        split="paragraph" if paragraphs else None,
+                        progress=progress,
+                    )
+                self.index = index.path
+                self.status |= {"stage": "Ready", "done": 1, "notes": said}
+            except (
+                Exception
+            ) as error:  # the page must hear of any failure, or it would wait forever
+                self.status |= {"stage": None, "error": self._plain(error)}
+            finally:
+                self._is_busy = False
+
+        threading.Thread(target=work, daemon=True).start()
