@@ -11,6 +11,7 @@ import urllib.request
 
 from playwright.sync_api import sync_playwright
 
+PROGRAM = os.environ.get("CHROMIUM") or shutil.which("chromium")
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -40,9 +41,8 @@ def served(*arguments, **environment):
 
 @contextlib.contextmanager
 def chromium():
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=program, args=QUIET) as browser,
+        playwright.chromium.launch(executable_path=PROGRAM, args=QUIET) as browser,
     ):
         yield browser

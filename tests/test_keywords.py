@@ -9,9 +9,12 @@ from hypothesis import given
 
 import phrasemine as pm
 from phrasemine.keywording import learners
-from phrasemine.keywording.extract import described
-from phrasemine.keywording.pages import page_of
+from phrasemine.keywording.described import described
+from phrasemine.keywording.pages import page_of, pages_of
 from phrasemine.keywording.sources import Outside
+from phrasemine.keywording.training import Recipe, examples_of
+from phrasemine.read.documents import Layout
+from phrasemine.read.files import Reading
 
 STORY = (
     "Caf\u00e9 owners \U0001f600 like the new espresso machine from Brewtek. The espresso machine "
@@ -127,7 +130,22 @@ def test_a_model_learns_what_its_examples_show(taught, options, tmp_path):
 def test_cross_validation(taught):
     table = pm.evaluate_keywords(taught, text="text", method="logistic", folds=2, groups=True, k=2)
     assert table.row(0)[:4] == ("logistic, combined", 1, 1, pytest.approx(2 / 3))
-    assert table.filter(model="without meta")["adds"].item() == 0
+    assert table["model"].str.starts_with("without").sum() == 13
+    assert (
+        "position: first"
+        not in Recipe("logistic", without=("position",))
+        .scorer(
+            examples_of(
+                pages_of(taught, Layout(["text"], None, None), Reading(), "keywords"),
+                "en",
+                Outside(),
+            )
+        )
+        .names
+    )
+    rng = random.Random(0)
+    chance = [row | {"Keywords": rng.choice(row["text"].split(", "))} for row in taught] * 2
+    assert pm.evaluate_keywords(chance, text="text", method="logistic", folds=3)["top_1"][0] < 0.45
     with pytest.raises(pm.PhrasemineError, match="at least 10"):
         pm.train(taught[:3], text="text")
 
@@ -151,3 +169,27 @@ def test_kea_is_naive_bayes_on_bins():
     labels = np.array([True] * 6 + [False] * 24 + [True] * 6 + [False] * 4)
     odds = learners.kea(matrix, labels, np.ones(40)).log_odds(matrix)
     assert np.exp(odds[[0, -1]]) == pytest.approx([12 / 28 * (7 / 20) / (n / 36) for n in (25, 5)])
+
+
+def test_whole_names_real_fields_and_queries_in_french(run, tmp_path):
+    row = {
+        "pros": "A letter from Ada Lovelace.",
+        "cons": "Then Lovelace left the White House, and Lovelace slept.",
+    }
+    table = pm.keywords([row], text=["pros", "cons"])
+    assert {"Ada Lovelace", "White House"} <= set(table["phrase"]) and "Lovelace" not in table[
+        "phrase"
+    ]
+    assert all(
+        row[one["field"]][one["start"] : one["end"]] == one["phrase"]
+        for one in table.rows(named=True)
+    )
+    french = (
+        "Nous avons vu les chevaux sauvages dans la plaine, et ils sont avec nous pour une heure."
+    )
+    assert pm.keywords(texts=french, queries=["cheval sauvage"], restrict=True)[
+        "phrase"
+    ].to_list() == ["chevaux sauvages"]
+    (path := tmp_path / "a.csv").write_text("text\nsome words")
+    assert "left alone" in run("keywords", path, "-o", path)[2]
+    assert path.read_text() == "text\nsome words"

@@ -15,6 +15,7 @@ from sklearn.pipeline import make_pipeline
 
 import phrasemine as pm
 from phrasemine.learning.training import METHODS
+from phrasemine.metrics import tied_break_even
 
 TOPICS = {
     "sea": "sailing boat, harbour, anchor, waves, captain, salt water",
@@ -165,7 +166,9 @@ def test_clusters_find_and_name_the_topics(index, method):
     )
     report = index.report("cluster", clusters=3, method=method)
     for phrases, typical in report.table.select("phrases", "typical").rows():
-        assert all(phrase in TOPICS[index.export(typical)["topic"][0]] for phrase in phrases)
+        assert phrases and set(phrases) <= set(
+            TOPICS[index.export(typical)["topic"][0]].split(", ")
+        )
     assert len(report.figure.data) == (3 if method == "kmeans" else 2)
 
 
@@ -211,6 +214,7 @@ def test_results_become_fields(run, tmp_path):
         120,
     )
     assert saved.top("cluster:1")["phrase"][0] in ", ".join(TOPICS.values())
+    assert saved.export()["cluster"].equals(saved.cluster(clusters=3, assignments=True)["cluster"])
     assert "--force" in run("cluster", path, "--save", "Topic")[2]
     assert saved.add(texts=["more"]) == 1 and saved.check()
     assert saved.export().drop("cluster", "guess", "mood")[:120].equals(pl.DataFrame(records()))
@@ -229,3 +233,27 @@ def test_the_vectorizer_in_a_grid_search_and_as_a_rewriter(index):
         "",
         "salt_water",
     ]
+
+
+def test_labels_as_people_write_them_and_copies(tmp_path):
+    clean = pm.build(records(), text="both").classify(label="tags", table="scores")
+    messy = [
+        row | {"tags": "; ".join(row["tags"]).upper() if n % 7 == 0 else "|".join(row["tags"])}
+        for n, row in enumerate(records())
+    ]
+    assert pm.build(messy, text="both").classify(label="tags", table="scores").equals(clean)
+    rng = random.Random(0)
+    chance = pm.build([{"text": row["text"], "side": rng.choice("ab")} for row in records(300)] * 2)
+    assert chance.classify(label="side", table="scores")["f"][0] < 0.7
+    with pytest.raises(pm.PhrasemineError, match="your own labels"):
+        chance.classify(label="side", save="Side", force=True)
+    vectorizer = pm.PhraseVectorizer(min_docs=1, stems=True, function_words=False).fit(
+        ["wills", "it will"]
+    )
+    assert vectorizer.transform(["it will"]).nnz == 0
+
+
+def test_break_even_shares_ties():
+    truth = np.array([True, True, False, False])
+    assert tied_break_even(truth, np.array([2, 1, 1, 1])) == pytest.approx((1 + 1 / 3) / 2)
+    assert tied_break_even(truth, np.full(4, -np.inf)) == 0

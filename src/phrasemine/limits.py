@@ -4,7 +4,7 @@ DOCUMENT_BYTES = 128_000_000  # of one document, line or row
 FILE_BYTES = 1_000_000_000  # of a PDF, docx or xlsx file, which is read whole
 MODEL_BYTES = 8_000_000_000  # unpacked
 WORD_BYTES = 1_000_000
-KEYWORD_CHARACTERS = 10_000_000  # of one document whose keywords are wanted
+KEYWORD_CHARACTERS = 2_000_000  # of one document whose keywords are wanted
 NESTING = 100
 FIELDS = 2_000
 

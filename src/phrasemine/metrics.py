@@ -16,6 +16,15 @@ def break_even(is_right: Array, wanted: int) -> float:
     return float(is_right[:wanted].sum() / max(wanted, 1))
 
 
+def tied_break_even(is_right: Array, scores: Array) -> float:
+    """From scores in any order. Those that tie for the last place share it; -inf is never taken."""
+    if not (wanted := int(is_right.sum())):
+        return 0.0
+    last = np.partition(scores, -wanted)[-wanted]
+    above, tied = is_right[scores > last], is_right[scores == last]
+    return float(above.sum() + (wanted - len(above)) * tied.mean() * (last > -np.inf)) / wanted
+
+
 def _precisions(is_right: Array) -> Array:
     """At each right one."""
     ranks = np.flatnonzero(is_right) + 1

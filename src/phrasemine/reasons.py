@@ -20,7 +20,7 @@ class Verdicts(NamedTuple):
 def _strongest(
     values: Array, kinds: Array, ends: Array, scores: Array, best: Array, places: Array
 ) -> None:
-    """Keep each row of `best` descending. Each kind is taken once."""
+    """Keep each row of `best` descending. Each kind is taken once, given one value for it."""
     start = 0
     for doc in range(len(ends)):
         for at in range(start, ends[doc]):

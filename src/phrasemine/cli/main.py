@@ -38,9 +38,18 @@ def _index(given: argparse.Namespace) -> None:
 
 
 def _answer(given: argparse.Namespace) -> None:
-    from phrasemine.cli.output import format_for, rendered, write
+    from phrasemine.cli.output import check_output, format_for, rendered, write
 
     form = format_for(given.format, given.output, "jsonl" if given.command == "export" else "table")
+    check_output(
+        given.output,
+        [
+            one
+            for name, value in vars(given).items()
+            if name != "output"
+            for one in (value if isinstance(value, list) else [value])
+        ],
+    )
     if function := FUNCTIONS.get(given.command):
         table = function(given.source, **arguments_for(function, given)[1])
         write(rendered(table, form, fit=given.output is None), given.output)

@@ -1,7 +1,9 @@
 """A result in the format that was asked for, on standard output or in a file."""
 
+import glob
 import html
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -61,6 +63,19 @@ def format_for(form: str | None, path: str | None, default: str) -> str:
             f"Name the file .csv, .json, .jsonl, .html or .txt, or pass --format: {path}"
         )
     return form
+
+
+def check_output(path: str | None, arguments: list[object]) -> None:
+    """Before the work: the folder is there, and the file is none that the command reads."""
+    if path is None:
+        return
+    if not Path(path).parent.is_dir():
+        raise PhrasemineError(f"There is no folder {Path(path).parent}.")
+    for named in (one.removeprefix("@") for one in arguments if isinstance(one, str)):
+        if os.path.isfile(path) and any(
+            os.path.samefile(path, one) for one in (named, *glob.glob(named)) if os.path.exists(one)
+        ):
+            raise PhrasemineError(f"{path} is read by this command, so it is left alone.")
 
 
 def write(text: str, path: str | None) -> None:

@@ -13,10 +13,14 @@ from phrasemine.index.opened import Opened, source_of
 if TYPE_CHECKING:
     import polars as pl
 
+    from phrasemine.keywording.extract import Extractor
     from phrasemine.keywording.model import KeywordModel
     from phrasemine.keywording.pages import Page
     from phrasemine.keywording.sources import Outside
     from phrasemine.keywording.training import Example
+
+
+_FEW_EXAMPLES = 30
 
 
 def _pages(source: Any, text: opt.Text, id: opt.Id, labels: str | None = None) -> Iterator[Page]:
@@ -27,18 +31,34 @@ def _pages(source: Any, text: opt.Text, id: opt.Id, labels: str | None = None) -
     return pages_of(source, Layout(list(opt.listed(text)), id, None), Reading(), labels)
 
 
-def _outside(index: Any, queries: Any, most: int | None, language: str | None) -> Outside:
-    from phrasemine.keywording.sources import Outside, query_log
+def _outside(index: Any, queries: Any, most: int | None) -> Outside:
+    from phrasemine.keywording.sources import Outside, query_logs
 
     opt.check_at_least(1, most_queries=1 if most is None else most)
     if most and queries is None:
         raise PhrasemineError("--most-queries needs --queries.")
-    snapshot = (
-        None if index is None else (index if isinstance(index, Opened) else Opened(index))._snapshot
-    )
+    opened = index if index is None or isinstance(index, Opened) else Opened(index)
     return Outside(
-        snapshot, None if queries is None else query_log(queries, language or "en", most)
+        None if opened is None else opened._snapshot,
+        None if queries is None else query_logs(queries, most),
     )
+
+
+def _extractor(
+    model: Any, outside: Outside, k: int, restrict: bool, explain: bool = False
+) -> Extractor:
+    from phrasemine.keywording.extract import Extractor
+    from phrasemine.keywording.model import model_of
+
+    opt.check_at_least(1, k=k)
+    chosen = model_of(model)
+    if outside.log is None and (log := chosen.log):
+        outside = outside._replace(log=lambda language: log)
+    if restrict and outside.log is None:
+        raise PhrasemineError("--restrict needs --queries.")
+    if chosen.needs_index and outside.snapshot is None:
+        raise PhrasemineError("This model was trained with an index. Pass it with --index.")
+    return Extractor(chosen, outside, k, restrict, explain)
 
 
 def _code(language: str | None) -> str | None:
@@ -63,18 +83,15 @@ def keywords(
     k: opt.K = 10,
 ) -> pl.DataFrame:
     """Give each document's keywords, with their probabilities."""
-    from phrasemine.keywording.extract import Extractor
-    from phrasemine.keywording.model import model_of
     from phrasemine.keywording.pages import text_pages
 
-    opt.check_at_least(1, k=k)
-    source, chosen = source_of(source, texts), model_of(model)
-    outside = _outside(index, queries, most_queries, _code(language))
-    outside = outside._replace(log=outside.log or chosen.log)
-    if restrict and outside.log is None:
-        raise PhrasemineError("--restrict needs --queries.")
-    pages = _pages(source, text, id) if texts is None else text_pages(texts)
-    return Extractor(chosen, outside, k, restrict, explain).table(pages, _code(language))
+    source, extractor = (
+        source_of(source, texts),
+        _extractor(model, _outside(index, queries, most_queries), k, restrict, explain),
+    )
+    return extractor.table(
+        _pages(source, text, id) if texts is None else text_pages(texts), _code(language)
+    )
 
 
 def _examples(pages: Iterator[Page], language: str | None, outside: Outside) -> list[Example]:
@@ -87,6 +104,11 @@ def _examples(pages: Iterator[Page], language: str | None, outside: Outside) -> 
         notes.warn(
             f"Left out {notes.plural(len(every) - len(examples), 'document')} with no keyword that "
             "stands in the text."
+        )
+    if 0 < len(examples) < _FEW_EXAMPLES:
+        notes.warn(
+            f"With only {notes.plural(len(examples), 'document')} to learn from, the shipped model "
+            "is likely to do better."
         )
     return examples
 
@@ -111,7 +133,7 @@ def train(
 
     recipe, outside = (
         Recipe(method, instances),
-        _outside(index, queries, most_queries, _code(language)),
+        _outside(index, queries, most_queries),
     )
     if path is not None:
         check_replaceable(path)
@@ -144,24 +166,12 @@ def evaluate_keywords(
 ) -> pl.DataFrame:
     """Score the learning of keywords, by cross-validation on documents that have them."""
     from phrasemine.keywording.evaluation import evaluate
-    from phrasemine.keywording.extract import Extractor
-    from phrasemine.keywording.model import model_of
     from phrasemine.keywording.training import Recipe
 
-    opt.check_at_least(1, k=k)
     opt.check_at_least(2, folds=folds)
-    if restrict and queries is None:
-        raise PhrasemineError("--restrict needs --queries.")
-    recipe, outside = (
+    recipe, extractor = (
         Recipe(method, instances),
-        _outside(index, queries, most_queries, _code(language)),
+        _extractor(model, _outside(index, queries, most_queries), k, restrict),
     )
-    examples = _examples(_pages(source, text, id, keywords), _code(language), outside)
-    return evaluate(
-        Extractor(model_of(model), outside, k, restrict),
-        examples,
-        recipe,
-        folds,
-        compare=compare,
-        groups=groups,
-    )
+    examples = _examples(_pages(source, text, id, keywords), _code(language), extractor.outside)
+    return evaluate(extractor, examples, recipe, folds, compare=compare, groups=groups)

@@ -6,14 +6,15 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from phrasemine import options as opt
-from phrasemine.errors import unknown
+from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.field_names import key_of
 from phrasemine.index.opened import Opened, source_of, tabled
 
 if TYPE_CHECKING:
     import polars as pl
 
     from phrasemine.answers import Answer
-    from phrasemine.learning.weights import Matrix
+    from phrasemine.learning.matrix import Matrix
 
 
 class Learning(Opened):
@@ -29,7 +30,7 @@ class Learning(Opened):
     ) -> Matrix:
         """Give a sparse matrix of documents by words and phrases, with the names of both."""
         from phrasemine.learning.columns import columns_of
-        from phrasemine.learning.weights import matrix
+        from phrasemine.learning.matrix import matrix
         from phrasemine.phrases.contrast import nonempty_slice
 
         opt.check_at_least(1, max_words=max_words, min_docs=min_docs)
@@ -64,8 +65,10 @@ class Learning(Opened):
             raise unknown("table", table, TABLES)
         if save_model is not None:
             check_replaceable(save_model)
+        if save is not None and key_of(save) == key_of(label):
+            raise PhrasemineError("Saving there would replace your own labels. Name another field.")
         keep = self._keeper(save, force)
-        found = classified(self._snapshot, label, train, apply, method, max_words, cost)
+        found = classified(self._snapshot, label, train, apply, table, method, max_words, cost)
         answer = found.answer(table, k)
         if save_model is not None:
             found.detached().save(save_model)

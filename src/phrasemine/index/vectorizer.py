@@ -12,9 +12,9 @@ from sklearn.utils.validation import check_is_fitted
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.index import build
 from phrasemine.kernels import Array
-from phrasemine.learning.columns import columns_of
+from phrasemine.learning.columns import columns_of, narrowed
 from phrasemine.learning.joining import fixed_phrases, joined
-from phrasemine.learning.weights import holders, narrowed, weighting_named
+from phrasemine.learning.weights import holders, weighting_named
 from phrasemine.options import check_at_least
 
 

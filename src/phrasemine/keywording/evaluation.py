@@ -9,6 +9,7 @@ import polars as pl
 from phrasemine import metrics
 from phrasemine.errors import PhrasemineError
 from phrasemine.keywording.extract import Extractor
+from phrasemine.keywording.learners import METHODS
 from phrasemine.keywording.model import ANY_LANGUAGE, KeywordModel
 from phrasemine.keywording.training import INSTANCES, Example, Recipe, feature_names
 
@@ -44,14 +45,20 @@ def evaluate(
             "needed."
         )
 
+    if groups and METHODS[recipe.method][1]:
+        raise PhrasemineError("--groups needs a method that takes all features.")
+    fold_of = {
+        own: at % folds for at, own in enumerate(sorted({one.text_hash for one in examples}))
+    }
+
     def validated(own: Recipe) -> dict[str, float]:
         hits = []
         for fold in range(folds):
-            scorer = own.scorer(
-                [example for number, example in enumerate(examples) if number % folds != fold]
-            )
+            scorer = own.scorer([one for one in examples if fold_of[one.text_hash] != fold])
             taught = replace(extractor, model=KeywordModel({ANY_LANGUAGE: scorer}))
-            hits += [_hits(taught, example) for example in examples[fold::folds]]
+            hits += [
+                _hits(taught, example) for example in examples if fold_of[example.text_hash] == fold
+            ]
         return _figures(hits, extractor.k)
 
     recipes = [recipe]
@@ -60,7 +67,7 @@ def evaluate(
         recipes += [Recipe("logistic", instances) for instances in INSTANCES]
     rows = {f"{own.method}, {own.instances}": validated(own) for own in dict.fromkeys(recipes)}
     whole = next(iter(rows.values()))
-    rows["not trained on these"] = _figures(
+    rows["the given model, as it is"] = _figures(
         [_hits(extractor, example) for example in examples], extractor.k
     )
     for group in (

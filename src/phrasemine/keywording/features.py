@@ -42,7 +42,7 @@ def _count_alike(keys: Array, pages: Array, slots: Array, firsts: Array) -> None
         firsts[at] = slots[slot] - 1
 
 
-def _kinds(keys: Array, pages: Array) -> Array:
+def _first_alike(keys: Array, pages: Array) -> Array:
     firsts, longest = np.empty(len(keys), np.int64), int(np.bincount(pages).max())
     _count_alike(keys, pages, np.zeros(2 << longest.bit_length(), np.int32), firsts)
     return firsts
@@ -89,7 +89,7 @@ def _on_short_line(batch: Batch) -> Array:
     return ((sizes <= _LONGEST_HEADING) & ~ends_sentence)[lines]
 
 
-def features_of(batch: Batch, found: Candidates, outside: Outside) -> Features:
+def features_of(batch: Batch, found: Candidates, outside: Outside, language: str) -> Features:
     (
         (stems, rarities, tags, capitals, sizes, gaps, fields),
         (starts, ends, owners, firsts, keys, marked),
@@ -114,7 +114,7 @@ def features_of(batch: Batch, found: Candidates, outside: Outside) -> Features:
         np.maximum.at(most, owners, values)
         return most
 
-    words = _kinds(stems, word_pages)
+    words = _first_alike(stems, word_pages)
     word_counts = np.log(np.bincount(words, is_body)[words] + 0.01)
     used, rare, key = (
         _over_words(values, is_content, first, end)
@@ -126,7 +126,7 @@ def features_of(batch: Batch, found: Candidates, outside: Outside) -> Features:
         if outside.snapshot is None
         else shares_in(outside.snapshot, batch, first, end)
     )
-    searches = np.zeros(len(keys)) if outside.log is None else outside.log.counts_of(keys)
+    searches = np.zeros(len(keys)) if outside.log is None else outside.log(language).counts_of(keys)
     most_used = np.maximum.reduceat(counts, np.flatnonzero(np.diff(pages, prepend=-1)))[
         np.cumsum(np.diff(pages, prepend=-1) > 0) - 1
     ]
@@ -142,7 +142,7 @@ def features_of(batch: Batch, found: Candidates, outside: Outside) -> Features:
         np.where(before < FUNCTION, stems[starts - 1], starts << 8),
         np.where(after < FUNCTION, stems[ends], ends << 8),
     )
-    longer = [_kinds(side ^ keys[owners], pages[owners]) for side in neighbours]
+    longer = [_first_alike(side ^ keys[owners], pages[owners]) for side in neighbours]
     held = [
         greatest(np.bincount(kind)[kind] * (side < FUNCTION)) / counts
         for kind, side in zip(longer, (before, after), strict=True)
@@ -169,6 +169,7 @@ def features_of(batch: Batch, found: Candidates, outside: Outside) -> Features:
         "queries: found": searches > 0,
         "queries: count": np.log1p(searches),
         "title: whole": greatest(in_title[starts]),
+        "title: a name": greatest(in_title[starts]) & greatest(is_telling & (capitals[starts] > 0)),
         "title: its words": total((np.bincount(words, in_title)[words] > 0) & is_content) / n_words,
         **{
             f"{group}: {part}": marked >> PARTS.index(part) & 1

@@ -17,6 +17,7 @@ class KeywordModel:
     scorers: dict[str, Scorer]
     log: QueryLog | None = None
     source: str = ""
+    needs_index: bool = False
 
     def scorer_for(self, language: str) -> Scorer:
         return self.scorers.get(language) or self.scorers[ANY_LANGUAGE]
@@ -31,7 +32,14 @@ class KeywordModel:
         for language, scorer in self.scorers.items():
             about[language], own = scorer.stored(language)
             arrays |= own
-        models.save(path, models.Stored(KIND, {"scorers": about, "source": self.source}, arrays))
+        models.save(
+            path,
+            models.Stored(
+                KIND,
+                {"scorers": about, "source": self.source, "needs_index": self.needs_index},
+                arrays,
+            ),
+        )
 
 
 def _restored(stored: models.Stored) -> KeywordModel:
@@ -41,7 +49,7 @@ def _restored(stored: models.Stored) -> KeywordModel:
         for language, own in about["scorers"].items()
     }
     log = QueryLog(arrays["log.keys"], arrays["log.counts"]) if "log.keys" in arrays else None
-    return KeywordModel(scorers, log, about["source"])
+    return KeywordModel(scorers, log, about["source"], about["needs_index"])
 
 
 @functools.cache

@@ -1,18 +1,17 @@
 """Stage 1: any source to pages, whose title, meta, headings, links and address are kept apart."""
 
+import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
-
-import polars as pl
 
 from phrasemine import limits
 from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import find, named
 from phrasemine.read.collection import open_collection
 from phrasemine.read.documents import Layout, documents_of
-from phrasemine.read.files import Reading, TooLargeError
+from phrasemine.read.files import Reading
 from phrasemine.read.formats.pages import read_html
 from phrasemine.read.sources import pieces_of
 from phrasemine.text.languages import ENGLISH, detect
@@ -22,11 +21,14 @@ from phrasemine.text.terms import terms_of_text
 PARTS = ("title", "text", "keywords", "description", "headings", "link_texts", "url")
 _PIECE_BYTES = 4 << 20
 _IS_PAGE = re.compile(r"\W*(<\?xml|<!--|<!doctype html|<html|<head|<body)", re.IGNORECASE)
-_TITLE_PARTS = re.compile(" [-|\u2013\u2014\u00b7\u00bb] | :: ")
+_TITLE_PARTS = re.compile(
+    " [-|\u2013\u2014\u00b7\u00bb] | :: |^(?i:breaking(?: news)?|exclusive|watch):?"
+)
 _ENGLISH_WORDS = re.compile(" (?:the|and|that|with|this|from|which|are|of) ")
 _OPENINGS = """by, written by, posted, published, updated, photos?, images?, credit, source,
     copyright, related, tags?, read (?:more|next|also), see also, also read, more from, share,
-    follow, subscribe, sign up, click, advertisement, sponsored, continue reading, contact, email"""
+    follow, subscribe, sign up, click, advertisement, sponsored, continue reading, contact, email,
+    breaking news"""
 _GIVEAWAYS = """all rights reserved, getty images, our newsletter, \u00a9, contributed to this,
     reporting by, editing by, follow .{0,30} on twitter"""
 _FURNITURE = re.compile(
@@ -41,6 +43,7 @@ class Page(NamedTuple):
     id: str
     parts: list[str]
     given: tuple[str, ...] = ()  # its keywords, to learn from
+    fields: tuple[tuple[int, str], ...] = ()  # where each field starts in the text, and its name
 
     @property
     def language(self) -> str:
@@ -57,36 +60,45 @@ def _blanked(found: re.Match[str]) -> str:
     return found[0] if is_prose else " " * len(found[0])
 
 
-def _from_html(source: str) -> dict[str, Any]:
-    return without_furniture(read_html(source.encode(errors="replace")))
-
-
-def without_furniture(record: dict[str, Any]) -> dict[str, Any]:
+def _without_furniture(parts: dict[str, str]) -> dict[str, str]:
     """A web page, less its site's name, its bylines and its calls to read more."""
-    title = record.get("title") or ""
-    main = max(_TITLE_PARTS.split(title), key=len)
-    return record | {
-        "title": " " * title.find(main) + main,
-        "text": _FURNITURE.sub(_blanked, record["text"]),
+    main = max(_TITLE_PARTS.split(parts["title"]), key=len)
+    title = " " * parts["title"].find(main) + main
+    return parts | {"title": title, "text": _FURNITURE.sub(_blanked, parts["text"])}
+
+
+def _parts_of(record: dict[str, Any]) -> dict[str, str]:
+    values = {name: record.get(name) or "" for name in PARTS}
+    return {
+        name: ", ".join(filter(None, value)) if isinstance(value, list) else str(value)
+        for name, value in values.items()
     }
 
 
-def page_of(page_id: str, record: dict[str, Any], given: Iterable[str] = ()) -> Page:
-    if _IS_PAGE.match(record["text"]):
-        record = _from_html(record["text"]) | {
-            name: record[name] for name in ("url",) if record.get(name)
-        }
+def page_of(
+    page_id: str, record: dict[str, Any], given: Iterable[str] = (), body: Sequence[str] = ("text",)
+) -> Page:
+    """The fields of `body` are joined as its text."""
+    parts = _parts_of(record | {"text": "\n\n".join(record[name] for name in body)})
+    starts = itertools.accumulate((len(record[name]) + 2 for name in body), initial=0)
+    fields = tuple(zip(starts, body, strict=False))
+    if _IS_PAGE.match(parts["text"]):
+        read, fields = (
+            _parts_of(read_html(parts["text"].encode(errors="replace"))),
+            ((0, "article"),),
+        )
+        parts = _without_furniture(
+            read | {name: own for name, own in parts.items() if own and name != "text"}
+        )
     elif record.get("links") is not None:
-        record = without_furniture(record)
-    if len(record["text"]) > limits.KEYWORD_CHARACTERS:
-        raise TooLargeError(f"The document {page_id}", limits.KEYWORD_CHARACTERS)
-    values = (record.get(name) or "" for name in PARTS)
-    parts = [
-        ", ".join(filter(None, value)) if isinstance(value, list) else str(value)
-        for value in values
-    ]
-    parts[-1] = re.sub(r"^\w+://[^/]*|[\W_]+", " ", parts[-1])
-    return Page(page_id, parts, tuple(given))
+        parts = _without_furniture(parts)
+    if len(parts["text"]) > limits.KEYWORD_CHARACTERS:
+        raise PhrasemineError(
+            f"The document {page_id} is over the limit of {limits.KEYWORD_CHARACTERS:,} characters "
+            "for keywords."
+        )
+    parts["url"] = re.sub(r"^\w+://[^/]*|[\W_]+", " ", parts["url"])
+    return Page(page_id, list(parts.values()), tuple(given), fields)
 
 
 def text_pages(texts: Iterable[str]) -> Iterator[Page]:
@@ -109,7 +121,7 @@ def pages_of(
 ) -> Iterator[Page]:
     """`labels` is the field of keywords to learn from, which then is no part of the page."""
     collection = open_collection(asked, pieces_of(source, _PIECE_BYTES, reading))
-    mined, number = collection.layout.text, 0
+    mined, seen = collection.layout.text, set[str]()
     for piece in collection.pieces:
         texts, table, _ = documents_of([piece], collection.layout)
         table = table.with_columns(
@@ -131,19 +143,16 @@ def pages_of(
         body = body or [name for name in mined if name != field][-1:]
         if not body:
             raise PhrasemineError("Name the field of the text with --text.")
-        records = table.select(
-            **{
-                name: found
-                for name, found in columns.items()
-                if found not in body and name != "text"
-            },
-            text=pl.concat_str(body, separator="\n\n"),
-        )
-        for page_id, record, cell in zip(
-            table["id"],
-            records.iter_rows(named=True),
-            table[field].to_list() if field else [None] * len(table),
-            strict=True,
+        marks = {
+            name: found for name, found in columns.items() if found not in body and name != "text"
+        }
+        cells = table[field].to_list() if field else [None] * len(table)
+        for record, cell in zip(
+            table.select("id", *body, **marks).iter_rows(named=True), cells, strict=True
         ):
-            number += 1
-            yield page_of(page_id or f"doc-{number}", record, _listed(cell))
+            if (page_id := record["id"] or f"doc-{len(seen) + 1}") in seen:
+                raise PhrasemineError(
+                    f"The id {page_id!r} is repeated. Name another field with --id."
+                )
+            seen.add(page_id)
+            yield page_of(page_id, record, _listed(cell), body)

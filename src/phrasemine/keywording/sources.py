@@ -1,6 +1,7 @@
 """What is known from outside a page: how common a phrase is, and whether people search for it."""
 
-from collections.abc import Mapping
+import functools
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,8 +59,12 @@ def _queries(source: Any) -> tuple[list[str], Any]:
     return as_text(table[query]).fill_null("").to_list(), counts.fill_null(1)
 
 
-def query_log(source: Any, language: str, most: int | None) -> QueryLog:
-    queries, counts = _queries(source)
+def query_logs(source: Any, most: int | None) -> Callable[[str], QueryLog]:
+    """For each language, since queries are matched by their stems."""
+    return functools.cache(functools.partial(_query_log, *_queries(source), most))
+
+
+def _query_log(queries: list[str], counts: Any, most: int | None, language: str) -> QueryLog:
     parts = (
         queries[at : at + _QUERIES_AT_ONCE] for at in range(0, len(queries) or 1, _QUERIES_AT_ONCE)
     )
@@ -93,4 +98,4 @@ def shares_in(snapshot: Snapshot, batch: Batch, starts: Array, ends: Array) -> A
 
 class Outside(NamedTuple):
     snapshot: Snapshot | None = None
-    log: QueryLog | None = None
+    log: Callable[[str], QueryLog] | None = None

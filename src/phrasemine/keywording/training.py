@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+import xxhash
 
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.hashing import span_keys
 from phrasemine.kernels import Array
 from phrasemine.keywording.candidates import stems_of_phrases
-from phrasemine.keywording.extract import Described, described
+from phrasemine.keywording.described import Described, described
 from phrasemine.keywording.learners import METHODS
 from phrasemine.keywording.model import ANY_LANGUAGE, KeywordModel
 from phrasemine.keywording.pages import PARTS, Page
@@ -37,6 +38,11 @@ class Example(NamedTuple):
     wanted: set[int]  # the keys of the page's keywords that are in its text
     is_right: Array  # for each candidate
     weight: float = 1
+
+    @property
+    def text_hash(self) -> int:
+        """It settles order and folds, so that copies stay together."""
+        return xxhash.xxh32_intdigest(self.read.batch.text.stems.tobytes())
 
 
 def examples_of(pages: Iterable[Page], language: str | None, outside: Outside) -> list[Example]:
@@ -64,7 +70,8 @@ def examples_of(pages: Iterable[Page], language: str | None, outside: Outside) -
 def _rate_tables(examples: Sequence[Example], names: list[str]) -> list[Array]:
     """From all pages; then without each fold's, so that no page's features tell its own labels."""
     entries: list[Any] = [np.zeros((4, 0), np.int64)]
-    for number, (read, _, is_right, weight) in enumerate(examples):
+    for example in examples:
+        (read, _, is_right, weight), fold = example, example.text_hash % _FOLDS
         owners = read.found.owners
         shares = min(weight, 1) / read.features.counts[owners]
         for name in set(names) & set(read.features.kinds):
@@ -72,7 +79,7 @@ def _rate_tables(examples: Sequence[Example], names: list[str]) -> list[Array]:
             entries.append(
                 (
                     slots,
-                    np.full(len(slots), number % _FOLDS),
+                    np.full(len(slots), fold),
                     shares * is_right[owners],
                     shares * is_right.mean(),
                 )
@@ -125,20 +132,21 @@ class Recipe:
                 f"Training needs at least {_LEAST_RIGHT} keywords that stand in their documents' "
                 "text."
             )
+        examples = sorted(examples, key=lambda example: example.text_hash)
         learner, only = METHODS[self.method]
         names = list(only) or [
             name for name in feature_names(examples) if name.partition(":")[0] not in self.without
         ]
         (rates, *partial), random = _rate_tables(examples, names), np.random.default_rng(0)
         parts = []
-        for number, example in enumerate(examples):
+        for example in examples:
             labels, usable = _labels(example, self.instances)
             share = np.where(labels[0], 1, min(1, _MOST_WRONG / labels.shape[1]))
             kept = random.random(len(share)) < share
             matrix = matrix_of(
                 example.read.features,
                 example.read.found,
-                partial[number % _FOLDS],
+                partial[example.text_hash % _FOLDS],
                 names,
                 per_use=self.instances != "combined",
             )
@@ -171,7 +179,12 @@ class Recipe:
         """A scorer for the commonest language, and one for any."""
         neutral = Recipe(self.method, self.instances, self.without + ONE_LANGUAGE).scorer(examples)
         language = Counter(example.read.language for example in examples).most_common(1)[0][0]
-        return KeywordModel({language: self.scorer(examples), ANY_LANGUAGE: neutral}, outside.log)
+        log = outside.log(language) if outside.log else None
+        return KeywordModel(
+            {language: self.scorer(examples), ANY_LANGUAGE: neutral},
+            log,
+            needs_index=outside.snapshot is not None,
+        )
 
 
 def feature_names(examples: Sequence[Example]) -> list[str]:

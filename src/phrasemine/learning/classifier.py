@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from phrasemine import models
+from phrasemine import models, notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
 from phrasemine.learning.columns import Columns
@@ -40,7 +40,12 @@ class Classifier:
     def verdicts(self, counts: Any) -> tuple[pl.DataFrame, Array, Array]:
         """The columns label, score and phrases; and each class's score and whether it is chosen."""
         vectors = self.weighting.of(counts)
-        scores = self.rule.scores(vectors)
+        scores = self.rule.scores(vectors).astype(np.float32, copy=False)
+        if idle := int((np.diff(vectors.indptr) == 0).sum()):
+            notes.warn(
+                f"{idle:,} of the documents have no word that the model knows, so their label is a "
+                "guess."
+            )
         chosen, best = (
             chosen_labels(scores, self.threshold, needs_one=self.needs_one),
             scores.argmax(axis=1),

@@ -16,48 +16,69 @@ from phrasemine.learning.training import Labelled, trained
 from phrasemine.learning.weights import holders
 from phrasemine.options import Query
 from phrasemine.phrases.contrast import nonempty_slice
-from phrasemine.store.fields import Field
+from phrasemine.store.fields import Field, fold_labels
 from phrasemine.store.snapshot import Snapshot
 
 TABLES = ("documents", "scores", "confusion", "phrases")
 MOST_CLASSES, _HELD_BACK = 1000, 5
 
 
-def _has_label(field: Field) -> Array:
-    """An empty list says that no label applies; a missing value says nothing."""
-    return field.column.is_not_null().to_numpy()
+class Labels:
+    """A field's values as classes. Case plays no part, and a cell may list several with ; or |."""
 
-
-def _labelled(field: Field, docs: Array, codes: Array | None = None) -> tuple[Labelled, Array]:
-    """By default the classes are the values that these documents have."""
-    _, owners, held = field.holdings
-    is_here = np.isin(owners, docs)
-    used = np.unique(held[is_here]) if codes is None else np.union1d(codes, held[is_here])
-    if len(used) > MOST_CLASSES:
-        raise PhrasemineError(
-            f"The field {field.name} has {len(used):,} values here, over the limit of "
-            f"{MOST_CLASSES:,} classes."
+    def __init__(self, field: Field) -> None:
+        # An empty list says that no label applies; a missing value says nothing.
+        self.name, self.is_given = field.name, field.column.is_not_null().to_numpy()
+        self.column, (_, docs, codes) = field.column, field.holdings
+        pairs = pl.DataFrame({"doc": docs, "label": field.labels.gather(codes), "order": codes})
+        is_listed = field.type == "category" and field.labels.str.contains("[;|]").any()
+        if is_listed:
+            notes.inform(f"Values of {field.name} with ; or | are taken as several labels.")
+            pairs = (
+                pairs.with_columns(pl.col("label").str.extract_all(r"[^;|\s](?:[^;|]*[^;|\s])?"))
+                .explode("label")
+                .drop_nulls()
+            )
+        pairs = pairs.with_columns(folded=fold_labels(pairs["label"]))
+        classes = (
+            pairs.group_by("folded")
+            .agg(pl.col("label").mode().max(), pl.min("order"))
+            .sort("order" if field.type in ("number", "date") else "folded")
         )
-    truth = np.zeros((len(docs), len(used)), np.bool_)
-    truth[docs.searchsorted(owners[is_here]), used.searchsorted(held[is_here])] = True
-    return Labelled(docs, truth, field.labels.gather(used).to_list(), field.type == "list"), used
+        self._pairs = pairs.join(classes.with_row_index("code"), "folded").select("doc", "code")
+        self._names, self.several = classes["label"], is_listed or field.type == "list"
+
+    def of(self, docs: Array, codes: Array | None = None) -> tuple[Labelled, Array]:
+        """The classes are those that these documents have, and any of `codes`."""
+        owners, held = (
+            column.to_numpy() for column in self._pairs.filter(np.isin(self._pairs["doc"], docs))
+        )
+        used = np.unique(held) if codes is None else np.union1d(codes, held)
+        if len(used) > MOST_CLASSES:
+            raise PhrasemineError(
+                f"The field {self.name} has {len(used):,} values here, over the limit of "
+                f"{MOST_CLASSES:,} classes."
+            )
+        truth = np.zeros((len(docs), len(used)), np.bool_)
+        truth[docs.searchsorted(owners), used.searchsorted(held)] = True
+        return Labelled(docs, truth, self._names.gather(used).to_list(), self.several), used
 
 
 def _slices(
-    snapshot: Snapshot, field: Field, train: Query | None, apply: Query | None
+    snapshot: Snapshot, labels: Labels, train: Query | None, apply: Query | None, *, to_score: bool
 ) -> tuple[Array, Array]:
-    taught = nonempty_slice(snapshot, "*" if train is None else train, "--train").mask & _has_label(
-        field
+    taught = (
+        nonempty_slice(snapshot, "*" if train is None else train, "--train").mask & labels.is_given
     )
     applied = ~taught if apply is None else nonempty_slice(snapshot, apply, "--apply").mask
     if train is None and apply is not None and (taught > applied).any():
         taught = taught > applied
-    elif not applied.any():
-        applied = snapshot.ranks % _HELD_BACK == 0
+    elif apply is None and not (applied & labels.is_given if to_score else applied).any():
+        applied = taught & (snapshot.shards.text_hashes % _HELD_BACK == 0)  # copies stay together
         taught = taught > applied
         notes.inform(
-            f"Every document has a label, so one in {_HELD_BACK} is held back to apply to. To "
-            "train on all, pass --apply '*'."
+            f"One in {_HELD_BACK} of the labelled documents is held back to apply to. To train on "
+            "all, pass --apply '*'."
         )
     if both := int((taught & applied).sum()):
         notes.warn(f"{both:,} of the applied documents were trained on, so the scores flatter.")
@@ -67,7 +88,7 @@ def _slices(
 @dataclass(frozen=True)
 class Classified:
     snapshot: Snapshot
-    field: Field
+    labels: Labels
     classifier: Classifier
     description: str
     taught: Labelled
@@ -81,17 +102,17 @@ class Classified:
     @cached_property
     def documents(self) -> pl.DataFrame:
         table = self._verdicts[0].insert_column(0, self.snapshot.ids.gather(self.docs))
-        actual = self.field.column.gather(self.docs)
+        actual = self.labels.column.gather(self.docs)
         return table.with_columns(actual=actual) if actual.count() else table
 
     @cached_property
     def _checked(self) -> tuple[Labelled, Array, Array]:
         """The applied documents that have labels, with their scores and chosen classes."""
-        rows = _has_label(self.field)[self.docs].nonzero()[0]
+        rows = self.labels.is_given[self.docs].nonzero()[0]
         if not len(rows):
-            raise PhrasemineError(f"No applied document has a {self.field.name} to check against.")
-        known, codes = _labelled(self.field, self.docs[rows], self.codes)
-        scores, chosen = np.full(known.truth.shape, -np.inf), np.zeros_like(known.truth)
+            raise PhrasemineError(f"No applied document has a {self.labels.name} to check against.")
+        known, codes = self.labels.of(self.docs[rows], self.codes)
+        scores, chosen = np.full(known.truth.shape, -np.inf, np.float32), np.zeros_like(known.truth)
         for wide, own in zip((scores, chosen), self._verdicts[1:], strict=True):
             wide[:, codes.searchsorted(self.codes)] = own[rows]
         return known, scores, chosen
@@ -102,7 +123,7 @@ class Classified:
 
         def row(label: str, truth: Array, values: Array, given: Array) -> dict[str, Any]:
             figures = metrics.precision_recall_f((truth & given).sum(), given.sum(), truth.sum())
-            even = metrics.break_even(truth[np.argsort(-values, kind="stable")], truth.sum())
+            even = metrics.tied_break_even(truth, values)
             return {"label": label, "docs": int(truth.sum())} | dict(
                 zip(
                     ("precision", "recall", "f", "break_even"),
@@ -168,12 +189,16 @@ class Classified:
         return pl.concat(tables)
 
     def answer(self, table: str, k: int | None) -> Answer:
-        is_checked = _has_label(self.field)[self.docs].any()
+        is_checked = self.labels.is_given[self.docs].any()
         if is_checked:
             measure = "Micro-F1" if self.taught.several else "Accuracy"
+            known, _, chosen = self._checked
+            f = metrics.precision_recall_f(
+                (known.truth & chosen).sum(), chosen.sum(), known.truth.sum()
+            )[2]
             notes.inform(
-                f"{measure}: {self.scores['f'][0]:.1%}, on "
-                f"{notes.plural(len(self._checked[0].docs), 'applied document')} with a label."
+                f"{measure}: {f:.1%}, on {notes.plural(len(known.docs), 'applied document')} with "
+                "a label."
             )
         shown = self.phrases(k or 10) if table == "phrases" else getattr(self, table)[:k]
         sizes = {"trained on": len(self.taught.docs), "applied to": len(self.docs)}
@@ -191,16 +216,23 @@ class Classified:
 
 
 def classified(
-    snapshot: Snapshot, label: str, train: Query | None, apply: Query | None, *settings: Any
+    snapshot: Snapshot,
+    label: str,
+    train: Query | None,
+    apply: Query | None,
+    table: str,
+    *settings: Any,
 ) -> Classified:
-    field = snapshot.value_field(label)
-    docs, applied = _slices(snapshot, field, train, apply)
-    taught, codes = _labelled(field, docs)
+    labels = Labels(snapshot.value_field(label))
+    docs, applied = _slices(
+        snapshot, labels, train, apply, to_score=table in ("scores", "confusion")
+    )
+    taught, codes = labels.of(docs)
     if len(codes) < (1 if taught.several else 2):
         raise PhrasemineError(
-            f"The training documents need two or more values of {field.name}; they have "
+            f"The training documents need two or more values of {labels.name}; they have "
             f"{len(codes)}."
         )
     return Classified(
-        snapshot, field, *trained(snapshot, taught, *settings), taught, codes, applied
+        snapshot, labels, *trained(snapshot, taught, *settings), taught, codes, applied
     )

@@ -18,7 +18,7 @@ from phrasemine.kernels import Array, kernel, offsets_of
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
 from phrasemine.text.languages import stemmed
-from phrasemine.text.lexicon import FUNCTION, NEGATION
+from phrasemine.text.lexicon import FUNCTION, NEGATION, may_be_function_word
 from phrasemine.text.stream import lines_of, stream_of
 from phrasemine.text.terms import terms_of
 from phrasemine.text.unspaced import without_spaces
@@ -152,7 +152,7 @@ class Columns:
             term_of = self.numbers_of(terms)
             of_spelling = self.of_word[term_of]
             if self.stemmer:  # a new form of a known stem
-                new = np.flatnonzero(term_of == 0)
+                new = np.flatnonzero((term_of == 0) & ~may_be_function_word(terms, self.stemmer))
                 stems = stemmed(terms.gather(new).to_list(), self.stemmer)
                 of_spelling[new] = [self._of_stem.get(stem, 0) for stem in stems]
             return self._rows(
@@ -274,3 +274,8 @@ def columns_of(snapshot: Snapshot, max_words: int, *, stems: bool, function_word
         stemmer,
         (trie.of_term, trie.children),
     )
+
+
+def narrowed(columns: Columns, counts: Any, is_kept: Array) -> tuple[Columns, Any]:
+    kept = is_kept.nonzero()[0]
+    return (columns, counts) if is_kept.all() else (columns.only(kept), counts[:, kept])

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from phrasemine import notes
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.kernels import Array
 from phrasemine.learning.columns import columns_of
-from phrasemine.learning.methods import Task, multinomial
+from phrasemine.learning.methods import SOLVING, Task, multinomial
 from phrasemine.learning.weights import for_cosine, holders
 from phrasemine.store.snapshot import Snapshot
 
@@ -67,7 +68,7 @@ def _kmeans(points: Array, size: int, seed: int, tries: int) -> Array:
     """Between unit vectors, distance and cosine agree."""
     from sklearn.cluster import KMeans
 
-    with warnings.catch_warnings(action="ignore"):  # fewer distinct points than clusters
+    with SOLVING, warnings.catch_warnings(action="ignore"):  # fewer distinct points than clusters
         centres = (
             KMeans(size, n_init=tries, max_iter=30, random_state=seed)
             .fit(points[:_FITTED_DOCS])
@@ -122,6 +123,10 @@ def grouping_of(
         )
     order = np.argsort(snapshot.ranks[docs])
     points = _latent(vectors := _vectors(snapshot, docs, order), seed)
+    if idle := int((np.diff(vectors.indptr) == 0).sum()):
+        notes.warn(
+            f"{idle:,} of the documents have no telling word, so their cluster means nothing."
+        )
     size, merges = size or suggested_size(points, seed), None
     if method == "kmeans":
         labels = _refined(vectors, _kmeans(points, size, seed, 3))

@@ -1,5 +1,6 @@
 """The classifiers. Each takes vectors and a column of true or false for each class."""
 
+import threading
 import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -13,6 +14,9 @@ from phrasemine.learning.weights import with_values
 
 NEIGHBOURS, MOST_FOR_KERNEL = 30, 20_000
 _ALPHA, _BETA, _CELLS_AT_ONCE = 16, 4, 20_000_000
+
+
+SOLVING = threading.Lock()  # the solvers share one random generator, and the warnings' filters
 
 
 class Rule(NamedTuple):
@@ -69,7 +73,7 @@ class Task(NamedTuple):
             elif number == 1 and self.truth.shape[1] == 2 and not self.several:
                 weights[:, 1], biases[1] = -weights[:, 0], -biases[0]
             else:
-                with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                with SOLVING, warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
                     weights[:, number], biases[number] = fit(number, labels)
         return weights, biases
 

@@ -11,9 +11,9 @@ from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.kernels import Array
 from phrasemine.learning import methods
 from phrasemine.learning.classifier import Classifier, chosen_labels
-from phrasemine.learning.columns import Columns, columns_of
+from phrasemine.learning.columns import Columns, columns_of, narrowed
 from phrasemine.learning.methods import Rule, Task
-from phrasemine.learning.weights import Weighting, for_cosine, holders, narrowed
+from phrasemine.learning.weights import Weighting, for_cosine, holders
 from phrasemine.store.snapshot import Snapshot
 
 METHODS: dict[str, Callable[[Task], Rule]] = {
@@ -103,12 +103,10 @@ class _Trainer:
         )
         return weighting, task, METHODS[method](task)
 
-    def trial(self, recipe: Recipe, rows: Array) -> tuple[float, float | None]:
+    def trial(self, recipe: Recipe, rows: Array, is_held: Array) -> tuple[float, float | None]:
         """The held-out F score, and the threshold that gives it."""
-        held, counts = rows[::_HELD_OUT], self.counts(recipe)[1]
-        weighting, _, rule = self.fit(
-            recipe.method, counts, np.delete(rows, slice(None, None, _HELD_OUT))
-        )
+        held, counts = rows[is_held], self.counts(recipe)[1]
+        weighting, _, rule = self.fit(recipe.method, counts, rows[~is_held])
         scores, truth = rule.scores(weighting.of(counts[held])), self.labelled.truth[held]
 
         def f_score(threshold: float | None) -> float:
@@ -147,11 +145,19 @@ def trained(
     """Also what it is, in words."""
     trainer, recipes = _Trainer(snapshot, labelled, cost), _recipes(snapshot, method, max_words)
     if cost is not None and not (cost > 0 and recipes[0].method in _COSTS):
-        raise PhrasemineError("--cost is a number above 0, for the SVMs.")
+        raise PhrasemineError("--cost goes only with an SVM, and must be above 0.")
     rows = np.argsort(snapshot.ranks[labelled.docs])  # so that the order of indexing plays no part
     recipe, threshold = recipes[-1], 0.0 if labelled.several else None
-    if len(rows) >= _LEAST_FOR_TRIALS and (len(recipes) > 1 or labelled.several):
-        trials = {one: trainer.trial(one, rows[:_MOST_FOR_TRIALS]) for one in recipes}
+    tried = rows[:_MOST_FOR_TRIALS]
+    is_held = (
+        snapshot.shards.text_hashes[labelled.docs[tried]] % _HELD_OUT == 0
+    )  # copies stay together
+    if (
+        len(rows) >= _LEAST_FOR_TRIALS
+        and 0 < is_held.mean() < 1
+        and (len(recipes) > 1 or labelled.several)
+    ):
+        trials = {one: trainer.trial(one, tried, is_held) for one in recipes}
         recipe = max(recipes, key=lambda one: trials[one][0])
         threshold = trials[recipe][1]
         notes.inform(

@@ -3,13 +3,10 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-import polars as pl
 from scipy import sparse
 
 from phrasemine.errors import unknown
 from phrasemine.kernels import Array, kernel
-from phrasemine.learning.columns import Columns
-from phrasemine.store.snapshot import Snapshot
 
 WEIGHTS = ("tf", "binary", "tfidf")
 
@@ -62,28 +59,4 @@ def weighting_named(name: str, counts: Any) -> Weighting:
         return Weighting(name)
     return Weighting(
         "tf", np.log(counts.shape[0] / np.maximum(holders(counts), 1)).astype(np.float32)
-    )
-
-
-def narrowed(columns: Columns, counts: Any, is_kept: Array) -> tuple[Columns, Any]:
-    kept = is_kept.nonzero()[0]
-    return (columns, counts) if is_kept.all() else (columns.only(kept), counts[:, kept])
-
-
-class Matrix(NamedTuple):
-    """`values` is a SciPy CSR array, with a row for each of `ids` and a column for each feature."""
-
-    values: Any
-    ids: pl.Series
-    features: pl.Series
-
-
-def matrix(snapshot: Snapshot, docs: Array, columns: Columns, weight: str, min_docs: int) -> Matrix:
-    counts = columns.in_index(snapshot, docs)
-    columns, counts = narrowed(columns, counts, holders(counts) >= min_docs)
-    counts.sort_indices()
-    return Matrix(
-        weighting_named(weight, counts).of(counts),
-        snapshot.ids.gather(docs),
-        columns.names(np.arange(counts.shape[1])).alias("feature"),
     )

@@ -244,6 +244,12 @@ class Shards:
         return self._spans("field_starts") - np.array([0, 1])
 
     @cached_property
+    def text_hashes(self) -> Array:
+        """For each document, from 0 to 2**31; the same for the same words."""
+        hashes = np.concatenate([self.array(shard, "field_hashes") for shard in range(len(self))])
+        return hashes.reshape(-1, self.fields_per_doc).sum(axis=1) >> 32 & 0x7FFFFFFF
+
+    @cached_property
     def doc_words(self) -> Array:
         """The number of words in each document."""
         sizes: Array = self.field_spans[:, 1] - self.field_spans[:, 0]

@@ -123,6 +123,8 @@ def answer(path: Path | None, call: Call) -> tuple[int, str]:
         with notes.withheld() as said:
             whole = getattr(function, "__wrapped__", function) if call.form == "full" else function
             result = whole(path and current(path), *call.positional, **call.named)
+        if isinstance(result, pl.DataFrame):
+            result = result.head(limits.CSV_ROWS)
         if call.form == "full":
             return 200, _in_full(result, [sentence for _, sentence in said])
         if isinstance(result, pl.DataFrame):

@@ -37,7 +37,7 @@ def _stretches(text: str, marked: dict[str, list[tuple[int, int]]]) -> list[dict
 
 
 def document(index: Index, id: opt.Document, *, phrase: opt.Marked = None) -> dict[str, Any]:
-    """Give a document's fields and keywords, and its text with phrases, keywords and names marked."""
+    """Give a document's fields, and its text with phrases, keywords and names marked."""
     snapshot, row = index._snapshot, index.export([id]).row(0, named=True)
     texts = {name: row.pop(name) for name in snapshot.text_fields}
     if any(len(text) > _MOST_CHARACTERS for text in texts.values()):

@@ -107,6 +107,7 @@ def facets(index: Index, query: opt.Slice = "*") -> dict[str, Any]:
     for field in map(snapshot.fields.__getitem__, roles.facets):
         counts = value_counts(field, docs)
         best = np.argsort(-counts, kind="stable")[: min(_VALUES, np.count_nonzero(counts))]
+        best = np.sort(best) if field.type == "number" else best
         values = [
             {"value": label, "docs": count, "query": clause(field, label)}
             for label, count in zip(field.labels.gather(best), counts[best].tolist(), strict=True)

@@ -1,6 +1,7 @@
 """Two pools of worker processes, so that a slow analysis never holds up a quick one."""
 
 import asyncio
+import json
 from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,8 @@ from loky import ProcessPoolExecutor
 
 from phrasemine.threads import cores
 from phrasemine.web import calls, limits
+
+_STOPPED = "The analysis stopped, perhaps for lack of memory. Try a smaller slice."
 
 
 class BusyError(Exception):
@@ -38,10 +41,7 @@ class Lane:
                     return await asyncio.wrap_future(pool.submit(calls.answer, path, call))
                 except BrokenExecutor:
                     self._pool = self._started() if pool is self._pool else self._pool
-                    return (
-                        500,
-                        '{"error": "The analysis stopped, perhaps for lack of memory. Try a smaller slice."}',
-                    )
+                    return 500, json.dumps({"error": _STOPPED})
         finally:
             self._room += 1
 

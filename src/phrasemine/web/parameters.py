@@ -13,6 +13,7 @@ from phrasemine.web.calls import CALLS, Call
 FORMS = ("json", "csv", "full")
 # What would read or write a file is not offered. Judgements come in the body.
 _WITHHELD = {"save", "save_model", "force", "export", "memory", "labels", "judgements"}
+_TYPES: dict[object, str] = {int: "integer", float: "number", str: "string"}
 _SWITCHES = dict.fromkeys(("", "1", "true", "yes"), True) | dict.fromkeys(
     ("0", "false", "no"), False
 )
@@ -59,7 +60,7 @@ def call_of(name: str, pairs: Iterable[tuple[str, str]], from_body: dict[str, An
     given, most = given | from_body, limits.CSV_ROWS if form == "csv" else limits.ROWS
     if given.get("k", 0) > most:
         raise PhrasemineError(f"k is over the limit of {most:,}.")
-    is_list = given.get("phrases") is True or given.get("table") == "phrases"
+    is_list = name == "count" or given.get("phrases") is True or given.get("table") == "phrases"
     is_list |= (name == "names" and not given.get("spans")) or (
         name == "cluster" and not given.get("assignments")
     )
@@ -78,11 +79,7 @@ def described(name: str) -> list[dict[str, Any]]:
     """For OpenAPI."""
     parameters = []
     for key, (parameter, option) in offered(name).items():
-        schema: dict[str, Any] = {
-            "type": {int: "integer", float: "number"}.get(option.parse, "string")
-            if option.metavar
-            else "boolean"
-        }  # type: ignore[call-overload]
+        schema: dict[str, Any] = {"type": _TYPES[option.parse] if option.metavar else "boolean"}
         schema = {"type": "array", "items": schema} if option.repeats else schema
         is_needed = parameter.default is parameter.empty
         schema |= {} if is_needed or parameter.default is None else {"default": parameter.default}

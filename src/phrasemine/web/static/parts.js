@@ -21,7 +21,7 @@ export async function request(url, options) {
 
 export async function api(name, parameters, signal, options = {}) {
   const url = (format) => `api/${name}${search({ ...parameters, format })}`;
-  return { ...(await request(url("full"), { signal, ...options })), name, parameters, url };
+  return { ...(await request(url("full"), { signal, ...options })), url };
 }
 
 export const link = (changes, content, selector = "a") =>
@@ -52,7 +52,7 @@ export const bar = (share, most, kind = "") =>
 export function shareTable(rows, labels = ["inside", "outside"], kind = "") {
   const most = Math.max(...rows.map((row) => Math.max(row.share, row.background_share)));
   return table(rows, {
-    phrase: (row) => [phraseLink(row.phrase, row.scope), row.variants?.length ? h("small.variants", row.variants.join(", ")) : null],
+    phrase: (row) => h("span.phrased", phraseLink(row.phrase, row.scope), h("small.variants", { title: row.variants.join(", ") }, row.variants.join(", "))),
     " ": (row) => h("span.bars", { title: `${row.evidence} evidence` }, bar(row.share, most, kind), bar(row.background_share, most, "outside")),
     [`#${labels[0]}`]: (row) => percent(row.share),
     [`#${labels[1]}`]: (row) => h("span.quiet", percent(row.background_share)),

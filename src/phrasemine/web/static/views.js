@@ -75,10 +75,10 @@ const compare = {
     const answer = await api("compare", { a, b, k: 50 }, signal), sizes = Object.values(answer.sizes);
     const of = (side) => answer.rows.filter((row) => row.side === side);
     const ranked = answer.rows.map((row) => ({ ...row, rank: of(row.side).indexOf(row), scope: row.side === "a" ? a : b })).sort((x, y) => x.rank - y.rank);
-    const list = (side, other, name, size) => h("section", h("h2", "More in ", h("q", name), " ", h("small", plural(size, "document"))),
+    const list = (side, other, name, size) => h("section", h("h2", "More in ", h(side === "b" ? "q.second" : "q", name), " ", h("small", plural(size, "document"))),
       shareTable(of(side).slice(0, 15).map((row) => ({ ...row, variants: [], scope: name, docs: row[`docs_${side}`], share: row[`share_${side}`], background_share: row[`share_${other}`] })), ["here", "there"], side === "b" ? "second" : ""));
     return [
-      heading([h("q", a), " against ", h("q", b)], answer), notes(answer),
+      heading([h("q", a), " against ", h("q.second", b)], answer), notes(answer),
       ranked.length > 0 && [scatter(ranked, [a, b], sizes, width()), h("div.pair", list("a", "b", a, sizes[0]), list("b", "a", b, sizes[1]))],
     ];
   },
