@@ -39,7 +39,7 @@ def test_text_stays_text(run, index, tmp_path):
         (["top", "(red"], "never closed"),
         (["top", "red", "--score", "best"], "Choose from: g2"),
         (["top", "red", "-k", "0"], "k must be"),
-        (["top", "red", "--raw", "-o", "no/such/folder.csv"], "No such file"),
+        (["top", "red", "--raw", "-o", "no/such/folder.csv"], "no folder"),
         (["count"], "required"),
     ],
 )

@@ -1,16 +1,20 @@
 import itertools
+import json
 import random
-import threading
-import time
+import signal
+from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import browsing
 import httpx
 import oracle
 import polars as pl
+import psutil
 import pytest
 from playwright.sync_api import expect
 
 import phrasemine as pm
+from phrasemine.web import calls, limits
+from phrasemine.web.parameters import call_of
 from phrasemine.web.server import _token_for
 
 ODD = "<script>window.ran = 1"
@@ -152,12 +156,8 @@ def test_a_dropped_file_becomes_an_index(page, tmp_path):
         expect(page.locator(":checked[type=checkbox]")).to_have_value("text")
         page.get_by_role("button", name="Build the index").click()
         expect(page.locator("#size")).to_have_text("240 documents")
-        assert (
-            httpx.put(
-                f"{address}api/upload?name=b.csv", content=b"text\na", trust_env=False
-            ).status_code
-            == 400
-        )
+        page.get_by_role("link", name="Open another file").click()
+        expect(page.locator("[type=file]")).to_be_visible()
 
 
 def test_the_api_gives_what_python_does(api, index):
@@ -207,11 +207,17 @@ def test_limits_and_mistakes(api, call, message):
     assert response.status_code == 400 and message in response.json()["error"]
 
 
-def test_a_prefix_may_stand_for_only_so_many_words():
+def test_a_prefix_and_a_table_are_held_to_their_limits(monkeypatch):
     index = pm.build(texts=["aa ab ac"])
-    index._snapshot.most_prefix_terms = 2
-    with pytest.raises(pm.PhrasemineError, match="stands for 3 words"):
-        index.count("a*")
+    monkeypatch.setattr(limits, "PREFIX_TERMS", 2)
+    monkeypatch.setattr(limits, "ROWS", 1)
+    assert (
+        "stands for 3 words"
+        in calls.answer(index.path, call_of("count", [("query", "a*")], {})).body
+    )
+    reply = calls.answer(index.path, call_of("count", [("query", "aa"), ("query", "ab")], {}))
+    assert (len(json.loads(reply.body)), reply.is_cut) == (1, True)
+    assert call_of("context", [("phrase", "aa"), ("page", "1")], {}).named["k"] == 2
 
 
 @pytest.mark.parametrize(
@@ -245,14 +251,25 @@ def test_a_token_and_a_commit(tmp_path):
         assert client.get("api/count").json() == 2
 
 
-def test_slow_analyses_hold_up_no_quick_one(api):
-    slow = [
-        threading.Thread(target=api.get, args=[f"cluster?format=full&seed={n}"]) for n in range(7)
-    ]
-    for thread in slow:
-        thread.start()
-    time.sleep(0.1)
-    assert api.get("count").json() == 240
-    assert sum(thread.is_alive() for thread in slow) >= 3
-    for thread in slow:
-        thread.join()
+def test_slow_analyses_hold_up_no_quick_one(index):
+    with (
+        browsing.served(index.path) as (address, server),
+        httpx.Client(base_url=f"{address}api/", trust_env=False, timeout=99) as api,
+    ):
+        quick = set(psutil.Process(server.pid).children())
+        assert api.get("check").status_code == 200
+        slow = set(psutil.Process(server.pid).children()) - quick
+        for worker in slow:
+            worker.suspend()
+        with ThreadPoolExecutor(9) as clients:
+            asked = [clients.submit(api.get, "check") for _ in range(9)]
+            assert next(as_completed(asked)).result().status_code == 429
+            assert api.get("count").json() == 240
+            assert sum(one.done() for one in asked) == 1
+            for worker in slow:
+                worker.resume()
+        assert api.post("keywords", content=b"a" * (limits.BODY_BYTES + 1)).status_code == 400
+        server.send_signal(signal.SIGHUP)
+        assert not [
+            one for one in psutil.wait_procs(slow, 20)[1] if one.status() != psutil.STATUS_ZOMBIE
+        ]

@@ -13,7 +13,7 @@ from phrasemine.keywording.described import described
 from phrasemine.keywording.pages import page_of, pages_of
 from phrasemine.keywording.sources import Outside
 from phrasemine.keywording.training import Recipe, examples_of
-from phrasemine.read.documents import Layout
+from phrasemine.read.documents import Schema
 from phrasemine.read.files import Reading
 
 STORY = (
@@ -136,7 +136,7 @@ def test_cross_validation(taught):
         not in Recipe("logistic", without=("position",))
         .scorer(
             examples_of(
-                pages_of(taught, Layout(["text"], None, None), Reading(), "keywords"),
+                pages_of(taught, Schema(["text"], None, None), Reading(), "keywords"),
                 "en",
                 Outside(),
             )

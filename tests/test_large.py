@@ -9,7 +9,7 @@ from test_updates import answers
 
 import phrasemine as pm
 from phrasemine import memory
-from phrasemine.counts import lists
+from phrasemine.counts.layouts import phrases as lists
 from phrasemine.indexing import encode, pipeline
 from phrasemine.indexing.count import parts_of
 from phrasemine.store import blocks, pack, shards

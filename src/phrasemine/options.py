@@ -114,6 +114,9 @@ MinDocs = Annotated[
     Option("documents that make a phrase frequent (default: 1 to 10, by size)", "N", int),
 ]
 MaxWords = Annotated[int, Option("the longest phrase to count", "N", int)]
+Layout = Annotated[
+    str, Option("how to store each document's phrases", "phrases|frequency|prefix|text")
+]
 Split = Annotated[str | None, Option("make each paragraph a document", "paragraph")]
 Memory = Annotated[
     int | str | None, Option("the most to use, such as 4GB (default: half of all)", "SIZE")

@@ -17,7 +17,7 @@ from phrasemine.kernels import Array
 from phrasemine.options import Query
 from phrasemine.query.slices import slice_of
 from phrasemine.read.collection import open_addition
-from phrasemine.read.documents import Layout
+from phrasemine.read.documents import Schema
 from phrasemine.read.field_types import typed
 from phrasemine.read.files import Reading
 from phrasemine.read.ids import Fields
@@ -32,8 +32,14 @@ _SMALL_SHARD_WORDS, _MOST_SMALL_SHARDS, _WORD_BYTES = 100_000, 8, 6
 class Update:
     def __init__(self, snapshot: Snapshot, writer: Writer, tasks: Tasks) -> None:
         self._snapshot, settings = snapshot, snapshot.manifest["settings"]
-        self._layout = {name: settings[name] for name in ("text", "id", "split", "date_order")}
-        plan = Plan(snapshot.min_docs, snapshot.max_words, snapshot.language, settings["min_uses"])
+        self._schema = {name: settings[name] for name in ("text", "id", "split", "date_order")}
+        plan = Plan(
+            snapshot.min_docs,
+            snapshot.max_words,
+            snapshot.language,
+            snapshot.layout,
+            settings["min_uses"],
+        )
         numbers = (int(packs[0].name.partition("-")[2]) for packs in snapshot.shards.packs)
         self._build = Build(plan, writer, tasks, max(numbers) + 1)
         self._build.skipped = snapshot.manifest["skipped"]
@@ -90,38 +96,38 @@ class Update:
         fields = [
             column
             if column.name in old and column.dtype == old[column.name].column.dtype
-            else typed(column, self._layout["date_order"])
+            else typed(column, self._schema["date_order"])
             for column in stack([before, new.table]).drop("id")
         ]
         ids = pl.concat([before["id"], new.table["id"]])
         table = pl.DataFrame([ids, *fields])
         self._build.finish(
-            remaining + added, functools.partial(Fields, table, *new[1:]), self._layout
+            remaining + added, functools.partial(Fields, table, *new[1:]), self._schema
         )
 
     def add(self, source: Any, reading: Reading, date_order: str | None, skip_errors: bool) -> int:
         """Return how many documents were added, those that replace others included."""
         snapshot = self._snapshot
-        self._layout["date_order"] = date_order or self._layout["date_order"]
-        layout = Layout(**self._layout, skip_errors=skip_errors)
+        self._schema["date_order"] = date_order or self._schema["date_order"]
+        schema = Schema(**self._schema, skip_errors=skip_errors)
         added, _ = self._build.tokenize(
-            source, functools.partial(open_addition, layout, list(snapshot.fields)), reading
+            source, functools.partial(open_addition, schema, list(snapshot.fields)), reading
         )
         as_written = [name for name, field in snapshot.fields.items() if field.type == "category"]
         new = fields_as_read(
             added,
-            layout.date_order,
+            schema.date_order,
             snapshot.manifest["generated"],
             as_written,
             snapshot.manifest["conventions"],
         )
         old_ids, new_ids = snapshot.ids, new.table["id"]
-        if layout.split and new_ids.str.replace(r"#\d+$", "").is_in(old_ids.implode()).any():
+        if schema.split and new_ids.str.replace(r"#\d+$", "").is_in(old_ids.implode()).any():
             raise PhrasemineError(
                 "These are paragraphs of the index. Add whole documents, which replace their "
                 "paragraphs."
             )
-        if layout.split:  # a document replaces all its old paragraphs
+        if schema.split:  # a document replaces all its old paragraphs
             old_ids, new_ids = (ids.str.replace(r"#\d+$", "") for ids in (old_ids, new_ids))
         self._finish(~old_ids.is_in(new_ids.implode()).to_numpy(), added, new)
         return len(new.table)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from phrasemine.counts.lists import count_slice
+from phrasemine.counts.layouts import count_slice
 from phrasemine.counts.spans import count_spans, whole_documents
 from phrasemine.kernels import Array
 from phrasemine.store.snapshot import Snapshot

@@ -68,6 +68,7 @@ def build(
     min_docs: opt.MinDocs = None,
     max_words: opt.MaxWords = 5,
     split: opt.Split = None,
+    layout: opt.Layout = "phrases",
     date_order: opt.DateOrder = None,
     read_as: opt.ReadAs = None,
     header: opt.Header = None,
@@ -91,17 +92,17 @@ def build(
     from phrasemine.indexing.pipeline import Build, build_index
     from phrasemine.indexing.plan import Plan
     from phrasemine.indexing.tasks import running
-    from phrasemine.read.documents import Layout
+    from phrasemine.read.documents import Schema
     from phrasemine.read.files import Reading
     from phrasemine.store.folder import writing
     from phrasemine.text.languages import code_of
 
     source = source_of(source, texts)
-    plan = Plan(min_docs, max_words, language and code_of(language))
+    plan = Plan(min_docs, max_words, language and code_of(language), layout or "phrases")
     if scheduler and path is None:
         raise PhrasemineError("With a scheduler, name a folder or URL that its workers share.")
     reading = Reading(read_as, header, encoding)
-    asked = Layout(list(opt.listed(text)), id, split, date_order, skip_errors)
+    asked = Schema(list(opt.listed(text)), id, split, date_order, skip_errors)
     scratch = Path(tempfile.mkdtemp(prefix="phrasemine-")) if path is None else None
     folder = scratch or location(path)
     try:

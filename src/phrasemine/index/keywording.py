@@ -25,10 +25,10 @@ _FEW_EXAMPLES = 30
 
 def _pages(source: Any, text: opt.Text, id: opt.Id, labels: str | None = None) -> Iterator[Page]:
     from phrasemine.keywording.pages import pages_of
-    from phrasemine.read.documents import Layout
+    from phrasemine.read.documents import Schema
     from phrasemine.read.files import Reading
 
-    return pages_of(source, Layout(list(opt.listed(text)), id, None), Reading(), labels)
+    return pages_of(source, Schema(list(opt.listed(text)), id, None), Reading(), labels)
 
 
 def _outside(index: Any, queries: Any, most: int | None) -> Outside:

@@ -114,7 +114,7 @@ def predict(
     """Label new documents with a model that classify saved."""
     from phrasemine.learning import predict
     from phrasemine.learning.classifier import classifier_of
-    from phrasemine.read.documents import Layout
+    from phrasemine.read.documents import Schema
 
     mined = ["text"] if texts is not None else list(opt.listed(text))
-    return predict.predict(classifier_of(model), source_of(source, texts), Layout(mined, id, None))
+    return predict.predict(classifier_of(model), source_of(source, texts), Schema(mined, id, None))

@@ -8,8 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from phrasemine.counts.layouts import LAYOUTS
+from phrasemine.counts.layouts.lists import Lists
 from phrasemine.indexing.copies import copied_bits
 from phrasemine.indexing.exchange import Verdicts
+from phrasemine.indexing.plan import Plan
 from phrasemine.indexing.tokenize import Paths
 from phrasemine.kernels import Array, kernel, signed, unsigned
 from phrasemine.memory import Zeros
@@ -101,10 +104,10 @@ def _encode(
 
 
 def encode_shard(
-    phrases: Pack, max_words: int, shard: Shards, verdicts: Verdicts, paths: Paths
+    phrases: Pack, plan: Plan, shard: Shards, verdicts: Verdicts, paths: Paths
 ) -> tuple[Pack, Pack]:
     """The pack of a shard's lists, and a scratch pack that counts its `copies`."""
-    copied = copied_bits(shard, *verdicts.spans())
+    copied, max_words = copied_bits(shard, *verdicts.spans()), plan.max_words
     doc_starts = shard.array(0, "field_starts")[:: shard.fields_per_doc]
     most = doc_starts[-1] * max_words + 1
     common, rare, copies = (np.empty(most, kind) for kind in (np.uint16, np.uint32, np.uint32))
@@ -128,12 +131,9 @@ def encode_shard(
         _sort_into_bands(
             rare, list_starts, bits, np.empty((n_phrases >> bits) + 1, np.int64), space[0]
         )
-    arrays = {
-        "common": common[: list_starts[-1, 0]],
-        "rare": rare[: list_starts[-1, 1]],
-        "list_starts": list_starts,
-        "copied": copied,
-    }
+    lists = Lists(common[: list_starts[-1, 0]], rare[: list_starts[-1, 1]], list_starts)
+    kept = LAYOUTS[plan.layout].stored(lists, phrases["parent"])
+    arrays = {"copied": copied} | (kept._asdict() if kept else {})
     return write_pack(paths[0], arrays), write_pack(paths[1], {"copies": copies[:n_copies]})
 
 

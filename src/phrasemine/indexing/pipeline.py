@@ -22,7 +22,7 @@ from phrasemine.indexing.vocabulary import TERM_BYTES, merge_vocabularies, write
 from phrasemine.kernels import GOLDEN
 from phrasemine.memory import Zeros, machine_bytes
 from phrasemine.read.collection import open_collection
-from phrasemine.read.documents import Layout
+from phrasemine.read.documents import Schema
 from phrasemine.read.files import Reading
 from phrasemine.read.ids import Fields, typed_fields
 from phrasemine.read.pieces import Piece
@@ -88,18 +88,20 @@ class Build:
             self.tasks.progress("Reading", piece.done)
             shard.append(piece)
             size += piece.size
-            if size >= 0.9 * self.tasks.budget.shard_bytes(before):  # pieces are cut roughly
+            if size >= 0.9 * self.tasks.budget.shard_bytes(
+                before + self.plan.head_start
+            ):  # pieces are cut roughly
                 yield shard, self.shard_paths()
                 shard, size, before = [], 0, before + size
         yield shard, self.shard_paths()
 
     def tokenize(
         self, source: Any, opener: Opener, reading: Reading
-    ) -> tuple[list[Tokenized], Layout]:
+    ) -> tuple[list[Tokenized], Schema]:
         """Step 1."""
         collection = collection_of(source, opener, reading, self.tasks, self.writer.scratch)
         shards, broken = [], []
-        task = functools.partial(tokenize_shard, collection.layout)
+        task = functools.partial(tokenize_shard, collection.schema)
         work = self._shards_of(collection.pieces)
         for shard, skipped in in_order(self.tasks.start, task, work, self.tasks.width):
             broken += skipped
@@ -112,11 +114,11 @@ class Build:
             heading = f"Skipped {notes.plural(len(broken), 'broken row')}:"
             notes.warn("\n  ".join([heading, *broken[:20]]))
         if empty := sum(shard.n_empty for shard in shards):
-            mined = " or ".join(collection.layout.text)
+            mined = " or ".join(collection.schema.text)
             notes.inform(f"No word stands in the {mined} of {notes.plural(empty, 'document')}.")
         if not shards:
             raise PhrasemineError("The source holds no documents.")
-        return shards, collection.layout
+        return shards, collection.schema
 
     def _count(self, shards: Shards, merged: Pack, threshold: Threshold) -> list[Pack]:
         """Step 2."""
@@ -148,7 +150,7 @@ class Build:
     ) -> list[Pack]:
         """Step 3."""
         task, numbers = (
-            functools.partial(encode_shard, phrases, self.plan.max_words),
+            functools.partial(encode_shard, phrases, self.plan),
             range(len(shards)),
         )
         started = [
@@ -170,10 +172,10 @@ class Build:
         return self.tasks.budget.zeros(n_phrases * PHRASE_BYTES, self.writer.local_folder)
 
     def finish(
-        self, tokenized: list[Tokenized], fields: Callable[[], Fields], layout: dict[str, Any]
+        self, tokenized: list[Tokenized], fields: Callable[[], Fields], schema: dict[str, Any]
     ) -> None:
         """Steps 2 and 3, and the commit. `fields` gives a row for each of the shards' documents."""
-        writer, tasks, per_doc = self.writer, self.tasks, len(layout["text"])
+        writer, tasks, per_doc = self.writer, self.tasks, len(schema["text"])
         allow_open_files(4 * len(tokenized))
         words = [shard.pack for shard in tokenized]
         documents = tasks.start(_write_documents, fields, words, writer.path)
@@ -203,11 +205,13 @@ class Build:
             for size, own, listed in zip(shards.sizes, packs, lists, strict=True)
         ]
         sizes = {"words": n_words, "skipped": self.skipped, "shards": entries}
-        writer.commit({"settings": settings | layout, **described, **sizes})
+        writer.commit(
+            {"settings": settings | {"layout": self.plan.layout} | schema, **described, **sizes}
+        )
 
 
-def build_index(source: Any, asked: Layout, reading: Reading, build: Build) -> None:
-    shards, layout = build.tokenize(source, functools.partial(open_collection, asked), reading)
+def build_index(source: Any, asked: Schema, reading: Reading, build: Build) -> None:
+    shards, schema = build.tokenize(source, functools.partial(open_collection, asked), reading)
     build.finish(
-        shards, functools.partial(fields_as_read, shards, layout.date_order), layout.settings()
+        shards, functools.partial(fields_as_read, shards, schema.date_order), schema.settings()
     )

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.errors import PhrasemineError
+from phrasemine.counts.layouts import LAYOUTS
+from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.memory import Zeros, zeros_on_disk
 from phrasemine.options import check_at_least
 
@@ -27,9 +28,17 @@ class Plan:
     min_docs: int | None
     max_words: int
     language: str | None
+    layout: str = "phrases"
     min_uses: int = 1
 
+    @property
+    def head_start(self) -> int:
+        """Where size matters most, shards start out large, so that fewer repeat each spelling."""
+        return 400 * _USUAL_SHARD * (self.layout == "text")
+
     def __post_init__(self) -> None:
+        if self.layout not in LAYOUTS:
+            raise unknown("layout", str(self.layout), LAYOUTS)
         check_at_least(
             1, min_docs=1 if self.min_docs is None else self.min_docs, max_words=self.max_words
         )

@@ -44,7 +44,7 @@ def _stage(
 
 def _opened(opener: Opener, pieces: list[Piece]) -> Collection:
     collection = opener(pieces)
-    return Collection(list(collection.pieces), collection.layout)
+    return Collection(list(collection.pieces), collection.schema)
 
 
 def collection_of(

@@ -8,7 +8,7 @@ import polars as pl
 
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array, kernel, offsets_of
-from phrasemine.read.documents import Layout, documents_of
+from phrasemine.read.documents import Schema, documents_of
 from phrasemine.read.pieces import Piece
 from phrasemine.store.pack import Pack, table_bytes, write_pack
 from phrasemine.store.shards import Shards, field_ranks
@@ -85,9 +85,8 @@ def _tokenized(texts: pl.Series, fields: pl.DataFrame, paths: Paths) -> Tokenize
         "position_starts": position_starts,
         "gaps": stream.gaps,
         "gap_starts": stream.gap_starts,
-        **string_arrays("spellings", stream.spellings),
+        **string_arrays("spellings", stream.spellings, np.int32),
         "capitals": capitals,
-        "spelling_uses": stream.uses.astype(np.uint32),
     }
     per_doc = len(texts) // len(fields) if len(fields) else len(texts)
     return Tokenized(
@@ -100,10 +99,10 @@ def _tokenized(texts: pl.Series, fields: pl.DataFrame, paths: Paths) -> Tokenize
 
 
 def tokenize_shard(
-    layout: Layout, work: tuple[list[Piece], Paths]
+    schema: Schema, work: tuple[list[Piece], Paths]
 ) -> tuple[Tokenized | None, list[str]]:
     """The shard of some pieces, if they hold a document; and their broken rows."""
-    texts, fields, broken = documents_of(work[0], layout)
+    texts, fields, broken = documents_of(work[0], schema)
     work[0].clear()  # their bytes would otherwise stay until the task ends
     return None if texts.is_empty() else _tokenized(texts, fields, work[1]), broken
 
@@ -114,8 +113,15 @@ def retokenized(shards: Shards, docs: Array, paths: Paths) -> Tokenized:
     return _tokenized(pl.Series(texts, dtype=pl.String), pl.DataFrame(), paths)
 
 
+@kernel
+def _count_spellings(tokens: Array, uses: Array) -> None:
+    for token in tokens:
+        uses[token & marks.SPELLING] += 1
+
+
 def reopened(pack: Pack, scratch_path: Path) -> Tokenized:
-    uses = pack["spelling_uses"].astype(np.int64)
+    uses = np.zeros(len(pack["capitals"]), np.int64)
+    _count_spellings(pack["tokens"], uses)
     scratch, position_starts = _terms(Strings(pack, "spellings").series(), uses, pack["capitals"])
     if not np.array_equal(position_starts, pack["position_starts"]):
         raise PhrasemineError(

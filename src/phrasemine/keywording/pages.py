@@ -10,7 +10,7 @@ from phrasemine import limits
 from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import find, named
 from phrasemine.read.collection import open_collection
-from phrasemine.read.documents import Layout, documents_of
+from phrasemine.read.documents import Schema, documents_of
 from phrasemine.read.files import Reading
 from phrasemine.read.formats.pages import read_html
 from phrasemine.read.sources import pieces_of
@@ -117,13 +117,13 @@ def _listed(cell: Any) -> list[str]:
 
 
 def pages_of(
-    source: Any, asked: Layout, reading: Reading, labels: str | None = None
+    source: Any, asked: Schema, reading: Reading, labels: str | None = None
 ) -> Iterator[Page]:
     """`labels` is the field of keywords to learn from, which then is no part of the page."""
     collection = open_collection(asked, pieces_of(source, _PIECE_BYTES, reading))
-    mined, seen = collection.layout.text, set[str]()
+    mined, seen = collection.schema.text, set[str]()
     for piece in collection.pieces:
-        texts, table, _ = documents_of([piece], collection.layout)
+        texts, table, _ = documents_of([piece], collection.schema)
         table = table.with_columns(
             texts.gather_every(len(mined), n).alias(name) for n, name in enumerate(mined)
         )

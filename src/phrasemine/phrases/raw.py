@@ -5,7 +5,7 @@ import polars as pl
 
 from phrasemine import scores
 from phrasemine.counts.contenders import contenders
-from phrasemine.counts.lists import count_slice
+from phrasemine.counts.layouts import MOST_AT_ONCE, count_slice, frequency
 from phrasemine.kernels import Array
 from phrasemine.phrases.contrast import Contrast, best_first
 from phrasemine.phrases.sides import Sides
@@ -52,9 +52,25 @@ def raw_top(
     snapshot = contrast.whole.snapshot
     if contrast.whole.docs is None and unit in (None, "docs") and near is None:
         # The stored counts give the background, and ids already ascend with them.
-        (counts,), totals = count_slice(snapshot, contrast.inside.docs), snapshot.trie.docs
-        sizes = float(contrast.n), float(contrast.m)
-        phrases, values = _best(contenders(counts, k, contrast.n), counts, totals, *sizes, score, k)
+        totals, sizes = snapshot.trie.docs, (float(contrast.n), float(contrast.m))
+
+        def best(counts: Array) -> tuple[Array, Array]:
+            return _best(contenders(counts, k, contrast.n), counts, totals, *sizes, score, k)
+
+        if (
+            snapshot.layout == "frequency"
+            and score is not scores.frequency
+            and contrast.n <= MOST_AT_ONCE
+        ):
+            counts = frequency.count_promising(
+                snapshot,
+                contrast.inside.docs,
+                score,
+                lambda early: np.append(best(early)[1], -np.inf)[:k].min(),
+            )
+        else:
+            (counts,) = count_slice(snapshot, contrast.inside.docs)
+        phrases, values = best(counts)
         docs = counts[phrases]
         columns = {"docs": docs, "background_docs": totals[phrases] - docs}
         return _table(snapshot, phrases, values, columns)

@@ -61,7 +61,10 @@ def note_shortfall(found: int, wishes: Wishes, subject: str = "this slice") -> N
             "--evidence none for the best phrases whatever the evidence."
         )
     elif found < wishes.k:
-        notes.inform(f"Only {notes.plural(found, 'phrase')} set {subject} apart beyond chance.")
+        notes.inform(
+            f"Only {notes.plural(found, 'phrase')} set {subject} apart beyond chance, the query's "
+            "own words aside."
+        )
 
 
 def note_lopsided(contrast: Contrast, subject: str = "") -> None:

@@ -12,7 +12,7 @@ from phrasemine import notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import find, named
 from phrasemine.read.columns import choose_text
-from phrasemine.read.documents import Layout, rows_of
+from phrasemine.read.documents import Schema, rows_of
 from phrasemine.read.files import Reading
 from phrasemine.read.pieces import Piece, held
 from phrasemine.read.plain_columns import stack
@@ -24,7 +24,7 @@ _SAMPLE_BYTES = 1 << 20
 @dataclass(frozen=True)
 class Collection:
     pieces: Iterable[Piece]
-    layout: Layout
+    schema: Schema
 
 
 def _sampled(pieces: Iterator[Piece], skip_errors: bool) -> tuple[pl.DataFrame, list[Piece]]:
@@ -45,20 +45,20 @@ def _drained(pieces: list[Piece]) -> Iterator[Piece]:
         yield pieces.pop(0)
 
 
-def _text_of(sample: pl.DataFrame, first: Piece, asked: Layout) -> list[str]:
+def _text_of(sample: pl.DataFrame, first: Piece, asked: Schema) -> list[str]:
     if first.are_files:
         return ["text"]
     return choose_text(sample, find(asked.id or "id", sample.columns), headings=not asked.split)
 
 
 def _matched(
-    origins: Iterable[Iterator[Piece]], layout: Layout, asked: Layout, fields: Sequence[str] = ()
+    origins: Iterable[Iterator[Piece]], schema: Schema, asked: Schema, fields: Sequence[str] = ()
 ) -> Iterator[Piece]:
     """The later files' pieces. One that has its text under another name is given the first's."""
     for pieces in origins:
         sample, first = _sampled(pieces, asked.skip_errors)
         renamed = {}
-        mined = layout.text if asked.text else layout.text[-1:]
+        mined = schema.text if asked.text else schema.text[-1:]
         if len(sample) and not any(find(name, sample.columns) for name in mined):
             origin, columns = first[0].origin, ", ".join(sample.columns)
             try:
@@ -72,15 +72,15 @@ def _matched(
                     )
             except PhrasemineError as error:
                 raise PhrasemineError(f"{origin}: {error}") from None
-            renamed = {body: layout.text[-1]}
+            renamed = {body: schema.text[-1]}
             unmined = "".join(
-                f" {name} is not mined." for name in others if not find(name, layout.text)
+                f" {name} is not mined." for name in others if not find(name, schema.text)
             )
-            notes.warn(f"{origin}: the field {body} is mined as {layout.text[-1]}.{unmined}")
+            notes.warn(f"{origin}: the field {body} is mined as {schema.text[-1]}.{unmined}")
         yield from (dataclasses.replace(piece, renamed=renamed) for piece in chain(first, pieces))
 
 
-def open_collection(asked: Layout, source: Iterable[Piece]) -> Collection:
+def open_collection(asked: Schema, source: Iterable[Piece]) -> Collection:
     """`asked` has the user's choices, with no text fields if those are to be chosen."""
     grouped = groupby(source, lambda piece: piece.origin)
     origins, passed = (pieces for _, pieces in grouped), list[Piece]()
@@ -95,15 +95,15 @@ def open_collection(asked: Layout, source: Iterable[Piece]) -> Collection:
     mined = list(dict.fromkeys(named(name, sample.columns) for name in asked.text))
     if ids in mined or "id" in mined:
         raise PhrasemineError("The field of ids cannot also be mined as text.")
-    layout = dataclasses.replace(asked, text=mined or _text_of(sample, first[0], asked), id=ids)
-    return Collection(chain(_drained(passed), pieces, _matched(origins, layout, asked)), layout)
+    schema = dataclasses.replace(asked, text=mined or _text_of(sample, first[0], asked), id=ids)
+    return Collection(chain(_drained(passed), pieces, _matched(origins, schema, asked)), schema)
 
 
-def open_addition(layout: Layout, fields: list[str], source: Iterable[Piece]) -> Collection:
-    """A source to be added to a collection, whose layout is settled."""
+def open_addition(schema: Schema, fields: list[str], source: Iterable[Piece]) -> Collection:
+    """A source to be added to a collection, whose schema is settled."""
     grouped = groupby(source, lambda piece: piece.origin)
-    asked = dataclasses.replace(layout, text=[])
-    return Collection(_matched((pieces for _, pieces in grouped), layout, asked, fields), layout)
+    asked = dataclasses.replace(schema, text=[])
+    return Collection(_matched((pieces for _, pieces in grouped), schema, asked, fields), schema)
 
 
 def whole_table(source: Any) -> pl.DataFrame:

@@ -19,7 +19,7 @@ _CUT = "\0\0\0"
 
 
 @dataclass(frozen=True)
-class Layout:
+class Schema:
     """What a collection's columns mean, and how to take its rows."""
 
     text: list[str]
@@ -54,20 +54,20 @@ def rows_of(piece: Piece, skip_errors: bool) -> tuple[pl.DataFrame, list[str]]:
     return table.filter(pl.col(BROKEN).is_null()).drop(BROKEN), broken
 
 
-def _arranged(table: pl.DataFrame, piece: Piece, layout: Layout) -> pl.DataFrame:
-    """A piece's rows, with the text and id under the layout's names."""
+def _arranged(table: pl.DataFrame, piece: Piece, schema: Schema) -> pl.DataFrame:
+    """A piece's rows, with the text and id under the schema's names."""
     table = table.rename(piece.renamed, strict=False)
     shared = {name: pl.lit(v) for name, v in piece.shared.items() if not find(name, table.columns)}
-    ids = find(layout.id or "id", table.columns) or ("id" if piece.are_files else None)
+    ids = find(schema.id or "id", table.columns) or ("id" if piece.are_files else None)
     if ids != "id" and "id" in table:  # the user chose other ids, so these need another name
         table = table.rename({"id": unused("source_id", table.columns)})
-    found = {column: name for name in layout.text if (column := find(name, table.columns))}
+    found = {column: name for name in schema.text if (column := find(name, table.columns))}
     texts = [as_text(table[column], "\n\n").alias(name) for column, name in found.items()]
     if any((text.str.len_bytes() > limits.DOCUMENT_BYTES).any() for text in texts):
         raise TooLargeError(f"A document in {piece.origin}", limits.DOCUMENT_BYTES)
     own = as_text(table[ids]) if ids else pl.lit(None, pl.String)
     table = table.with_columns(*texts, id=own, **shared)
-    replaced = [name for name in (*found, ids) if name and name not in (*layout.text, "id")]
+    replaced = [name for name in (*found, ids) if name and name not in (*schema.text, "id")]
     return table.drop(name for name in replaced if name in found or name.casefold() == "id")
 
 
@@ -96,18 +96,18 @@ def _split(table: pl.DataFrame, text: list[str]) -> pl.DataFrame:
     return rows.sort("\0row", maintain_order=True).with_columns(number).drop("\0row")
 
 
-def documents_of(pieces: list[Piece], layout: Layout) -> tuple[pl.Series, pl.DataFrame, list[str]]:
+def documents_of(pieces: list[Piece], schema: Schema) -> tuple[pl.Series, pl.DataFrame, list[str]]:
     """Each document's text fields, one after another; its other fields; and the broken rows."""
-    loaded = [(piece, *rows_of(piece, layout.skip_errors)) for piece in pieces]
-    table = stack([_arranged(rows, piece, layout) for piece, rows, _ in loaded if len(rows)])
+    loaded = [(piece, *rows_of(piece, schema.skip_errors)) for piece in pieces]
+    table = stack([_arranged(rows, piece, schema) for piece, rows, _ in loaded if len(rows)])
     broken = [sentence for _, _, sentences in loaded for sentence in sentences]
     if table.is_empty():
         return pl.Series(dtype=pl.String), table, broken
-    missing = [pl.lit(None, pl.String).alias(name) for name in layout.text if name not in table]
+    missing = [pl.lit(None, pl.String).alias(name) for name in schema.text if name not in table]
     table = table.with_columns(missing)
-    if layout.split:
-        table = _split(table, layout.text)
-    texts = table[layout.text[0]]
-    if len(layout.text) > 1:
-        texts = table.select(pl.concat_list(layout.text).explode()).to_series()
-    return texts.fill_null(""), table.drop(layout.text), broken
+    if schema.split:
+        table = _split(table, schema.text)
+    texts = table[schema.text[0]]
+    if len(schema.text) > 1:
+        texts = table.select(pl.concat_list(schema.text).explode()).to_series()
+    return texts.fill_null(""), table.drop(schema.text), broken

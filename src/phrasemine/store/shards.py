@@ -33,7 +33,7 @@ _SLOTS: dict[str, type[np.generic]] = {
     "terms": np.uint32,  # the collection's id for each of the shard's terms, ascending
     "term_of": np.uint32,  # the collection's term for each spelling
     "spellings": np.uint8,
-    "spellings_starts": np.int64,
+    "spellings_starts": np.int32,
     "capitals": np.bool_,  # whether each spelling starts with one
     "gaps": np.uint8,
     "gap_starts": np.int64,

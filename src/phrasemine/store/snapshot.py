@@ -29,6 +29,7 @@ class Snapshot:
         self.language: str = settings["language"]
         self.min_docs: int = settings["min_docs"]
         self.max_words: int = settings["max_words"]
+        self.layout: str = settings["layout"]
         self.text_fields: list[str] = settings["text"]
         self.n_docs: int = sum(shard["docs"] for shard in self.manifest["shards"])
         self.n_words: int = self.manifest["words"]

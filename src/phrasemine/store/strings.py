@@ -10,11 +10,13 @@ from phrasemine.store.pack import Pack
 from phrasemine.text.stream import lines_of
 
 
-def string_arrays(name: str, strings: pl.Series) -> dict[str, Array]:
+def string_arrays(
+    name: str, strings: pl.Series, offset: type[np.integer] = np.int64
+) -> dict[str, Array]:
     starts = offsets_of(strings.str.len_bytes().to_numpy())
     return {
         name: np.frombuffer(strings.str.join("").cast(pl.Binary).item(), np.uint8),
-        f"{name}_starts": starts,
+        f"{name}_starts": starts.astype(offset, copy=False),
     }
 
 

@@ -8,15 +8,17 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import FastAPI, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
-from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 import phrasemine
 from phrasemine.errors import PhrasemineError
 from phrasemine.web import limits
 from phrasemine.web.calls import CALLS, Call
 from phrasemine.web.guard import Guard, refusal
-from phrasemine.web.lanes import BusyError, Lanes
+from phrasemine.web.lanes import Lanes
 from phrasemine.web.parameters import call_of, described
 from phrasemine.web.upload import Upload
 
@@ -33,6 +35,13 @@ async def _from_body(name: str, request: Request) -> dict[str, Any]:
     with contextlib.suppress(ValueError, RecursionError):
         judged = json.loads(body)
         if isinstance(judged, dict) and all(isinstance(ids, list) for ids in judged.values()):
+            if len(judged) > limits.JUDGED_QUERIES or any(
+                len(query) > limits.CHARACTERS for query in judged
+            ):
+                raise PhrasemineError(
+                    f"The limit is {limits.JUDGED_QUERIES:,} queries, of {limits.CHARACTERS:,} "
+                    "characters."
+                )
             return {"judgements": judged}
     raise PhrasemineError("The body must be a JSON object, with a list of ids for each query.")
 
@@ -46,13 +55,12 @@ def _add_calls(app: FastAPI, index_path: Callable[[], Path | None]) -> None:
             posted = await _from_body(name, request) if request.method == "POST" else {}
             call = call_of(name, request.query_params.multi_items(), posted)
             lane = app.state.lanes.slow if call.is_slow else app.state.lanes.quick
-            status, body = await lane.answer(index_path(), call, is_wanted)
+            status, body, is_cut = await lane.answer(index_path(), call, is_wanted)
+            headers = {"x-rows-cut": "true"} if is_cut else {}
             if call.form != "csv" or status != 200:
-                return Response(body, status, media_type="application/json")
-            saved_as = {"content-disposition": f'attachment; filename="{name}.csv"'}
-            return Response(
-                "\ufeff" + body, headers=saved_as, media_type="text/csv"
-            )  # so that Excel reads UTF-8
+                return Response(body, status, headers, "application/json")
+            headers["content-disposition"] = f'attachment; filename="{name}.csv"'
+            return Response("\ufeff" + body, 200, headers, "text/csv")  # so that Excel reads UTF-8
 
         return respond
 
@@ -85,8 +93,7 @@ def _add_upload(app: FastAPI, upload: Upload) -> None:
                 f"The file is over the limit of {limits.UPLOAD_BYTES:,} bytes. Use phrasemine "
                 "index.",
             )
-        await upload.receive(name, request.stream())
-        return await run_in_threadpool(upload.columns)
+        return await upload.receive(name, request.stream())
 
     @app.post("/api/build", summary="Start to index the file.")
     async def start(
@@ -119,10 +126,22 @@ def app_for(path: Path | None, token: str | None = None) -> Guard:
         redoc_url=None,
         lifespan=lifespan,
     )
+    app.add_exception_handler(
+        HTTPException,
+        lambda request, error: refusal(
+            error.status_code,
+            "There is no such call. /api/openapi.json lists them, with their methods.",
+        ),
+    )
     app.add_exception_handler(PhrasemineError, lambda request, error: refusal(400, str(error)))
     app.add_exception_handler(
-        BusyError,
-        lambda request, error: refusal(429, "Too many analyses are waiting. Try again shortly."),
+        ClientDisconnect, lambda request, error: refusal(499, "The client has gone.")
+    )
+    app.add_exception_handler(
+        RequestValidationError,
+        lambda request, error: refusal(
+            400, f"The parameter {error.errors()[0]['loc'][-1]} is missing or wrong."
+        ),
     )
     app.add_exception_handler(
         500,

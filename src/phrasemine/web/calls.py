@@ -70,12 +70,20 @@ class Call(NamedTuple):
 
     @property
     def is_slow(self) -> bool:
-        is_long = self.form == "csv" or len(self.named.get("text") or "") > 100 * limits.CHARACTERS
-        return (
-            self.name in _SLOW
-            or is_long
-            or (self.name != "count" and not _SLOW_OPTIONS.isdisjoint(self.named))
-        )
+        if self.name == "keywords":
+            return len(self.named["text"]) > 100 * limits.CHARACTERS
+        asks_much = self.name != "count" and any(map(self.named.get, _SLOW_OPTIONS))
+        return self.name in _SLOW or self.form == "csv" or asks_much
+
+
+class Reply(NamedTuple):
+    status: int
+    body: str
+    is_cut: bool = False  # only the first rows are given
+
+
+def refused(status: int, sentence: str) -> Reply:
+    return Reply(status, json.dumps({"error": sentence}))
 
 
 _opened: dict[Path, tuple[tuple[int, int], Index]] = {}
@@ -96,44 +104,49 @@ def current(path: Path) -> Index:
     return _opened[path][1]
 
 
-def _in_full(result: Any, said: list[str]) -> str:
+def _in_full(table: pl.DataFrame, result: Any, said: list[str]) -> str:
     """With what a page needs beside the rows, and passages as a reader should see them."""
     extras: dict[str, Any] = {"notes": said}
     if isinstance(result, Answer):
         extras |= {"sizes": result.sizes, "periods": result.periods, "chosen": result.chosen}
         extras["drawn"] = result.drawn and result.drawn().to_dicts()
-        result = result.table
-    if not isinstance(result, pl.DataFrame):
-        return json.dumps(
-            extras | (result if isinstance(result, dict) else {"docs": result}), default=str
-        )
-    sides = [name for name in ("left", "match", "right") if name in result and "start" in result]
-    result = result.with_columns(
-        pl.Series(name, map(without_markup, result[name]), pl.String) for name in sides
+    sides = [name for name in ("left", "match", "right") if name in table and "start" in table]
+    table = table.with_columns(
+        pl.Series(name, map(without_markup, table[name]), pl.String) for name in sides
     )
-    return f'{{"rows": {result.write_json()}, {json.dumps(extras)[1:]}'
+    return f'{{"rows": {table.write_json()}, {json.dumps(extras)[1:]}'
 
 
-def answer(path: Path | None, call: Call) -> tuple[int, str]:
-    """A status, and the body."""
+def _reply(result: Any, said: list[str], form: str) -> Reply:
+    table, most = (
+        getattr(result, "table", result),
+        limits.CSV_ROWS if form == "csv" else limits.ROWS,
+    )
+    if not isinstance(table, pl.DataFrame):
+        if form == "csv":
+            raise PhrasemineError("This answer is no table, so it has no CSV.")
+        named = result if isinstance(result, dict) else {"docs": result}
+        return Reply(
+            200, json.dumps({"notes": said} | named if form == "full" else result, default=str)
+        )
+    is_cut, table = len(table) > most, table[:most]
+    if form != "full":
+        return Reply(200, csv_text(table) if form == "csv" else table.write_json(), is_cut)
+    said += [f"Only the first {most:,} rows are given. The CSV has more."] * is_cut
+    return Reply(200, _in_full(table, result, said), is_cut)
+
+
+def answer(path: Path | None, call: Call) -> Reply:
     function = CALLS[call.name]
     try:
         if path is None and function is not keywords:
             raise PhrasemineError("There is no index yet. Drop a file on the explorer's page.")
         with notes.withheld() as said:
-            whole = getattr(function, "__wrapped__", function) if call.form == "full" else function
+            whole = getattr(function, "__wrapped__", function)
             result = whole(path and current(path), *call.positional, **call.named)
-        if isinstance(result, pl.DataFrame):
-            result = result.head(limits.CSV_ROWS)
-        if call.form == "full":
-            return 200, _in_full(result, [sentence for _, sentence in said])
-        if isinstance(result, pl.DataFrame):
-            return 200, csv_text(result) if call.form == "csv" else result.write_json()
-        if call.form == "csv":
-            raise PhrasemineError("This answer is no table, so it has no CSV.")
-        return 200, json.dumps(result, default=str)
+        return _reply(result, [sentence for _, sentence in said], call.form)
     except PhrasemineError as error:
-        return 400, json.dumps({"error": str(error)})
+        return refused(400, str(error))
 
 
 def warm_up(path: Path | None) -> None:

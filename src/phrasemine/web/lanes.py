@@ -1,49 +1,72 @@
 """Two pools of worker processes, so that a slow analysis never holds up a quick one."""
 
 import asyncio
-import json
+import os
+import signal
+import threading
+import time
 from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import Any
 
 from loky import ProcessPoolExecutor
+from loky.process_executor import ShutdownExecutorError
 
 from phrasemine.threads import cores
 from phrasemine.web import calls, limits
 
-_STOPPED = "The analysis stopped, perhaps for lack of memory. Try a smaller slice."
 
+def _begin(server: int, path: Path | None) -> None:
+    def end_with_the_server() -> None:
+        while os.getppid() == server:
+            time.sleep(1)
+        os._exit(0)
 
-class BusyError(Exception):
-    pass
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server hears it too, and ends us
+    threading.Thread(target=end_with_the_server, daemon=True).start()
+    calls.warm_up(path)
 
 
 class Lane:
-    def __init__(self, workers: int, most_waiting: int, path: Path | None) -> None:
-        self._workers, self._path, self._turns = workers, path, asyncio.Semaphore(2 * workers)
+    def __init__(self, workers: int, ahead: int, most_waiting: int, path: Path | None) -> None:
+        """`ahead` more calls than workers are handed on, so that none idles between two."""
+        self._workers, self._path, self._turns = workers, path, asyncio.Semaphore(workers + ahead)
         self._room, self._pool = most_waiting, self._started()
 
     def _started(self) -> Any:
-        return ProcessPoolExecutor(self._workers, initializer=calls.warm_up, initargs=(self._path,))
+        return ProcessPoolExecutor(
+            self._workers, initializer=_begin, initargs=(os.getpid(), self._path)
+        )
 
-    async def answer(self, path: Path | None, call: calls.Call, is_wanted: Any) -> tuple[int, str]:
+    async def answer(self, path: Path | None, call: calls.Call, is_wanted: Any) -> calls.Reply:
         """A call waits here, where it can still be dropped if its client has gone."""
         if not self._room:
-            raise BusyError
+            return calls.refused(429, "Too many analyses are waiting. Try again shortly.")
         self._room -= 1
         try:
             has_waited = self._turns.locked()
             async with self._turns:
                 if has_waited and not await is_wanted():
-                    return 499, ""
-                pool = self._pool
-                try:
-                    return await asyncio.wrap_future(pool.submit(calls.answer, path, call))
-                except BrokenExecutor:
-                    self._pool = self._started() if pool is self._pool else self._pool
-                    return 500, json.dumps({"error": _STOPPED})
+                    return calls.refused(499, "The client has gone.")
+                return await self._worked(self._pool, path, call)
         finally:
             self._room += 1
+
+    async def _worked(self, pool: Any, path: Path | None, call: calls.Call) -> calls.Reply:
+        try:
+            async with asyncio.timeout(limits.SECONDS):
+                return await asyncio.shield(
+                    asyncio.wrap_future(pool.submit(calls.answer, path, call))
+                )
+        except (BrokenExecutor, ShutdownExecutorError, TimeoutError):
+            if pool is self._pool:
+                self._pool = self._started()
+                pool.shutdown(wait=False, kill_workers=True)
+            return calls.refused(
+                503,
+                "An analysis took too long, or too much memory. Try a smaller slice, or the "
+                "command.",
+            )
 
     def close(self) -> None:
         self._pool.shutdown(kill_workers=True)
@@ -51,5 +74,5 @@ class Lane:
 
 class Lanes:
     def __init__(self, path: Path | None) -> None:
-        self.quick = Lane(min(cores(), 4), limits.WAITING_QUICK, path)
-        self.slow = Lane(2, limits.WAITING_SLOW, None)
+        self.quick = Lane(min(cores(), 4), min(cores(), 4), limits.WAITING_QUICK, path)
+        self.slow = Lane(2, 0, limits.WAITING_SLOW, None)

@@ -64,8 +64,8 @@ def call_of(name: str, pairs: Iterable[tuple[str, str]], from_body: dict[str, An
     is_list |= (name == "names" and not given.get("spans")) or (
         name == "cluster" and not given.get("assignments")
     )
-    if "k" in known and known["k"][0].default is None and not is_list and "page" not in given:
-        given.setdefault("k", most)  # in place of every row
+    if "k" in known and known["k"][0].default is None and not is_list:
+        given.setdefault("k", 20 if given.get("page", 1) > 1 else most + 1)  # one more shows a cut
     positional = []
     for key, (parameter, _) in known.items():
         if parameter.kind is parameter.VAR_POSITIONAL:

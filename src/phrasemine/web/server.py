@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import signal
 import socket
 import sys
 import threading
@@ -49,5 +50,8 @@ def serve(path: Path | None, host: str, port: int, *, browser: bool) -> None:
         ws="none",
         timeout_graceful_shutdown=2,
     )
+    server = uvicorn.Server(settings)
+    if hasattr(signal, "SIGHUP") and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGHUP, server.handle_exit)  # a closed terminal must clean up too
     with listener:
-        uvicorn.Server(settings).run([listener])
+        server.run([listener])

@@ -1,6 +1,8 @@
 """A dropped file: the columns that it has, and its build into a temporary index."""
 
+import asyncio
 import re
+import shutil
 import threading
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -10,7 +12,7 @@ from phrasemine import notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.index import build
 from phrasemine.read.collection import open_collection
-from phrasemine.read.documents import Layout, rows_of
+from phrasemine.read.documents import Schema, rows_of
 from phrasemine.read.files import Reading
 from phrasemine.read.plain_columns import as_text
 from phrasemine.read.sources import pieces_of
@@ -22,29 +24,28 @@ _STAGES = {"Reading": (0, 0.4), "Counting": (0.4, 0.3), "Listing phrases": (0.7,
 
 class Upload:
     def __init__(self, folder: Path) -> None:
-        self._folder, self._is_busy = folder, False
+        self._folder, self._is_busy = folder / "upload", False
         self._file: Path | None = None
         self.index: Path | None = None
         self.status: dict[str, Any] = {"stage": None, "done": 0, "error": None, "notes": []}
 
     def _claim(self) -> None:
-        if self._is_busy or self.index:
-            raise PhrasemineError("A file is being indexed, or has been. Start again for another.")
+        if self._is_busy:
+            raise PhrasemineError("Another file is being read or indexed. Try again after it.")
         self._is_busy = True
 
     def _plain(self, error: Exception) -> str:
         return str(error).replace(f"{self._folder}/", "")
 
-    async def receive(self, name: str, content: AsyncIterator[bytes]) -> None:
+    async def receive(self, name: str, content: AsyncIterator[bytes]) -> dict[str, Any]:
+        """Keep the file, if it is whole and can be read, and give its columns."""
         self._claim()
         try:
-            if self._file:
-                self._file.unlink(missing_ok=True)
-            self._file, size = (
-                self._folder / (re.sub(r"[^\w. -]", "_", name)[-60:].lstrip(". -") or "file"),
-                0,
-            )
-            with self._file.open("wb") as file:
+            shutil.rmtree(self._folder, ignore_errors=True)
+            self._folder.mkdir()
+            path = self._folder / (re.sub(r"[^\w. -]", "_", name)[-60:].lstrip(". -") or "file")
+            self._file, size = None, 0
+            with path.open("wb") as file:
                 async for chunk in content:
                     if (size := size + len(chunk)) > limits.UPLOAD_BYTES:
                         raise PhrasemineError(
@@ -52,35 +53,41 @@ class Upload:
                             "phrasemine index."
                         )
                     file.write(chunk)
+            columns, self._file = await asyncio.to_thread(self._columns, path), path
+            return columns
         finally:
             self._is_busy = False
+            if self._file is None:
+                shutil.rmtree(self._folder, ignore_errors=True)
 
-    def columns(self) -> dict[str, Any]:
+    def _columns(self, path: Path) -> dict[str, Any]:
         """Each one with an example, and those chosen as text: none where that is unclear."""
         try:
             with notes.withheld():
-                piece = next(pieces_of(self._file, _SAMPLE_BYTES, Reading()), None)
+                piece = next(pieces_of(path, _SAMPLE_BYTES, Reading()), None)
                 if piece is None:
                     raise PhrasemineError("The file holds no documents.")
-                table = rows_of(piece, True)[0]
+                table, broken = rows_of(piece, True)
+                if table.is_empty():
+                    raise PhrasemineError([*broken, "The file holds no documents."][0])
                 try:
-                    layout = open_collection(
-                        Layout([], None, None, skip_errors=True), [piece]
-                    ).layout
+                    schema = open_collection(
+                        Schema([], None, None, skip_errors=True), [piece]
+                    ).schema
                 except PhrasemineError:
-                    layout = Layout([], None, None)
+                    schema = Schema([], None, None)
         except PhrasemineError as error:
             raise PhrasemineError(self._plain(error)) from None
         examples = {
             column.name: "".join(as_text(column).drop_nulls()[:1].str.head(200)) for column in table
         }
-        return {"columns": examples, "text": layout.text, "id": layout.id}
+        return {"columns": examples, "text": schema.text, "id": schema.id}
 
     def start(self, text: list[str], date_order: str | None, *, paragraphs: bool) -> None:
         if (file := self._file) is None:
             raise PhrasemineError("Upload a file first.")
         self._claim()
-        self.status = {"stage": "Starting", "done": 0, "error": None, "notes": []}
+        self.index, self.status = None, {"stage": "Starting", "done": 0, "error": None, "notes": []}
 
         def progress(stage: str, done: float | None) -> None:
             before, share = _STAGES.get(stage, (0, 0))
@@ -94,11 +101,12 @@ class Upload:
                 with notes.kept() as said:
                     index = build(
                         file,
-                        self._folder / "index" / file.name,
+                        self._folder.with_name("index") / file.name,
                         text=text or None,
                         date_order=date_order,
                         split="paragraph" if paragraphs else None,
                         progress=progress,
+                        force=True,
                     )
                 self.index = index.path
                 self.status |= {"stage": "Ready", "done": 1, "notes": said}

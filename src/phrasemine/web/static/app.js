@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { documentDetails, phraseDetails } from "./drawer.js";
 import { facets } from "./facets.js";
 import { api, link, region, request } from "./parts.js";
-import { showQuery } from "./querybox.js";
+import { isDraft, showQuery } from "./querybox.js";
 import { CLOSED, get, go, href, query, start, state } from "./state.js";
 import { upload } from "./upload.js";
 import { VIEWS } from "./views.js";
@@ -17,6 +17,7 @@ let opener = null;
 function showTabs(current) {
   if (!tabs.children.length) tabs.append(...Object.entries(VIEWS).map(([name, view]) => link({ ...CLOSED, view: name, k: null }, view.title)));
   Object.keys(VIEWS).forEach((name, at) => tabs.children[at].setAttribute("aria-current", name === current ? "page" : "false"));
+  tabs.scrollLeft = tabs.querySelector("[aria-current=page]").offsetLeft - tabs.offsetLeft - 80;
 }
 
 async function showDrawer(overview) {
@@ -43,7 +44,7 @@ function render(overview) {
   showTabs(name);
   for (const node of document.querySelectorAll("a[data-go]")) node.href = href(JSON.parse(node.dataset.go));
   showDrawer(overview);
-  drawMain(name + keyOf([...(view.standsAlone ? [] : ["q"]), ...view.uses]), (signal) => view.draw(overview, signal), { keep, above: () => view.above?.(overview) });
+  drawMain(name + keyOf([...(view.standsAlone ? [] : ["q"]), ...view.uses]), (signal) => view.draw(overview, signal), { keep, isDraft: isDraft(), above: () => view.above?.(overview) });
   drawFacets(query(), facets, { keep: true });
 }
 
@@ -52,15 +53,16 @@ narrow.open = matchMedia("(min-width: 801px)").matches;
 
 try {
   const status = await request("api/status");
-  if (status.ready) {
+  if (status.ready && !(status.temporary && get("another"))) {
     const overview = await api("overview", {});
-    overview.notes = [...status.notes, ...(status.temporary ? ["This index lasts until the server stops. To keep one, run phrasemine index FILE -o INDEX."] : [])];
+    const lasting = ["This index lasts until the server stops; phrasemine index FILE -o INDEX keeps one. ", h("a", { href: "?another=1" }, "Open another file")];
+    overview.notes = [...status.notes, ...(status.temporary ? [lasting] : [])];
     document.getElementById("name").textContent = overview.name;
     start(() => render(overview));
   } else {
     document.body.classList.add("alone", "fresh");
     const { ask, watch } = upload(main);
-    status.stage ? watch(ask) : ask();
+    status.stage && !status.ready ? watch(ask) : ask();
   }
 } catch (error) {
   main.replaceChildren(h("div.problem", { role: "alert" }, h("pre", error.message), h("button", { onclick: () => location.reload() }, "Try again")));

@@ -11,8 +11,13 @@ export function columns(bars, labels, kind = "") {
     { title, "aria-label": title, role: pick ? null : "img", ...(pick && { onclick: pick }) },
     whole && h("i.whole", { style: { height: `${(100 * whole) / largest}%` } }) || null,
     h("i", { style: { height: value ? `max(1px, ${(100 * value) / most}%)` : 0 } }));
+  const starts = labels.map((label) => label.split(" to ")[0].replace(/Q(\d)/, (_, quarter) => `${3 * quarter - 2}`.padStart(2, 0)).replace(/T\d\d$/, "$&:00"))
+    .map((start) => (isNaN(start) ? Date.parse(start) : +start));
+  const step = Math.min(...starts.slice(1).map((start, at) => start - starts[at]));
+  const gap = (at) => Math.round((starts[at] - starts[at - 1]) / step) - 1; // periods with no document
+  const spaced = bars.map((bar, at) => [gap(at) > 0 && h("span", { style: { flex: gap(at) } }), column(bar)]);
   const ends = [labels[0]?.split(" to ")[0], labels.at(-1)?.split(" to ").at(-1)];
-  return h(`figure.columns.${kind}`, h("div", bars.map(column)), h("figcaption", ends.map((end) => h("span", end))));
+  return h(`figure.columns.${kind}`, h("div", spaced), h("figcaption", ends.map((end) => h("span", end))));
 }
 
 const ruler = document.createElement("canvas").getContext("2d");
@@ -34,7 +39,7 @@ export function scatter(rows, names, sizes, width) {
   const shares = rows.map((row) => [Math.max(row.docs_a, 0.5) / sizes[0], Math.max(row.docs_b, 0.5) / sizes[1]].map(Math.log10));
   const [across, up] = [[1, frame.left + 12, width - 24], [0, frame.bottom - 12, 18]].map(([side, from, to]) => {
     const low = Math.min(...shares.map((pair) => pair[side])), high = Math.max(low + 0.5, ...shares.map((pair) => pair[side]));
-    const ticks = [-5, -4, -3, -2, -1, 0].flatMap((power) => [power, power + Math.log10(3)]).filter((tick) => tick >= low && tick <= high);
+    const ticks = [-5, -4, -3, -2, -1, 0].flatMap((power) => (width < 500 ? [power] : [power, power + Math.log10(3)])).filter((tick) => tick >= low && tick <= high);
     return { low, high, ticks, at: (value) => from + ((value - low) / (high - low)) * (to - from) };
   });
   const points = shares.map(([a, b]) => ({ x: across.at(b), y: up.at(a) }));

@@ -65,11 +65,13 @@ async function similar(id) {
   return [heading("Similar documents", answer, "h3"), answer.rows.length ? h("ul.passages", answer.rows.map(row)) : empty("No other document shares its words.")];
 }
 
+const unwrapped = (text) => text.replace(/(?<![.!?:\n])\r?\n(?![\s>*-])/g, " ");
+
 export async function documentDetails(listed, signal) {
   const id = get("doc"), phrase = state().getAll("trail").at(-1) ?? get("phrase");
   const answer = await api("document", { id, phrase: phrase ? [phrase] : listed.slice(0, 40) }, signal);
   const stretch = (field) => ({ start, text, marks }) => (marks.length
-    ? h(`${marks.includes("phrase") ? "mark" : "span"}.${marks.join(".")}`, { id: `${field}:${start}` === get("at") ? "cited" : null }, text) : text);
+    ? h(`${marks.includes("phrase") ? "mark" : "span"}.${marks.join(".")}`, { id: `${field}:${start}` === get("at") ? "cited" : null }, unwrapped(text)) : unwrapped(text));
   const fields = Object.entries(answer.fields).filter(([name, value]) => name !== "id" && value != null && String(value) && String(value).length < 200);
   return [
     top(id, phrase && link({ doc: null, at: null }, h("span", { "aria-label": `Back to ${phrase}` }, "\u2190"), "a.close")),

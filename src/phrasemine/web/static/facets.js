@@ -6,7 +6,7 @@ import { api, link } from "./parts.js";
 import { CLOSED, go, query, within } from "./state.js";
 
 const parts = () => query().match(/(?:"(?:[^"\\]|\\.)*"|\[[^\]]*\]|\S)+/g);
-const isChosen = (clause) => parts().includes(clause) && !/\b(OR|NOT|AND)\b/.test(query());
+const isChosen = (clause) => parts().includes(clause) && !/\b(OR|NOT|AND)\b/.test(query().replace(/\(.*\)/, "")) && query().replace(/\(.*\)/, "").includes(clause);
 const toggled = (clause) => ({ ...CLOSED, q: isChosen(clause) ? parts().filter((part) => part !== clause).join(" ") : within(clause) });
 
 function values({ field, values, distinct }, docs) {

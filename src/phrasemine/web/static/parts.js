@@ -6,7 +6,8 @@ import { CLOSED, go, href, search } from "./state.js";
 // The server's sentences name the command's flags, which mean nothing here.
 const forThePage = (sentence) => sentence
   .replace(/,? or --evidence none[^.]*/, "")
-  .replace(/, or try keyphrases.*/, ".")
+  .replace(/, or (try keyphrases|a lower --min-group).*/, ".")
+  .replace("--every", "the step")
   .replace(/ (To rank by any|To look in a slice|To hold a slice|Ask for another number|Pass --)[^\n]*/, "")
   .replace(/ Give (others|a few words of each pole) with --.*/, " Give words for both poles above.");
 
@@ -65,7 +66,7 @@ export const snippet = (text) => text.split("**").map((part, at) => (at % 2 ? h(
 // Draws into a node. While `key` stays the same, nothing is asked again; a newer call wins.
 export function region(node) {
   let controller, shownKey;
-  return async (key, draw, { keep = false, above = () => null } = {}) => {
+  return async (key, draw, { keep = false, above = () => null, isDraft = false } = {}) => {
     if (key === shownKey) return;
     controller?.abort();
     const { signal } = (controller = new AbortController());
@@ -87,6 +88,8 @@ export function region(node) {
     } catch (error) {
       if (signal.aborted) return;
       shownKey = undefined;
+      node.querySelector(".draft")?.remove();
+      if (isDraft && node.querySelector("h1")) return node.prepend(h("p.note.draft", { role: "status" }, forThePage(error.message).split("\n")[0]));
       put([above(), h("div.problem", { role: "alert" }, h("pre", forThePage(error.message)), h("button", { onclick: () => go({}) }, "Try again"))]);
     } finally {
       timers.forEach(clearTimeout);

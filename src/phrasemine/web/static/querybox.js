@@ -13,6 +13,7 @@ function show(rows, active = -1) {
   list.replaceChildren(...rows.map((row, at) => h("li",
     { id: `suggestion-${at}`, role: "option", "aria-selected": String(at === active), onpointerdown: (event) => (event.preventDefault(), accept(row)) },
     h("span", row.text), h("small", row.docs == null ? row.kind : number(row.docs)))));
+  list.style.setProperty("--typed", `${input.selectionStart}ch`);
   list.hidden = !rows.length;
   input.setAttribute("aria-expanded", rows.length > 0);
   input.setAttribute("aria-activedescendant", active < 0 ? "" : `suggestion-${active}`);
@@ -38,8 +39,9 @@ function apply(isFinal) {
   const text = input.value;
   const isOpen = text.split('"').length % 2 === 0 || /(:|\(|\b(AND|OR|NOT|NEAR))\s*$/.test(text);
   if (isOpen && !isFinal) return;
-  go({ ...CLOSED, q: text, k: null }, { replace: isTyping });
+  const replace = isTyping;
   isTyping = !isFinal;
+  go({ ...CLOSED, q: text, k: null }, { replace });
 }
 
 function accept(row) {
@@ -69,6 +71,8 @@ addEventListener("popstate", () => ((isTyping = false), clearTimeout(timer), (in
 addEventListener("keydown", (event) => {
   if (event.key === "/" && !event.target.matches("input, textarea, select")) (event.preventDefault(), input.focus(), input.select());
 });
+
+export const isDraft = () => isTyping;
 
 export function showQuery() {
   if (document.activeElement !== input || !input.value) input.value = get("q");

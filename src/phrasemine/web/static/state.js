@@ -26,13 +26,14 @@ export const quoted = (phrase) => `"${phrase.replace(/["\u201c\u201d\u201e\\*]/g
 
 export function clause(field, value) {
   const name = /^[\p{L}_][\p{L}\p{N}_.-]*$/u.test(field) ? field : `"${field}"`;
+  if (/^[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u.test(value) && !/^(AND|OR|NOT|NEAR|and|or)$/.test(value)) return `${name}:${value}`;
   return `${name}:"${String(value).replace(/["\u201c\u201d\\*]/g, "\\$&")}"`;
 }
 
 export function within(clause, outer = query()) {
   if (outer === "*") return clause;
   if (` ${outer} `.includes(` ${clause} `) && !/\b(OR|NOT)\b/.test(outer)) return outer;
-  return `${/\bOR\b/.test(outer) ? `(${outer})` : outer} ${clause}`;
+  return `${/\bOR\b/.test(outer.replace(/\([^()]*\)/g, "")) ? `(${outer})` : outer} ${clause}`;
 }
 
 export function start(renderer) {

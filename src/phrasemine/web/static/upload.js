@@ -41,7 +41,7 @@ export function upload(main) {
     for (;;) {
       const status = await request("api/status").catch((error) => ({ error: error.message }));
       if (status.error) return failed(new Error(status.error));
-      if (status.ready) return location.reload();
+      if (status.ready) return location.assign("./");
       [progress.value, stage.textContent] = [status.done, `${status.stage}\u2026`];
       await new Promise((resolve) => setTimeout(resolve, 150));
     }

@@ -3,7 +3,7 @@
 import { columns, hue, map, scatter } from "./charts.js";
 import { h, number, percent, plural, table } from "./dom.js";
 import { api, bar, choice, documentLink, empty, entry, heading, later, link, notes, phraseLink, shareTable, snippet } from "./parts.js";
-import { CLOSED, clause, get, go, query, quoted, within } from "./state.js";
+import { CLOSED, clause, get, go, query, quoted, search, within } from "./state.js";
 
 const subject = () => (query() === "*" ? "the collection" : h("q", query()));
 const width = () => Math.max(300, document.getElementById("main").clientWidth);
@@ -60,7 +60,7 @@ const documents = {
   async draw(overview, signal) {
     const k = rowsWanted(20), answer = await api("search", { query: query(), k, words: 40 }, signal);
     const row = (one) => h("li", documentLink(one.id, [snippet(one.snippet), h("cite", one.id)]));
-    return [heading(["Documents of ", subject()], answer), notes(answer), h("ul.passages.large", answer.rows.map(row)), more(answer, k)];
+    return [heading(["Documents of ", subject()], { url: (format) => `api/export${search({ query: query(), format })}` }), notes(answer), h("ul.passages.large", answer.rows.map(row)), more(answer, k)];
   },
 };
 
@@ -99,12 +99,14 @@ const trends = {
   },
 };
 
+const grouping = (overview) => get("by", overview.groups.find((name) => !query().includes(`${name}:`)) ?? overview.groups[0]);
+
 const groups = {
   title: "Groups", uses: ["by"],
-  above: (overview) => overview.groups.length > 0 && controls(choice("By", "by", overview.groups, get("by", overview.groups[0]))),
+  above: (overview) => overview.groups.length > 0 && controls(choice("By", "by", overview.groups, grouping(overview))),
   async draw(overview, signal) {
     if (!overview.groups.length) return empty("Groups need a field whose values many documents share, and this collection has none.");
-    const by = get("by", overview.groups[0]), answer = await api("top", { query: query(), by, k: 6 }, signal);
+    const by = grouping(overview), answer = await api("top", { query: query(), by, k: 6 }, signal);
     const card = (rows) => {
       const { group, group_docs } = rows[0], scope = within(clause(by, group)), most = Math.max(...rows.map((row) => row.share));
       return h("div.card", h("div.heading", h("h2", link({ ...CLOSED, q: scope, view: null }, group)), h("small", number(group_docs))),
@@ -120,7 +122,7 @@ const names = {
   above: () => controls(choice("Words, at least", "least", ["1", "2", "3"], get("least", "1"))),
   async draw(overview, signal) {
     const k = rowsWanted(40), answer = await api("names", { query: query(), min_words: get("least", 1), k }, signal);
-    return [heading(["Names in ", subject()], answer), notes(answer), answer.rows.length > 0 && counted(answer.rows, "name", "name"), more(answer, k)];
+    return [heading(["Names in ", subject()], answer), notes(answer), answer.rows.length > 0 && [h("p.quiet", "The documents in which the words stand as a whole name."), counted(answer.rows, "name", "name")], more(answer, k)];
   },
 };
 
@@ -151,8 +153,11 @@ const clusters = {
   async draw(overview, signal) {
     const answer = await api("cluster", { query: query(), clusters: get("clusters") }, signal);
     const card = (row) => h("div.card", h("div.heading", h("h2.cluster", { style: hue(row.cluster) }, row.cluster), h("small", `${plural(row.docs, "document")}, ${percent(row.share)}`)),
-      h("p.chips", row.phrases.map((phrase) => phraseLink(phrase))), h("p.typical", documentLink(row.typical[0], `${row.opening}\u2026`)));
-    return [heading([plural(answer.rows.length, "cluster"), " in ", subject()], answer), map(answer.drawn, width()), h("div.cards.wide", answer.rows.map(card))];
+      h("p.chips", row.phrases.map((phrase) => phraseLink(phrase))), h("p.typical", documentLink(row.typical[0], `${row.opening}\u2026`)),
+      h("p.typical", row.typical.slice(1).map((id) => [documentLink(id), " "])));
+    const members = h("p.quiet", h("a", { href: `${answer.url("csv")}&assignments=true`, download: "" }, "Every document\u2019s cluster, as CSV"),
+      ". To slice by cluster, run phrasemine cluster INDEX --save cluster.");
+    return [heading([plural(answer.rows.length, "cluster"), " in ", subject()], answer), map(answer.drawn, width()), h("div.cards.wide", answer.rows.map(card)), members];
   },
 };
 

@@ -1,4 +1,4 @@
-"""How many documents of a slice hold each phrase, from their forward lists."""
+"""The layout `phrases`: each document lists every frequent phrase that it holds."""
 
 import functools
 import operator
@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from phrasemine import threads
+from phrasemine.counts.layouts.lists import Lists
 from phrasemine.kernels import Array, inlined, kernel, lower_bound, prefetch, unsigned
 from phrasemine.memory import reused
 from phrasemine.store import shards as store
 from phrasemine.store.shards import COMMON_PHRASES
 from phrasemine.store.snapshot import Snapshot
 
-_MOST_AT_ONCE = (1 << 16) - 1  # documents that 16-bit counters can take
 _THREADED_WORDS = 200_000  # from here on a second thread saves more than it costs
 _SHARE_WORDS = 500_000
 _BAND_WORDS = 8
@@ -120,12 +120,9 @@ def _rare_counts(
     ]
 
 
-def _count_docs(snapshot: Snapshot, docs: Array, parts: int) -> Array:
+def count(snapshot: Snapshot, docs: Array, parts: int) -> Array:
     """Threads share the rare phrases by bands, and the few common ones by documents."""
     table, n_phrases = snapshot.shards.lists_of(docs), len(snapshot.trie.docs)
-    if len(docs) > _MOST_AT_ONCE:
-        halves = np.array_split(docs, 2)
-        return np.add(*(_count_docs(snapshot, half, parts) for half in halves), dtype=np.uint32)
     n_common = min(n_phrases, COMMON_PHRASES)
 
     def count_common(some: Array) -> Array:
@@ -148,14 +145,5 @@ def _count_docs(snapshot: Snapshot, docs: Array, parts: int) -> Array:
     return total
 
 
-def count_slice(snapshot: Snapshot, docs: Array, parts: int = 1) -> Array:
-    """A row with every phrase's documents; or two, outside copied passages and only in them.
-
-    Counts are 16-bit where that is enough. Most of the collection is counted by what it leaves.
-    """
-    if 5 * len(docs) <= 3 * snapshot.n_docs:
-        return _count_docs(snapshot, docs, parts)
-    every, original = snapshot.trie.docs, snapshot.totals(by_uses=False, with_copies=False)
-    totals = np.stack([every] if parts == 1 else [original, every - original])
-    totals -= _count_docs(snapshot, np.delete(np.arange(snapshot.n_docs), docs), parts)
-    return totals if len(docs) > _MOST_AT_ONCE else totals.astype(np.uint16)
+def stored(lists: Lists, parent: Array) -> Lists:
+    return lists

@@ -1,0 +1,49 @@
+"""The ways to store which phrases each document holds (Bedathur et al. 2010). All count alike."""
+
+from typing import Protocol
+
+import numpy as np
+
+from phrasemine.counts.layouts import frequency, phrases, prefix, text
+from phrasemine.counts.layouts.lists import Lists
+from phrasemine.kernels import Array
+from phrasemine.store.snapshot import Snapshot
+
+MOST_AT_ONCE = (1 << 16) - 1  # documents that 16-bit counters can take
+
+
+class Layout(Protocol):
+    def stored(self, lists: Lists, parent: Array) -> Lists | None:
+        """What to keep of a shard's lists, given each phrase's parent."""
+
+    def count(self, snapshot: Snapshot, docs: Array, parts: int) -> Array:
+        """As `count_slice`, for up to MOST_AT_ONCE documents."""
+
+
+LAYOUTS: dict[str, Layout] = {
+    "phrases": phrases,
+    "frequency": frequency,
+    "prefix": prefix,
+    "text": text,
+}
+
+
+def _count_docs(snapshot: Snapshot, docs: Array, parts: int) -> Array:
+    if len(docs) <= MOST_AT_ONCE:
+        return LAYOUTS[snapshot.layout].count(snapshot, docs, parts)
+    return np.add(
+        *(_count_docs(snapshot, half, parts) for half in np.array_split(docs, 2)), dtype=np.uint32
+    )
+
+
+def count_slice(snapshot: Snapshot, docs: Array, parts: int = 1) -> Array:
+    """A row with every phrase's documents; or two, outside copied passages and only in them.
+
+    Counts are 16-bit where that is enough. Most of the collection is counted by what it leaves.
+    """
+    if 5 * len(docs) <= 3 * snapshot.n_docs:
+        return _count_docs(snapshot, docs, parts)
+    every, original = snapshot.trie.docs, snapshot.totals(by_uses=False, with_copies=False)
+    totals = np.stack([every] if parts == 1 else [original, every - original])
+    totals -= _count_docs(snapshot, np.delete(np.arange(snapshot.n_docs), docs), parts)
+    return totals if len(docs) > MOST_AT_ONCE else totals.astype(np.uint16)

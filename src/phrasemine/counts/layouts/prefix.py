@@ -1,0 +1,86 @@
+"""The layout `prefix`: only the phrases that no longer one of the document starts with."""
+
+import numpy as np
+
+from phrasemine.counts.layouts.lists import Lists
+from phrasemine.kernels import Array, inlined, kernel, signed
+from phrasemine.store import shards as store
+from phrasemine.store.shards import COMMON_PHRASES
+from phrasemine.store.snapshot import Snapshot
+from phrasemine.trie import NONE
+
+
+@kernel
+def _keep_maximal(
+    common: Array, rare: Array, starts: Array, parent: Array, first_common: int, extended: Array
+) -> None:
+    """In place. `extended` is zero, with a spare last cell for NONE, and gets parts' numbers."""
+    n_common = n_rare = 0
+    for part in range(1, len(starts) // 2 - 1):
+        at = 2 * part - 2
+        own_common, own_rare = (
+            common[starts[at] : starts[at + 2]],
+            rare[starts[at + 1] : starts[at + 3]],
+        )
+        starts[at], starts[at + 1] = n_common, n_rare
+        for entry in own_common:
+            extended[parent[first_common + entry]] = part
+        for phrase in own_rare:
+            extended[parent[phrase]] = part
+        for entry in own_common:
+            common[n_common] = entry
+            n_common += extended[first_common + entry] != part
+        for phrase in own_rare:
+            rare[n_rare] = phrase
+            n_rare += extended[phrase] != part
+    starts[-4], starts[-3] = n_common, n_rare
+
+
+def stored(lists: Lists, parent: Array) -> Lists:
+    _keep_maximal(
+        lists.common,
+        lists.rare,
+        lists.list_starts.reshape(-1),
+        parent,
+        max(0, len(parent) - COMMON_PHRASES),
+        np.zeros(len(parent) + 1, np.uint32),
+    )
+    return Lists(
+        lists.common[: lists.list_starts[-1, 0]],
+        lists.rare[: lists.list_starts[-1, 1]],
+        lists.list_starts,
+    )
+
+
+@inlined
+def _add_prefixes(
+    phrase: int, holder: int, parent: Array, last_holder: Array, counts: Array
+) -> None:
+    while phrase != NONE and last_holder[phrase] != holder:
+        last_holder[phrase] = holder
+        counts[phrase] += 1
+        phrase = signed(parent[phrase])
+
+
+@kernel
+def _count(table: Array, docs: Array, parent: Array, last_holder: Array, counts: Array) -> None:
+    shard, first_common = 0, max(0, len(parent) - COMMON_PHRASES)
+    for number in range(len(docs)):
+        while docs[number] >= store.first_doc(table, shard + 1):
+            shard += 1
+        starts = store.list_starts_of(table, shard)[
+            4 * (docs[number] - store.first_doc(table, shard)) :
+        ]
+        for part in range(2):
+            at, own = 2 * part, counts[min(part, len(counts) - 1)]
+            for entry in store.common_of(table, shard)[starts[at] : starts[at + 2]]:
+                _add_prefixes(first_common + entry, number + 1, parent, last_holder, own)
+            for phrase in store.rare_of(table, shard)[starts[at + 1] : starts[at + 3]]:
+                _add_prefixes(signed(phrase), number + 1, parent, last_holder, own)
+
+
+def count(snapshot: Snapshot, docs: Array, parts: int) -> Array:
+    parent = snapshot.trie.parent
+    counts = np.zeros((parts, len(parent)), np.uint16)
+    _count(snapshot.shards.lists_of(docs), docs, parent, np.zeros(len(parent), np.uint16), counts)
+    return counts

@@ -1,0 +1,68 @@
+"""One suite for every layout: each must give the oracle's counts, and the default's answers."""
+
+import numpy as np
+import oracle
+import planted
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import phrasemine as pm
+from phrasemine.counts.layouts import LAYOUTS, count_slice, frequency
+from phrasemine.scores import SCORES
+
+pytestmark = pytest.mark.parametrize("layout", LAYOUTS)
+
+
+@settings(max_examples=12)
+@given(oracle.collections, st.integers(1, 3), st.integers(1, 12))
+def test_the_raw_top_equals_the_oracle(layout, records, min_docs, k):
+    index = pm.build(records, text="text", min_docs=min_docs, layout=layout)
+    inside, outside = (
+        [row["text"] for row in records if (row["group"] == "a") == side] for side in (True, False)
+    )
+    for score in SCORES:
+        expected = oracle.ranking(inside + outside, inside, outside, score, min_docs)
+        table = index.top("group:a", raw=True, score=score, k=k)
+        assert table["score"].to_list() == pytest.approx(
+            sorted((row[0] for row in expected.values()), reverse=True)[:k]
+        )
+        assert all(
+            expected[phrase][1:] == (docs, others) for phrase, _, docs, others in table.rows()
+        )
+
+
+def test_over_65536_phrases_with_copies_and_updates(layout):
+    records = oracle.random_records(1, 900, 300, 90)
+    records += [
+        row | {"id": f"copy of {row['id']}", "text": f"{row['text']} {other['text'][:30]}"}
+        for row, other in zip(records[:150], records[200:], strict=False)
+    ]
+    usual = pm.build(records, text="text", min_docs=1)
+    index = pm.build(records[:700], text="text", min_docs=1, layout=layout)
+    index.add(records[700:])
+    assert (index.info()["layout"], index.info()["phrases"] > 65_536, bool(index.check())) == (
+        layout,
+        True,
+        True,
+    )
+    for docs in (np.arange(0), np.arange(5, 1050, 3), np.arange(100, 1050)):
+        assert np.array_equal(*(count_slice(one._snapshot, docs, 2) for one in (index, usual)))
+    assert count_slice(index._snapshot, np.arange(5, 1050, 3), 2)[1].any()
+    for score in SCORES:
+        assert index.top("size:3", raw=True, score=score).equals(
+            usual.top("size:3", raw=True, score=score)
+        )
+
+
+def test_the_readable_list_and_the_size(layout):
+    index, usual = (
+        pm.build(planted.records(("red fox, blue jay", 30)), layout=name)
+        for name in (layout, "phrases")
+    )
+    assert len(index.top("group:in")) and index.top("group:in").equals(usual.top("group:in"))
+    assert (index.info()["bytes"] < usual.info()["bytes"]) == (layout in ("text", "prefix"))
+    if layout == "frequency":
+        docs, snapshot = np.arange(3), index._snapshot
+        early = frequency.count_promising(snapshot, docs, SCORES["ratio"], lambda counts: 0.5)
+        assert np.array_equal(early, count_slice(snapshot, docs)[0] * (snapshot.trie.docs <= 6))
