@@ -50,6 +50,10 @@ def test_over_65536_phrases_with_copies_and_updates(layout):
         assert np.array_equal(*(count_slice(one._snapshot, docs, 2) for one in (index, usual)))
     assert count_slice(index._snapshot, np.arange(5, 1050, 3), 2)[1].any()
     for score in SCORES:
+        whole = usual.top("group:a", raw=True, score=score, k=10**6)  # so that nothing is skipped
+        assert all(
+            index.top("group:a", raw=True, score=score, k=k).equals(whole[:k]) for k in (1, 3000)
+        )
         assert index.top("size:3", raw=True, score=score).equals(
             usual.top("size:3", raw=True, score=score)
         )

@@ -5,7 +5,7 @@ import polars as pl
 
 from phrasemine import scores
 from phrasemine.counts.contenders import contenders
-from phrasemine.counts.layouts import MOST_AT_ONCE, count_slice, frequency
+from phrasemine.counts.layouts import count_promising
 from phrasemine.kernels import Array
 from phrasemine.phrases.contrast import Contrast, best_first
 from phrasemine.phrases.sides import Sides
@@ -57,20 +57,13 @@ def raw_top(
         def best(counts: Array) -> tuple[Array, Array]:
             return _best(contenders(counts, k, contrast.n), counts, totals, *sizes, score, k)
 
-        if (
-            snapshot.layout == "frequency"
-            and score is not scores.frequency
-            and contrast.n <= MOST_AT_ONCE
-        ):
-            counts = frequency.count_promising(
-                snapshot,
-                contrast.inside.docs,
-                score,
-                lambda early: np.append(best(early)[1], -np.inf)[:k].min(),
-            )
-        else:
-            (counts,) = count_slice(snapshot, contrast.inside.docs)
-        phrases, values = best(counts)
+        def to_beat(counts: Array) -> float:
+            values = best(counts)[1]
+            return values[-1] if len(values) == k else -np.inf
+
+        phrases, values = best(
+            counts := count_promising(snapshot, contrast.inside.docs, score, to_beat)
+        )
         docs = counts[phrases]
         columns = {"docs": docs, "background_docs": totals[phrases] - docs}
         return _table(snapshot, phrases, values, columns)

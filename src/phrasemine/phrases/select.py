@@ -105,7 +105,7 @@ class Selection:
 
     def _consider(self, candidate: Candidate) -> LeftOut | None:
         terms = candidate.terms
-        if self._is_stopped(terms):
+        if self._stop and self._is_stopped(terms):
             return LeftOut(candidate, "in the stop list")
         if self._echo.repeats(terms):
             return LeftOut(candidate, "says the query again")
@@ -114,7 +114,7 @@ class Selection:
         shared = (self._listed[term] for term in terms if not self._traits[term] & FUNCTION)
         neighbours = {listed.terms: (listed, row) for found in shared for listed, row in found}
         for listed, row in neighbours.values():
-            if self._is_misspelt(terms, listed.terms):
+            if len(listed.terms) == len(terms) and self._is_misspelt(terms, listed.terms):
                 self._join(candidate, row)
                 return LeftOut(candidate, "a variant of {}", row.head.terms)
         if nested := self._nested(candidate, [listed for listed, _ in neighbours.values()]):
@@ -172,8 +172,6 @@ class Selection:
 
     def _is_misspelt(self, terms: Terms, other: Terms) -> bool:
         """Whether they differ in one long word, and only by its letters' order or doubling."""
-        if len(terms) != len(other):
-            return False
         differing = [pair for pair in zip(terms, other, strict=True) if pair[0] != pair[1]]
         if len(differing) != 1:
             return False
@@ -200,8 +198,8 @@ class Selection:
         of them may come back further down.
         """
         terms = candidate.terms
-        parts = [other for other in listed if _holds(terms, other.terms)]
-        wholes = [other for other in listed if _holds(other.terms, terms)]
+        parts = [one for one in listed if one.terms[0] in terms and _holds(terms, one.terms)]
+        wholes = [one for one in listed if terms[0] in one.terms and _holds(one.terms, terms)]
         if terms in self._two_things or not (parts or wholes):
             return None
         pairs = [(part, candidate) for part in parts] + [(candidate, whole) for whole in wholes]

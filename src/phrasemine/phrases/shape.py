@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from phrasemine.kernels import GOLDEN, Array, inlined, kernel, mix, signed
+from phrasemine.kernels import GOLDEN, Array, inlined, kernel, mix, prefetch, signed
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text.lexicon import (
     ADDRESS,
@@ -133,7 +133,10 @@ def with_whole_edges(snapshot: Snapshot, phrases: Array) -> Array:
 @kernel
 def _keep_whole(phrases: Array, parent: Array, last: Array, traits: Array, kept: Array) -> int:
     size = 0
-    for phrase in phrases:
+    for at in range(len(phrases)):
+        phrase, ahead = phrases[at], phrases[min(at + 12, len(phrases) - 1)]
+        prefetch(last, ahead)
+        prefetch(parent, ahead)
         if traits[last[phrase]] & (FUNCTION | PARTICLE) != FUNCTION:
             first = phrase
             while parent[first] != NONE:

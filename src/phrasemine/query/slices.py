@@ -84,7 +84,7 @@ class _Matcher:
 
     def _check_for_slips(self, node: Words) -> None:
         """Another query language's syntax would be taken for words, and give a wrong number."""
-        for slip, advice in _SLIPS.items():
+        for slip, advice in () if node.text.isalpha() else _SLIPS.items():
             if re.search(slip, node.text):
                 raise QueryError(f"{advice} To look for this very text, put it in quotes.", node.at)
         if node.text in ("or", "and"):

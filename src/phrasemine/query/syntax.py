@@ -173,6 +173,8 @@ def parse(query: str) -> Node:
         raise PhrasemineError("The query is empty. Write * for every document.")
     if len(query) > MOST_CHARACTERS:
         raise PhrasemineError(f"A query may have up to {MOST_CHARACTERS:,} characters.")
+    if query.isalpha() and query.islower():  # the commonest query, and no operator
+        return Words(query, "", False, 0)
     try:
         tree: Node = _parser().parse(query)  # type: ignore[assignment]
     except lark.UnexpectedInput as error:

@@ -1,11 +1,9 @@
 """A list of strings as two arrays: their UTF-8 bytes, and where each one starts."""
 
-import bisect
-
 import numpy as np
 import polars as pl
 
-from phrasemine.kernels import Array, offsets_of
+from phrasemine.kernels import Array, kernel, offsets_of
 from phrasemine.store.pack import Pack
 from phrasemine.text.stream import lines_of
 
@@ -18,6 +16,20 @@ def string_arrays(
         name: np.frombuffer(strings.str.join("").cast(pl.Binary).item(), np.uint8),
         f"{name}_starts": starts.astype(offset, copy=False),
     }
+
+
+@kernel
+def _place(letters: Array, starts: Array, wanted: Array) -> int:
+    """A binary search. UTF-8 bytes sort as their characters do."""
+    low, high = 0, len(starts) - 1
+    while low < high:
+        middle, at = (low + high) >> 1, 0
+        own = letters[starts[middle] : starts[middle + 1]]
+        while at < len(own) and at < len(wanted) and own[at] == wanted[at]:
+            at += 1
+        is_below = at < len(wanted) and (at == len(own) or own[at] < wanted[at])
+        low, high = (middle + 1, high) if is_below else (low, middle)
+    return low
 
 
 class Strings:
@@ -39,4 +51,6 @@ class Strings:
 
     def place(self, text: str) -> int:
         """Where a string is or would be, if the list is sorted."""
-        return bisect.bisect_left(self, text)
+        return _place(
+            self.bytes, self.starts, np.frombuffer(text.encode(errors="surrogatepass"), np.uint8)
+        )

@@ -70,7 +70,7 @@ class Vocabulary:
         return tuple(ids[0] for ids in found) if all(found) else ()
 
     def _lines(self, rows: Array) -> str:
-        letters, starts, size = self._shown.bytes, self._shown.starts, 8 * rows.size
+        letters, starts, size = self._shown.bytes, self._shown.starts, 8 * rows.size + len(rows)
         while (size := _write_rows(rows, letters, starts, text := np.empty(size, np.uint8))) > len(
             text
         ):

@@ -1,5 +1,6 @@
 """The ways to store which phrases each document holds (Bedathur et al. 2010). All count alike."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
@@ -7,9 +8,11 @@ import numpy as np
 from phrasemine.counts.layouts import frequency, phrases, prefix, text
 from phrasemine.counts.layouts.lists import Lists
 from phrasemine.kernels import Array
+from phrasemine.scores import Score
 from phrasemine.store.snapshot import Snapshot
 
 MOST_AT_ONCE = (1 << 16) - 1  # documents that 16-bit counters can take
+_BY_COMPLEMENT = 0.6
 
 
 class Layout(Protocol):
@@ -41,9 +44,20 @@ def count_slice(snapshot: Snapshot, docs: Array, parts: int = 1) -> Array:
 
     Counts are 16-bit where that is enough. Most of the collection is counted by what it leaves.
     """
-    if 5 * len(docs) <= 3 * snapshot.n_docs:
+    if len(docs) <= _BY_COMPLEMENT * snapshot.n_docs:
         return _count_docs(snapshot, docs, parts)
     every, original = snapshot.trie.docs, snapshot.totals(by_uses=False, with_copies=False)
     totals = np.stack([every] if parts == 1 else [original, every - original])
     totals -= _count_docs(snapshot, np.delete(np.arange(snapshot.n_docs), docs), parts)
     return totals if len(docs) > MOST_AT_ONCE else totals.astype(np.uint16)
+
+
+def count_promising(
+    snapshot: Snapshot, docs: Array, score: Score, to_beat: Callable[[Array], float]
+) -> Array:
+    """As `count_slice`; but a layout may leave at 0 the phrases that cannot reach `to_beat` of
+    what it has counted so far."""
+    skipping = getattr(LAYOUTS[snapshot.layout], "count_promising", None)
+    if skipping and len(docs) <= min(MOST_AT_ONCE, _BY_COMPLEMENT * snapshot.n_docs):
+        return skipping(snapshot, docs, score, to_beat)
+    return count_slice(snapshot, docs)[0]

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from phrasemine import scores
 from phrasemine.counts.layouts import phrases
 from phrasemine.counts.layouts.lists import Lists
 from phrasemine.kernels import Array, inlined, kernel, lower_bound, unsigned
@@ -62,6 +63,8 @@ def count_promising(
         np.zeros(len(totals), np.uint16),
         int(totals.searchsorted(np.uint32(n), "right")),
     )
+    if score is scores.frequency:  # the commonest come last
+        return count(snapshot, docs, 1)[0]
     _count_range(table, docs, 0, first, counts)
     others, m = totals[first:] - n, snapshot.n_docs - n
     with np.errstate(all="ignore"):  # a phrase in every document is used no more in the slice

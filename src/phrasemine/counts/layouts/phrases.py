@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from phrasemine import threads
+from phrasemine import scores, threads
 from phrasemine.counts.layouts.lists import Lists
 from phrasemine.kernels import Array, inlined, kernel, lower_bound, prefetch, unsigned
 from phrasemine.memory import reused
+from phrasemine.scores import Score
 from phrasemine.store import shards as store
 from phrasemine.store.shards import COMMON_PHRASES
 from phrasemine.store.snapshot import Snapshot
@@ -19,6 +20,7 @@ _THREADED_WORDS = 200_000  # from here on a second thread saves more than it cos
 _SHARE_WORDS = 500_000
 _BAND_WORDS = 8
 _AHEAD = 2
+_LARGE_SHARE, _BY_EVIDENCE = 0.1, (scores.g2, scores.chi2, scores.kl, scores.frequency)
 
 # Once glibc has freed a block this large, it keeps smaller ones for reuse. Otherwise each query's
 # counters would be fresh pages from the system, which cost more than the counting.
@@ -120,7 +122,7 @@ def _rare_counts(
     ]
 
 
-def count(snapshot: Snapshot, docs: Array, parts: int) -> Array:
+def _counted(snapshot: Snapshot, docs: Array, parts: int, *, rare: bool, common: bool) -> Array:
     """Threads share the rare phrases by bands, and the few common ones by documents."""
     table, n_phrases = snapshot.shards.lists_of(docs), len(snapshot.trie.docs)
     n_common = min(n_phrases, COMMON_PHRASES)
@@ -132,17 +134,49 @@ def count(snapshot: Snapshot, docs: Array, parts: int) -> Array:
 
     doc_words = snapshot.n_words / snapshot.n_docs
     words = int(len(docs) * doc_words)
-    size = len(docs) // min(3 * threads.cores(), 1 + words // _SHARE_WORDS) + 1
-    total, rare = _rare_counts(table, docs, n_phrases, parts, doc_words)
-    shares = (
-        functools.partial(count_common, docs[at : at + size]) for at in range(0, len(docs), size)
+    shares = min(3 * threads.cores() if rare else threads.cores(), 1 + words // _SHARE_WORDS)
+    size = len(docs) // shares + 1
+    total, bands = (
+        _rare_counts(table, docs, n_phrases, parts, doc_words)
+        if rare
+        else (np.zeros((parts, n_phrases), np.uint16), [])
     )
-    jobs: list[Callable[[], Any]] = [*rare[:1], *shares, *rare[1:]]
-    is_worth_threads = words > _THREADED_WORDS or len(rare) > 1
-    for common in list((threads.spread if is_worth_threads else map)(operator.call, jobs)):
-        if common is not None:
-            total[:, n_phrases - n_common :] += common
+    commons = (
+        functools.partial(count_common, docs[at : at + size])
+        for at in range(0, len(docs) * common, size)
+    )
+    jobs: list[Callable[[], Any]] = [*bands[:1], *commons, *bands[1:]]
+    is_worth_threads = words > _THREADED_WORDS or len(bands) > 1
+    for found in list((threads.spread if is_worth_threads else map)(operator.call, jobs)):
+        if found is not None:
+            total[:, n_phrases - n_common :] += found
     return total
+
+
+def count(snapshot: Snapshot, docs: Array, parts: int) -> Array:
+    return _counted(snapshot, docs, parts, rare=True, common=True)
+
+
+def count_promising(
+    snapshot: Snapshot, docs: Array, score: Score, to_beat: Callable[[Array], float]
+) -> Array:
+    """In a large slice, a rare phrase seldom has the documents to beat the common ones."""
+    totals, n = snapshot.trie.docs, float(len(docs))
+    if (
+        len(totals) <= COMMON_PHRASES
+        or n < _LARGE_SHARE * snapshot.n_docs
+        or score not in _BY_EVIDENCE
+    ):
+        return count(snapshot, docs, 1)[0]
+    (counts,), most = (
+        _counted(snapshot, docs, 1, rare=False, common=True),
+        min(n, totals[-COMMON_PHRASES - 1]),
+    )
+    if score(np.array(float(most)), np.array(0.0), n, snapshot.n_docs - n) * (1 + 1e-9) >= to_beat(
+        counts
+    ):
+        counts += _counted(snapshot, docs, 1, rare=True, common=False)[0]
+    return counts
 
 
 def stored(lists: Lists, parent: Array) -> Lists:
