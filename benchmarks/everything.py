@@ -47,7 +47,7 @@ FEATURES = [
     ("similar", {"id": "0"}),
     ("associate", {"item": "family", "quality": "good"}),
     ("sentiment", {"k": 20}),
-    ("sentiment", {"phrases": True}),
+    ("sentiment", {"phrases": True, "positive": "love", "negative": "war"}),
     ("names", {}),
     ("classify", {"label": "side", "k": 20}),
     ("cluster", {"clusters": 10}),
@@ -75,9 +75,9 @@ def command(*arguments):
 
 
 def best(job):
-    """Of up to three runs, after one that is not counted if it is quick."""
+    """Of four runs, so that each of the server's workers has had one; or of one long run."""
     first = seconds(job)
-    return min(first, *(seconds(job) for _ in range(1 if first > 0.5 else 3)))
+    return min([first, *(seconds(job) for _ in range(0 if first > 4 else 3))])
 
 
 def times(index, client, name, options):
@@ -116,6 +116,7 @@ def rows_for(corpus, folder):
             httpx.Client(base_url=f"{address}api/", timeout=600, trust_env=False) as client,
         ):
             index = pm.open(path)
+            client.get("overview")  # as a page does, which starts the slow lane
             for name, options in FEATURES:
                 yield (
                     about
@@ -147,6 +148,7 @@ def beside_peers(short, long, data, tools):
     jobs += [
         ["large", "memory", long, "500MB"],
         ["large", "add", short],
+        ["lists", data, tools],
         ["judging", data, tools],
         ["keywords", data, tools],
         ["learning", data],

@@ -77,8 +77,8 @@ def export(index, texts, folder):
     ours, polars = np.min([[seconds(job) for job in jobs] for _ in range(3)], axis=0)
     print(f"export: {jobs[0]():,} edges, {path.stat().st_size / 1e6:.0f} MB, {ours:.1f} s")
     print(f"Polars: {polars:.1f} s, {polars / ours:.1f}x", flush=True)
-    colibri = seconds(colibri_count(runs.list.join(" ").drop_nulls(), folder))
-    print(f"colibri-core: {colibri:.1f} s, {colibri / ours:.1f}x")
+    tenth = runs[: len(runs) // 10].list.join(" ").drop_nulls()  # the whole takes many minutes
+    print(f"colibri-core, on a tenth of the text: {seconds(colibri_count(tenth, folder)):.1f} s")
 
 
 def segments(texts):

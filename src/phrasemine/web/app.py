@@ -54,6 +54,8 @@ def _add_calls(app: FastAPI, index_path: Callable[[], Path | None]) -> None:
 
             posted = await _from_body(name, request) if request.method == "POST" else {}
             call = call_of(name, request.query_params.multi_items(), posted)
+            if name == "overview":  # a page has opened, and its other views will follow
+                app.state.lanes.slow.wake()
             lane = app.state.lanes.slow if call.is_slow else app.state.lanes.quick
             status, body, is_cut = await lane.answer(index_path(), call, is_wanted)
             headers = {"x-rows-cut": "true"} if is_cut else {}

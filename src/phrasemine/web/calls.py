@@ -57,6 +57,7 @@ _SLOW = (
     "export",
     "check",
 )
+_WARMED_WORDS = 50_000_000
 _SLOW_OPTIONS = {"by", "quotes", "explain", "pattern", "abstract", "unit", "near", "depth", "alone"}
 CALLS: dict[str, Callable[..., Any]] = {name: getattr(Index, name) for name in _QUICK + _SLOW}
 CALLS |= {call.__name__: call for call in (info, overview, facets, complete, document, keywords)}
@@ -150,15 +151,14 @@ def answer(path: Path | None, call: Call) -> Reply:
 
 
 def warm_up(path: Path | None) -> None:
-    """Load the kernels of the first views, so that no keystroke waits for them."""
+    """Load what the first views need, so that no keystroke or click waits for it."""
     notes.logger.setLevel(logging.ERROR)
-    if path is not None:
-        terms = current(path)._snapshot.vocabulary.terms
-        word = json.dumps(terms[len(terms) // 2], ensure_ascii=False)
-        for name, arguments in {
-            "overview": [],
-            "complete": ["a"],
-            "top": [f"{word} OR time"],
-            "context": [word],
-        }.items():
-            answer(path, Call(name, arguments, {}, "full"))
+    if path is None:
+        return
+    snapshot = current(path)._snapshot
+    word = json.dumps(snapshot.vocabulary.terms[len(snapshot.vocabulary) // 2], ensure_ascii=False)
+    first = {"overview": [], "complete": ["a"], "top": [f"{word} OR time"], "context": [word]}
+    if snapshot.n_words < _WARMED_WORDS:  # it reads every document once
+        first["similar"] = [snapshot.ids[0]]
+    for name, arguments in first.items():
+        answer(path, Call(name, arguments, {}, "full"))

@@ -68,6 +68,10 @@ class Lane:
                 "command.",
             )
 
+    def wake(self) -> None:
+        """A pool starts its workers with its first task."""
+        self._pool.submit(int)
+
     def close(self) -> None:
         self._pool.shutdown(kill_workers=True)
 
@@ -75,4 +79,4 @@ class Lane:
 class Lanes:
     def __init__(self, path: Path | None) -> None:
         self.quick = Lane(min(cores(), 4), min(cores(), 4), limits.WAITING_QUICK, path)
-        self.slow = Lane(2, 0, limits.WAITING_SLOW, None)
+        self.slow = Lane(2, 0, limits.WAITING_SLOW, path)
