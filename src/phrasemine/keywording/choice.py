@@ -83,16 +83,17 @@ def _choose(
     uses: tuple[Array, Array],
     ranked: Array,
     edges: Array,
-    k: int,
+    wishes: tuple[int, bool],
     taken: Array,
     chosen: Array,
 ) -> int:
     """`uses` has them grouped by candidate, and `edges` each page's part of `ranked`."""
-    (order, use_starts), size = uses, 0
+    (order, use_starts), (k, joins_names), size = uses, wishes, 0
     for page in range(len(edges) - 1):
         first = size
         for rated in ranked[edges[page] : edges[page + 1]]:
-            best = _whole_name(text, found, order[use_starts[rated] : use_starts[rated + 1]])
+            own = order[use_starts[rated] : use_starts[rated + 1]]
+            best = _whole_name(text, found, own) if joins_names else rated
             own = order[use_starts[best] : use_starts[best + 1]]
             if not _is_unfit(text, found, own, taken, chosen[0, first:size]):
                 chosen[0, size], chosen[1, size], size = best, rated, size + 1
@@ -104,7 +105,9 @@ def _choose(
     return size
 
 
-def best_candidates(read: Described, odds: Array, k: int) -> tuple[Array, Array]:
+def best_candidates(
+    read: Described, odds: Array, k: int, *, joins_names: bool
+) -> tuple[Array, Array]:
     """The keywords, and for each the candidate whose score it has: itself, or a part of it."""
     found, pages, allowed = read.found, read.features.pages, np.flatnonzero(odds > -np.inf)
     ranked = allowed[
@@ -122,7 +125,7 @@ def best_candidates(read: Described, odds: Array, k: int) -> tuple[Array, Array]
         uses,
         ranked,
         offsets_of(np.bincount(pages[allowed])),
-        min(k, len(odds)),
+        (min(k, len(odds)), joins_names),
         taken,
         chosen,
     )

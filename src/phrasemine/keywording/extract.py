@@ -83,7 +83,11 @@ class Extractor:
             if self.restrict
             else odds
         )
-        return *best_candidates(read, allowed, self.k), odds, matrix
+        return (
+            *best_candidates(read, allowed, self.k, joins_names=self.model.joins_names),
+            odds,
+            matrix,
+        )
 
     def _rows(self, work: tuple[list[Page], str]) -> list[tuple[object, ...]]:
         if (read := described(*work, self.outside)) is None:

@@ -18,6 +18,7 @@ class KeywordModel:
     log: QueryLog | None = None
     source: str = ""
     needs_index: bool = False
+    joins_names: bool = False  # a user's own labels tell whether a part of a name will do
 
     def scorer_for(self, language: str) -> Scorer:
         return self.scorers.get(language) or self.scorers[ANY_LANGUAGE]
@@ -36,7 +37,12 @@ class KeywordModel:
             path,
             models.Stored(
                 KIND,
-                {"scorers": about, "source": self.source, "needs_index": self.needs_index},
+                {
+                    "scorers": about,
+                    "source": self.source,
+                    "needs_index": self.needs_index,
+                    "joins_names": self.joins_names,
+                },
                 arrays,
             ),
         )
@@ -49,7 +55,7 @@ def _restored(stored: models.Stored) -> KeywordModel:
         for language, own in about["scorers"].items()
     }
     log = QueryLog(arrays["log.keys"], arrays["log.counts"]) if "log.keys" in arrays else None
-    return KeywordModel(scorers, log, about["source"], about["needs_index"])
+    return KeywordModel(scorers, log, about["source"], about["needs_index"], about["joins_names"])
 
 
 @functools.cache

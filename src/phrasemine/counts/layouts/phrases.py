@@ -20,7 +20,8 @@ _THREADED_WORDS = 200_000  # from here on a second thread saves more than it cos
 _SHARE_WORDS = 500_000
 _BAND_WORDS = 8
 _AHEAD = 2
-_LARGE_SHARE, _BY_EVIDENCE = 0.1, (scores.g2, scores.chi2, scores.kl, scores.frequency)
+_WORTH_A_TRY = 150  # a slice of so many times the documents of any rare phrase
+_BY_EVIDENCE = (scores.g2, scores.chi2, scores.kl, scores.frequency)
 
 # Once glibc has freed a block this large, it keeps smaller ones for reuse. Otherwise each query's
 # counters would be fresh pages from the system, which cost more than the counting.
@@ -161,17 +162,10 @@ def count_promising(
     snapshot: Snapshot, docs: Array, score: Score, to_beat: Callable[[Array], float]
 ) -> Array:
     """In a large slice, a rare phrase seldom has the documents to beat the common ones."""
-    totals, n = snapshot.trie.docs, float(len(docs))
-    if (
-        len(totals) <= COMMON_PHRASES
-        or n < _LARGE_SHARE * snapshot.n_docs
-        or score not in _BY_EVIDENCE
-    ):
+    n, rare = float(len(docs)), snapshot.trie.docs[:-COMMON_PHRASES]
+    if not len(rare) or n < _WORTH_A_TRY * float(most := rare[-1]) or score not in _BY_EVIDENCE:
         return count(snapshot, docs, 1)[0]
-    (counts,), most = (
-        _counted(snapshot, docs, 1, rare=False, common=True),
-        min(n, totals[-COMMON_PHRASES - 1]),
-    )
+    (counts,) = _counted(snapshot, docs, 1, rare=False, common=True)
     if score(np.array(float(most)), np.array(0.0), n, snapshot.n_docs - n) * (1 + 1e-9) >= to_beat(
         counts
     ):
