@@ -38,4 +38,4 @@ sets, scorers = {name: examples(sys.argv[1], name) for name in WEIGHTS}, {}
 for column, (language, without) in enumerate({"en": (), ANY_LANGUAGE: ONE_LANGUAGE}.items()):
     every = [one._replace(weight=WEIGHTS[name][column]) for name in sets for one in sets[name]]
     scorers[language] = Recipe(without=without).scorer(every)
-KeywordModel(scorers, source=SOURCE, joins_names=True).save(models.SHIPPED / "keywords.npz")
+KeywordModel(scorers, source=SOURCE, for_publishers=True).save(models.SHIPPED / "keywords.npz")

@@ -58,7 +58,9 @@ def _whole_name(text: Text, found: Candidates, own: Array) -> int:
 
 
 @helper
-def _is_unfit(text: Text, found: Candidates, own: Array, taken: Array, chosen: Array) -> bool:
+def _is_unfit(
+    text: Text, found: Candidates, own: Array, taken: Array, chosen: Array, for_publishers: bool
+) -> bool:
     candidate, opening, touched, is_name = found.owners[own[0]], found.starts[own[0]], 0, True
     for use in own:
         is_touched = False
@@ -68,7 +70,9 @@ def _is_unfit(text: Text, found: Candidates, own: Array, taken: Array, chosen: A
         is_name &= text.capitals[found.starts[use]] == 1
     is_word, tag = found.ends[own[0]] == opening + 1, text.tags[opening]
     is_unfit = touched > _OVERLAP * len(own) or (
-        is_word and (tag == ADJECTIVE or (tag in (PARTICIPLE, ADVERB) and not is_name))
+        for_publishers
+        and is_word
+        and (tag == ADJECTIVE or (tag in (PARTICIPLE, ADVERB) and not is_name))
     )
     for other in chosen:
         if _words_within(text, found, candidate, other):
@@ -88,14 +92,14 @@ def _choose(
     chosen: Array,
 ) -> int:
     """`uses` has them grouped by candidate, and `edges` each page's part of `ranked`."""
-    (order, use_starts), (k, joins_names), size = uses, wishes, 0
+    (order, use_starts), (k, for_publishers), size = uses, wishes, 0
     for page in range(len(edges) - 1):
         first = size
         for rated in ranked[edges[page] : edges[page + 1]]:
             own = order[use_starts[rated] : use_starts[rated + 1]]
-            best = _whole_name(text, found, own) if joins_names else rated
+            best = _whole_name(text, found, own) if for_publishers else rated
             own = order[use_starts[best] : use_starts[best + 1]]
-            if not _is_unfit(text, found, own, taken, chosen[0, first:size]):
+            if not _is_unfit(text, found, own, taken, chosen[0, first:size], for_publishers):
                 chosen[0, size], chosen[1, size], size = best, rated, size + 1
                 for use in own:
                     for at in range(found.starts[use], found.ends[use]):
@@ -106,7 +110,7 @@ def _choose(
 
 
 def best_candidates(
-    read: Described, odds: Array, k: int, *, joins_names: bool
+    read: Described, odds: Array, k: int, *, for_publishers: bool
 ) -> tuple[Array, Array]:
     """The keywords, and for each the candidate whose score it has: itself, or a part of it."""
     found, pages, allowed = read.found, read.features.pages, np.flatnonzero(odds > -np.inf)
@@ -125,7 +129,7 @@ def best_candidates(
         uses,
         ranked,
         offsets_of(np.bincount(pages[allowed])),
-        (min(k, len(odds)), joins_names),
+        (min(k, len(odds)), for_publishers),
         taken,
         chosen,
     )

@@ -84,7 +84,7 @@ class Extractor:
             else odds
         )
         return (
-            *best_candidates(read, allowed, self.k, joins_names=self.model.joins_names),
+            *best_candidates(read, allowed, self.k, for_publishers=self.model.for_publishers),
             odds,
             matrix,
         )

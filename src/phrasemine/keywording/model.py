@@ -18,7 +18,7 @@ class KeywordModel:
     log: QueryLog | None = None
     source: str = ""
     needs_index: bool = False
-    joins_names: bool = False  # a user's own labels tell whether a part of a name will do
+    for_publishers: bool = False  # no parts of names or lone adjectives, whatever the labels say
 
     def scorer_for(self, language: str) -> Scorer:
         return self.scorers.get(language) or self.scorers[ANY_LANGUAGE]
@@ -41,7 +41,7 @@ class KeywordModel:
                     "scorers": about,
                     "source": self.source,
                     "needs_index": self.needs_index,
-                    "joins_names": self.joins_names,
+                    "for_publishers": self.for_publishers,
                 },
                 arrays,
             ),
@@ -55,7 +55,9 @@ def _restored(stored: models.Stored) -> KeywordModel:
         for language, own in about["scorers"].items()
     }
     log = QueryLog(arrays["log.keys"], arrays["log.counts"]) if "log.keys" in arrays else None
-    return KeywordModel(scorers, log, about["source"], about["needs_index"], about["joins_names"])
+    return KeywordModel(
+        scorers, log, about["source"], about["needs_index"], about["for_publishers"]
+    )
 
 
 @functools.cache
