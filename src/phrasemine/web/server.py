@@ -51,7 +51,8 @@ def serve(path: Path | None, host: str, port: int, *, browser: bool) -> None:
         timeout_graceful_shutdown=2,
     )
     server = uvicorn.Server(settings)
-    if hasattr(signal, "SIGHUP") and threading.current_thread() is threading.main_thread():
-        signal.signal(signal.SIGHUP, server.handle_exit)  # a closed terminal must clean up too
+    if threading.current_thread() is threading.main_thread():
+        for name in ("SIGHUP", "SIGTERM"):  # a closed terminal, too, must end with cleaning up
+            signal.signal(getattr(signal, name, signal.SIGTERM), server.handle_exit)
     with listener:
         server.run([listener])
