@@ -51,6 +51,7 @@ export const bar = (share, most, kind = "") =>
   h(`span.bar.${kind}`, { style: { "--size": `${most ? (100 * share) / most : 0}%` } });
 
 export function shareTable(rows, labels = ["inside", "outside"], kind = "") {
+  if (!rows.length) return empty("No phrase stands out here.");
   const most = Math.max(...rows.map((row) => Math.max(row.share, row.background_share)));
   return table(rows, {
     phrase: (row) => h("span.phrased", phraseLink(row.phrase, row.scope), h("small.variants", { title: row.variants.join(", ") }, row.variants.join(", "))),

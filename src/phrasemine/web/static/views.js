@@ -112,7 +112,7 @@ const groups = {
       return h("div.card", h("div.heading", h("h2", link({ ...CLOSED, q: scope, view: null }, group)), h("small", number(group_docs))),
         table(rows, { phrase: (row) => phraseLink(row.phrase, scope), " ": (row) => h("span.bars", bar(row.share, most)), "#share": (row) => percent(row.share) }));
     };
-    const each = [...Map.groupBy(answer.rows, (row) => row.group).values()].sort((a, b) => b[0].group_docs - a[0].group_docs);
+    const each = [...Map.groupBy(answer.rows, (row) => row.group).values()].sort(([a], [b]) => (typeof a.group === "number" ? a.group - b.group : b.group_docs - a.group_docs));
     return [heading([`What sets each ${by} apart, in `, subject()], answer), notes(answer), h("div.cards.wide", each.map(card))];
   },
 };
