@@ -24,3 +24,8 @@ def named(name: str, columns: Sequence[str]) -> str:
     if (column := find(name, columns)) is None:
         raise unknown("field", name, columns)
     return column
+
+
+def find_any(names: Iterable[str], columns: Sequence[str]) -> str | None:
+    """The column of the first of several names that has one."""
+    return next(filter(None, (find(name, columns) for name in names)), None)

@@ -211,3 +211,9 @@ def offsets_of(sizes: Array) -> Array:
     offsets = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=offsets[1:])
     return offsets
+
+
+def span_rows(values: Array, starts: Array, ends: Array, width: int) -> Array:
+    """A row of terms for each span, filled up with zeros."""
+    offsets = starts[:, None] + np.arange(width)
+    return np.where(offsets < ends[:, None], values.take(offsets, mode="clip"), 0).astype(np.int32)

@@ -51,3 +51,9 @@ def read_range(path: Path, start: int, end: int) -> bytes:
     with path.open("rb") as file:
         file.seek(start)
         return file.read(end - start)
+
+
+def check_folder_of(path: Path) -> None:
+    """For a file that is to be written, before the work."""
+    if not path.parent.is_dir():
+        raise PhrasemineError(f"There is no folder {path.parent}.")

@@ -16,6 +16,7 @@ import xxhash
 from phrasemine import limits
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
+from phrasemine.locations import check_folder_of
 
 FORMAT, VERSION = "phrasemine model", 1
 SHIPPED = Path(__file__).with_name("shipped")
@@ -46,8 +47,7 @@ def _checksum(model: Stored) -> str:
 def check_replaceable(path: str | os.PathLike[str]) -> None:
     """Before the work of training: a model may replace a model, and no other file."""
     path = Path(path)
-    if not path.parent.is_dir():
-        raise PhrasemineError(f"There is no folder {path.parent}.")
+    check_folder_of(path)
     if path.exists():
         try:
             load(path, None)

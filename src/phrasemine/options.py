@@ -44,6 +44,11 @@ def check_at_least(least: int, **values: int | None) -> None:
             )
 
 
+def check_if_given(least: int, **values: int | None) -> None:
+    """For the options that may be None."""
+    check_at_least(least, **{name: value for name, value in values.items() if value is not None})
+
+
 def listed(value: str | Iterable[str] | None) -> tuple[str, ...]:
     """The values of an option that takes one or several."""
     return (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from phrasemine.kernels import Array, kernel
+from phrasemine.kernels import Array, kernel, span_rows
 from phrasemine.store.vocabulary import Vocabulary
 
 REASONS = 3
@@ -55,8 +55,7 @@ def written(
     ends, earliest = furthest[starts], np.full(len(terms) + 1, len(terms))
     np.minimum.at(earliest, ends, starts)
     starts = earliest[ends]
-    offsets = starts[:, None] + np.arange((ends - starts).max(initial=1))
-    rows = np.where(offsets < ends[:, None], terms.take(offsets, mode="clip"), 0).astype(np.int32)
+    rows = span_rows(terms, starts, ends, (ends - starts).max(initial=1))
     return (
         as_lists(vocabulary.column(rows), counts).list.unique(maintain_order=True).alias("phrases")
     )

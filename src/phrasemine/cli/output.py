@@ -13,6 +13,7 @@ import polars as pl
 from phrasemine.cells import cell_text, csv_text
 from phrasemine.cli.terminal import harmless, table_text
 from phrasemine.errors import PhrasemineError
+from phrasemine.locations import check_folder_of
 
 _BY_SUFFIX = {
     ".json": "json",
@@ -69,8 +70,7 @@ def check_output(path: str | None, arguments: list[object]) -> None:
     """Before the work: the folder is there, and the file is none that the command reads."""
     if path is None:
         return
-    if not Path(path).parent.is_dir():
-        raise PhrasemineError(f"There is no folder {Path(path).parent}.")
+    check_folder_of(Path(path))
     for named in (one.removeprefix("@") for one in arguments if isinstance(one, str)):
         if os.path.isfile(path) and any(
             os.path.samefile(path, one) for one in (named, *glob.glob(named)) if os.path.exists(one)

@@ -9,7 +9,7 @@ from phrasemine.answers import Answer
 from phrasemine.counts.groups import Groups, Step, grouped
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
-from phrasemine.options import Query, check_at_least
+from phrasemine.options import Query, check_if_given
 from phrasemine.query.places import docs_of
 from phrasemine.query.slices import Slice, label_of, slice_of
 from phrasemine.store.snapshot import Snapshot
@@ -28,7 +28,7 @@ def count_queries(
     within: Query | None = None,
     k: int | None = None,
 ) -> Answer:
-    check_at_least(1, k=1 if k is None else k)
+    check_if_given(1, k=k)
     if every is not None and by is None:
         raise PhrasemineError("--every needs --by, with a number or date field.")
     scope = slice_of(snapshot, "*" if within is None else within).noted()

@@ -10,7 +10,7 @@ from phrasemine.errors import unknown
 from phrasemine.hierarchy.expansions import Expansions
 from phrasemine.hierarchy.rules import records_at, rules_of
 from phrasemine.hierarchy.tree import uses_of_phrase
-from phrasemine.options import Query, check_at_least
+from phrasemine.options import Query, check_at_least, check_if_given
 from phrasemine.query.places import Spans, docs_of, only
 from phrasemine.query.slices import phrase_spans, slice_of
 from phrasemine.store.snapshot import Snapshot
@@ -36,7 +36,8 @@ def uses_to_show(snapshot: Snapshot, phrase: str, within: Query | None, *, alone
 
 
 def paged(total: int, page: int, k: int | None) -> slice:
-    check_at_least(1, page=page, k=1 if k is None else k)
+    check_at_least(1, page=page)
+    check_if_given(1, k=k)
     size = k or (total if page == 1 else _PAGE_ROWS)
     if total > size or (total and page > 1):
         notes.inform(f"Page {page:,} of {-(-total // size):,}, for {notes.plural(total, 'use')}.")

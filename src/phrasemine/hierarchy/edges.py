@@ -22,6 +22,7 @@ from phrasemine.indexing.count import term_ranges
 from phrasemine.indexing.miner import DOCS, PARENT, START, TERM, USES, Groups, consecutive
 from phrasemine.indexing.plan import Budget
 from phrasemine.kernels import Array, inlined, kernel, offsets_of, unsigned
+from phrasemine.locations import check_folder_of
 from phrasemine.memory import bytes_in, working_bytes
 from phrasemine.query.positions import find
 from phrasemine.store.shards import POSITION
@@ -169,8 +170,7 @@ def export_edges(rules: Rules, file: Any, memory: int | str | None) -> int:
     path = Path(file).expanduser()
     if (suffix := path.suffix.lower()) not in (".csv", ".jsonl", ".parquet"):
         raise PhrasemineError(f"Name the file .csv, .jsonl or .parquet: {file}")
-    if not path.parent.is_dir():
-        raise PhrasemineError(f"There is no folder {path.parent}.")
+    check_folder_of(path)
     budget, total = Budget(working_bytes(bytes_in(memory)) // threads.cores()), 0
     uses = np.diff(rules.snapshot.vocabulary.uses_before) * ~rules.is_stop
     with (

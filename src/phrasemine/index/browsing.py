@@ -65,6 +65,6 @@ class Browsing(Opened):
         from phrasemine.hierarchy.segment import segment
         from phrasemine.query.slices import slice_of
 
-        opt.check_at_least(1, k=1 if k is None else k)
+        opt.check_if_given(1, k=k)
         snapshot = self._snapshot
         return segment(snapshot, slice_of(snapshot, [id]).docs.item())[:k]

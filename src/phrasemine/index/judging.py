@@ -25,7 +25,8 @@ class Judging(Opened):
         """Rate how strongly each item goes with each quality."""
         from phrasemine.association import associate
 
-        opt.check_at_least(1, near=near, min_hits=min_hits, k=1 if k is None else k)
+        opt.check_at_least(1, near=near, min_hits=min_hits)
+        opt.check_if_given(1, k=k)
         items = [one for given in item for one in opt.listed(given)]
         return associate(self._snapshot, items, opt.listed(quality), within, near, min_hits)[:k]
 
@@ -49,7 +50,7 @@ class Judging(Opened):
         from phrasemine.sentiment.seeds import Seeds
         from phrasemine.sentiment.verdicts import judge_of, leanings, pole_phrases, verdicts
 
-        opt.check_at_least(1, k=1 if k is None else k)
+        opt.check_if_given(1, k=k)
         if phrases and show:
             raise PhrasemineError("--phrases does not go with --show.")
         keep = self._keeper(save, force)
@@ -73,7 +74,8 @@ class Judging(Opened):
         from phrasemine.names.listing import commonest_names, finder_of, name_uses
         from phrasemine.phrases.contrast import nonempty_slice
 
-        opt.check_at_least(1, min_words=min_words, k=1 if k is None else k)
+        opt.check_at_least(1, min_words=min_words)
+        opt.check_if_given(1, k=k)
         snapshot = self._snapshot
         finder, docs = finder_of(snapshot, method), nonempty_slice(snapshot, query).docs
         if not spans:

@@ -32,7 +32,7 @@ class Keeping(Opened):
         from phrasemine.query.slices import slice_of
         from phrasemine.store.text import documents_of
 
-        opt.check_at_least(1, k=1 if k is None else k)
+        opt.check_if_given(1, k=k)
         snapshot = self._snapshot
         return documents_of(snapshot, slice_of(snapshot, query).noted().docs[:k])
 

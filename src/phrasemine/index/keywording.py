@@ -34,7 +34,7 @@ def _pages(source: Any, text: opt.Text, id: opt.Id, labels: str | None = None) -
 def _outside(index: Any, queries: Any, most: int | None) -> Outside:
     from phrasemine.keywording.sources import Outside, query_logs
 
-    opt.check_at_least(1, most_queries=1 if most is None else most)
+    opt.check_if_given(1, most_queries=most)
     if most and queries is None:
         raise PhrasemineError("--most-queries needs --queries.")
     opened = index if index is None or isinstance(index, Opened) else Opened(index)

@@ -58,9 +58,7 @@ class Learning(Opened):
         from phrasemine.learning.classify import TABLES, classified
         from phrasemine.models import check_replaceable
 
-        opt.check_at_least(
-            1, k=1 if k is None else k, max_words=1 if max_words is None else max_words
-        )
+        opt.check_if_given(1, k=k, max_words=max_words)
         if table not in TABLES:
             raise unknown("table", table, TABLES)
         if save_model is not None:
@@ -93,7 +91,7 @@ class Learning(Opened):
         from phrasemine.learning.grouping import grouping_of
         from phrasemine.phrases.contrast import nonempty_slice
 
-        opt.check_at_least(1, k=1 if k is None else k, clusters=1 if clusters is None else clusters)
+        opt.check_if_given(1, k=k, clusters=clusters)
         opt.check_at_least(0, seed=seed)
         snapshot, keep = self._snapshot, self._keeper(save, force)
         inside = nonempty_slice(snapshot, query)

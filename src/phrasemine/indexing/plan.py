@@ -10,7 +10,7 @@ import numpy as np
 from phrasemine.counts.layouts import LAYOUTS
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.memory import Zeros, zeros_on_disk
-from phrasemine.options import check_at_least
+from phrasemine.options import check_at_least, check_if_given
 
 MOST_WORDS = 12
 _USUAL_SHARD, _LARGEST_SHARD, _USUAL_RANGE = 8 << 20, 128 << 20, 400_000
@@ -39,9 +39,8 @@ class Plan:
     def __post_init__(self) -> None:
         if self.layout not in LAYOUTS:
             raise unknown("layout", str(self.layout), LAYOUTS)
-        check_at_least(
-            1, min_docs=1 if self.min_docs is None else self.min_docs, max_words=self.max_words
-        )
+        check_if_given(1, min_docs=self.min_docs)
+        check_at_least(1, max_words=self.max_words)
         if self.max_words > MOST_WORDS:
             raise PhrasemineError(f"max_words must be 1 to {MOST_WORDS}, not {self.max_words}.")
 

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from phrasemine.errors import PhrasemineError
-from phrasemine.field_names import find
+from phrasemine.field_names import find_any
 from phrasemine.hashing import span_keys
 from phrasemine.kernels import Array
 from phrasemine.keywording.candidates import MOST_WORDS, stems_of_phrases
@@ -46,8 +46,7 @@ def _queries(source: Any) -> tuple[list[str], Any]:
         return list(source), 1
     table = whole_table(source)
     query, count = (
-        next(filter(None, (find(name, table.columns) for name in names)), None)
-        for names in (("query", "text"), ("count", "frequency"))
+        find_any(names, table.columns) for names in (("query", "text"), ("count", "frequency"))
     )
     if query is None:
         raise PhrasemineError(

@@ -41,7 +41,8 @@ class Classifier:
         """The columns label, score and phrases; and each class's score and whether it is chosen."""
         vectors = self.weighting.of(counts)
         scores = self.rule.scores(vectors).astype(np.float32, copy=False)
-        if idle := int((np.diff(vectors.indptr) == 0).sum()):
+        sizes = np.diff(vectors.indptr)
+        if idle := int((sizes == 0).sum()):
             notes.warn(
                 f"{idle:,} of the documents have no word that the model knows, so their label is a "
                 "guess."
@@ -50,18 +51,14 @@ class Classifier:
             chosen_labels(scores, self.threshold, needs_one=self.needs_one),
             scores.argmax(axis=1),
         )
-        labels = pl.Series("label", self.classes, pl.String).gather(best)
-        if self.threshold is not None:
-            order = np.argsort(-scores, axis=1, kind="stable")[
-                :, : max(chosen.sum(axis=1).max(initial=0), 1)
-            ]
+        classes = pl.Series("label", self.classes, pl.String)
+        if self.threshold is None:
+            labels = classes.gather(best)
+        else:  # the chosen classes are those of the highest scores
+            order, taken = np.argsort(-scores, axis=1, kind="stable"), chosen.sum(axis=1)
             labels = as_lists(
-                pl.Series("label", self.classes, pl.String).gather(
-                    order[np.arange(order.shape[1]) < chosen.sum(axis=1)[:, None]]
-                ),
-                chosen.sum(axis=1),
+                classes.gather(order[np.arange(len(classes)) < taken[:, None]]), taken
             )
-        sizes = np.diff(vectors.indptr)
         gains = vectors.data * self.telling[vectors.indices, np.repeat(best, sizes)]
         at, shown = strongest(gains, vectors.indices, sizes, np.ones(len(sizes)))
         phrases = as_lists(self.columns.names(vectors.indices[at]), shown).alias("phrases")

@@ -6,7 +6,7 @@ import polars as pl
 from phrasemine import models
 from phrasemine.counts.streams import batches
 from phrasemine.hashing import span_keys
-from phrasemine.kernels import Array
+from phrasemine.kernels import Array, span_rows
 from phrasemine.names.features import MOST_BETWEEN
 from phrasemine.names.writing import (
     CAPITAL,
@@ -69,9 +69,7 @@ def strengths(
     (starts, ends, left), counts, trie = runs, snapshot.derived(_counts), snapshot.trie
     keys, uses = counts["key"].to_numpy(), counts["count"].to_numpy()
     sides, between, whole = (uses[keys.searchsorted(own)] for own in _keys(writing.terms, *runs))
-    offsets = ends[left, None] + np.arange(MOST_BETWEEN)
-    rows = np.where(offsets < starts[left + 1, None], writing.terms.take(offsets, mode="clip"), 0)
-    phrases = phrases_of(trie, rows.astype(np.int32))
+    phrases = phrases_of(trie, span_rows(writing.terms, ends[left], starts[left + 1], MOST_BETWEEN))
     between[phrases != NONE] = trie.uses[phrases[phrases != NONE]]
     sides, between, whole = (
         np.log(count / max(snapshot.n_words, 1)) for count in (sides, between, whole)

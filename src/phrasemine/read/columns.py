@@ -3,7 +3,7 @@
 import polars as pl
 
 from phrasemine.errors import PhrasemineError
-from phrasemine.field_names import find, key_of
+from phrasemine.field_names import find, find_any, key_of
 
 _BODIES = ("text", "body", "content", "review", "message", "comment", "abstract", "description")
 _HEADINGS = ("title", "subject", "headline")
@@ -28,7 +28,7 @@ def choose_text(sample: pl.DataFrame, id_column: str | None, *, headings: bool) 
         if (kind in (pl.String, pl.Null) or (kind == pl.List and key_of(name) == "text"))
         and name != id_column
     ]
-    heading = next(filter(None, (find(name, strings) for name in _HEADINGS)), None)
+    heading = find_any(_HEADINGS, strings)
     others = [name for name in strings if name != heading]
     usual = [column for name in _BODIES if (column := find(name, others))]
     if find("text", usual):

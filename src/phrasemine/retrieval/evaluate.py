@@ -10,7 +10,7 @@ import polars as pl
 from phrasemine import metrics, notes
 from phrasemine.answers import Answer
 from phrasemine.errors import PhrasemineError
-from phrasemine.field_names import find
+from phrasemine.field_names import find_any
 from phrasemine.options import check_at_least, listed
 from phrasemine.read.collection import whole_table
 from phrasemine.read.field_types import typed
@@ -25,7 +25,7 @@ Judgements = Mapping[str, Mapping[str, float]]  # by query, each document's grad
 
 
 def _column(table: pl.DataFrame, *names: str) -> pl.Series | None:
-    found = next(filter(None, (find(name, table.columns) for name in names)), None)
+    found = find_any(names, table.columns)
     return table[found] if found else None
 
 

@@ -58,13 +58,13 @@ def count_promising(
     snapshot: Snapshot, docs: Array, score: Score, to_beat: Callable[[Array], float]
 ) -> Array:
     """Counts that are right as far as a phrase can reach `to_beat` of the counts before it."""
+    if score is scores.frequency:  # the commonest come last
+        return count(snapshot, docs, 1)[0]
     totals, n, table = snapshot.trie.docs, float(len(docs)), snapshot.shards.lists_of(docs)
     counts, first = (
         np.zeros(len(totals), np.uint16),
         int(totals.searchsorted(np.uint32(n), "right")),
     )
-    if score is scores.frequency:  # the commonest come last
-        return count(snapshot, docs, 1)[0]
     _count_range(table, docs, 0, first, counts)
     others, m = totals[first:] - n, snapshot.n_docs - n
     with np.errstate(all="ignore"):  # a phrase in every document is used no more in the slice
