@@ -14,7 +14,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, event, types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 from numba.np.arrayobj import populate_array
 from numpy.typing import NDArray
 
@@ -57,6 +57,11 @@ def inlined(function: Function) -> Function:
     """A small helper on a hot path."""
     options = {"no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
     return cast(Function, numba.njit(**options)(function))
+
+
+def formula(function: Function) -> Function:
+    """Arithmetic that Python calls on arrays, and kernels on numbers."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
@@ -128,7 +133,7 @@ def _mix(typing: Any, value: Any, factor: Any, added: Any) -> Any:
 
 
 @intrinsic
-def _all_at_most(typing: Any, array: Any, at: Any, limit: Any) -> Any:
+def _above(typing: Any, array: Any, at: Any, limit: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         element = context.get_value_type(array.dtype)
         vector = ir.VectorType(element, VECTOR)
@@ -137,10 +142,9 @@ def _all_at_most(typing: Any, array: Any, at: Any, limit: Any) -> Any:
         bound = context.cast(builder, arguments[2], types.int64, array.dtype)
         bounds = builder.insert_element(vector(None), bound, _INT32(0))
         bounds = builder.shuffle_vector(bounds, bounds, ir.VectorType(_INT32, VECTOR)(None))
-        above = builder.bitcast(builder.icmp_unsigned(">", values, bounds), ir.IntType(VECTOR))
-        return builder.icmp_unsigned("==", above, ir.IntType(VECTOR)(0))
+        return builder.bitcast(builder.icmp_unsigned(">", values, bounds), ir.IntType(VECTOR))
 
-    return types.boolean(array, types.int64, types.int64), generate
+    return types.int64(array, types.int64, types.int64), generate
 
 
 # Casts. An unsigned offset spares Numba's test for a negative index.
@@ -152,8 +156,8 @@ mix: Callable[[int, int, int], int] = _mix
 load_eight: Callable[[Array, int], int] = _load_eight
 # Start fetching the element at a flat offset. An offset out of range does no harm.
 prefetch: Callable[[Array, int], None] = _prefetch
-# Whether none of the VECTOR counts from an offset on exceeds a limit.
-all_at_most: Callable[[Array, int, int], bool] = _all_at_most
+# A bit for each of the VECTOR counts from an offset on that exceeds a limit.
+above: Callable[[Array, int, int], int] = _above
 count_ones: Callable[[int], int] = _count_ones
 trailing_zeros: Callable[[int], int] = _trailing_zeros
 
@@ -204,6 +208,32 @@ def lower_bound(values: Array, wanted: int) -> int:
         low += (size - half) * below
         size = half
     return low
+
+
+@inlined
+def append_bits(bits: int, first: int, places: Array, size: int) -> int:
+    """Append `first` plus the number of each bit that is set, and return the new size."""
+    while bits:
+        places[unsigned(size)] = first + trailing_zeros(bits)
+        bits &= mix(bits, 1, -1)
+        size += 1
+    return size
+
+
+@kernel
+def _list_true(flags: Array, places: Array) -> None:
+    size, whole = signed(0), len(flags) - len(flags) % VECTOR
+    for first in range(0, whole, VECTOR):
+        size = append_bits(above(flags, first, 0), first, places, size)
+    for at in range(whole, len(flags)):
+        size = append_bits(signed(flags[at]), at, places, size)
+
+
+def true_places(mask: Array) -> Array:
+    """As `np.flatnonzero`, which is several times slower where under a tenth is true."""
+    places = np.empty(np.count_nonzero(mask), np.int64)
+    _list_true(np.require(mask, np.bool_, "CW").view(np.uint8), places)
+    return places
 
 
 def offsets_of(sizes: Array) -> Array:

@@ -11,17 +11,18 @@ from typing import Any
 import numpy as np
 
 from phrasemine.errors import unknown
-from phrasemine.kernels import Array
+from phrasemine.kernels import Array, formula
 
 Size = Any  # a number, or an array of them
 Score = Callable[[Array, Array, Size, Size], Array]
 
 
+@formula
 def _cell(observed: Array, expected: Array) -> Array:
-    cell: Array = observed * np.log((observed + 1e-300) / (expected + 1e-300))
-    return cell
+    return observed * np.log((observed + 1e-300) / (expected + 1e-300))
 
 
+@formula
 def g2(a: Array, b: Array, n: Size, m: Size) -> Array:
     """The log-likelihood ratio of the 2x2 table (Dunning 1993)."""
     held = (a + b) / (n + m)

@@ -6,15 +6,15 @@ beat in the slice cannot win: they score at least as high, and ties go their way
 
 import numpy as np
 
-from phrasemine.kernels import VECTOR, Array, all_at_most, kernel
+from phrasemine.kernels import VECTOR, Array, above, kernel
 
 
 @kernel
 def _contenders(counts: Array, k: int, tally: Array, kept: Array) -> int:
-    """`floor` is the k-th highest count so far, and `above` of those seen exceed it."""
-    size = floor = above = 0
+    """`floor` is the k-th highest count so far, and `higher` of those seen exceed it."""
+    size = floor = higher = 0
     for first in range(0, len(counts), VECTOR):
-        if first + VECTOR <= len(counts) and all_at_most(counts, first, floor):
+        if first + VECTOR <= len(counts) and not above(counts, first, floor):
             continue
         block = counts[first : first + VECTOR]
         for at in range(len(block)):
@@ -22,10 +22,10 @@ def _contenders(counts: Array, k: int, tally: Array, kept: Array) -> int:
                 kept[size] = first + at
                 size += 1
                 tally[block[at]] += 1
-                above += 1
-                while above >= k:
+                higher += 1
+                while higher >= k:
                     floor += 1
-                    above -= tally[floor]
+                    higher -= tally[floor]
     return size
 
 

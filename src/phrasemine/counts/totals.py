@@ -21,7 +21,7 @@ class Totals:
     def n_words(self) -> int:
         if self.docs is None:
             return self.snapshot.n_words
-        return int(self.snapshot.shards.doc_words[self.docs].sum())
+        return int(self.snapshot.shards.doc_words.take(self.docs).sum())
 
     @cached_property
     def _held(self) -> Array:

@@ -7,7 +7,7 @@ import polars as pl
 
 from phrasemine.kernels import Array, kernel, signed
 from phrasemine.learning.columns import Columns, columns_of
-from phrasemine.phrases.shape import NUMBERED, cohesion, describe
+from phrasemine.phrases.shape import NUMBERED, cohesions, describe
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
 from phrasemine.text.stream import words_of
@@ -23,7 +23,7 @@ def fixed_phrases(snapshot: Snapshot, threshold: float) -> Columns:
     rows = terms_in(trie, phrases, snapshot.max_words)
     is_whole = describe(snapshot, rows, abstract=False)[0] > NUMBERED
     phrases = phrases[
-        is_whole & (cohesion(trie, phrases, rows[:, 0], snapshot.n_words) >= threshold)
+        is_whole & (cohesions(snapshot, phrases, rows) >= threshold)
     ]
     columns, of_phrase = (
         columns_of(snapshot, snapshot.max_words, stems=False, function_words=True),

@@ -7,7 +7,7 @@ import polars as pl
 
 from phrasemine import scores
 from phrasemine.counts.promising import LEAST_LIFT, promising
-from phrasemine.kernels import Array
+from phrasemine.kernels import Array, kernel
 from phrasemine.phrases.evidence import Evidence, corrected_g2, tests_in
 from phrasemine.phrases.queue import Wishes
 from phrasemine.phrases.shape import BROKEN, describe, with_whole_edges
@@ -20,24 +20,43 @@ _CLEAR_LIFT, _FAINT_WEIGHT = 2, 0.1
 _BREADTH = 0.2  # of two phrases with equal evidence, the one that more of the slice uses says more
 
 
+@kernel
+def _weigh(
+    counts: tuple[Array, Array, Array, Array], rule: tuple[float, ...], weighed: Array
+) -> None:
+    """Fill in three rows: the background's size, like for like; G2 where the slice's share is
+    higher; and what is left of a score. The shares on show count if `shown_n` is above 0."""
+    n, m, stretch, least, shown_n, shown_m = rule
+    scored, background_scored, docs, background_docs = counts
+    for at in range(len(scored)):
+        a, b = scored[at], background_scored[at]
+        others = weighed[0, at] = like_for_like(b, m, stretch)
+        is_higher = a * others >= LEAST_LIFT * n * b and a >= least
+        weighed[1, at] = corrected_g2(a, b, n, others) if is_higher else 0
+        inside, outside = docs[at] * shown_m, background_docs[at] * shown_n
+        is_clear = a * others >= _CLEAR_LIFT * n * b and inside >= _CLEAR_LIFT * outside
+        weighed[2, at] = 0 if shown_n and inside <= outside else 1 if is_clear else _FAINT_WEIGHT
+
+
 class Distinction:
     def __init__(self, sides: Sides, score: scores.Score, evidence: str) -> None:
         self.sides, self._score = sides, score
         self.weighs_shape = score is not scores.frequency
         self.evidence = Evidence(tests_in(sides, sides.n / (sides.n + sides.m)), evidence)
         self._least = 1 if sides.contrast.n == 1 and not sides.by_uses else 2
+        contrast, is_shown = sides.contrast, not sides.by_uses and sides.spans is None
+        shown = (contrast.n, contrast.m) if is_shown else (0, 0)
+        self._rule = tuple(map(float, (sides.n, sides.m, sides.stretch, self._least, *shown)))
 
-    def _weigh(self, counts: Counts) -> tuple[Array, Array]:
-        """The background's size, like for like; and G2 where the slice's share is higher."""
-        a, b, n = counts.scored, counts.background_scored, self.sides.n
-        m = like_for_like(b, self.sides.m, self.sides.stretch)
-        is_higher = (a * m >= LEAST_LIFT * n * b) & (a >= self._least)
-        return m, corrected_g2(a, b, n, m) * is_higher
+    def _weighed(self, counts: Counts) -> Array:
+        weighed = np.empty((3, len(counts.scored)))
+        _weigh(tuple(counts), self._rule, weighed)
+        return weighed
 
     def figures(self, counts: Counts, values: Array | list[float]) -> dict[str, Any]:
         """The columns that follow the phrase."""
         contrast = self.sides.contrast
-        labels = list(map(self.evidence.label, self._weigh(counts)[1].tolist()))
+        labels = list(map(self.evidence.label, self._weighed(counts)[1].tolist()))
         return {
             "score": np.array(values, np.float64),
             "docs": counts.docs,
@@ -53,23 +72,18 @@ class Distinction:
 
     def rate(self, counts: Counts, *, settling: bool = False) -> Array:
         """Each phrase's score, or 0 if chance explains it. Under twice as common, it is cut."""
-        sides, contrast = self.sides, self.sides.contrast
         if self._score is scores.frequency:
             return counts.scored
-        a, b, n, (m, g2) = counts.scored, counts.background_scored, sides.n, self._weigh(counts)
+        a, b, n = counts.scored, counts.background_scored, self.sides.n
+        m, g2, weights = self._weighed(counts)
         if settling:
             self.evidence.settle(g2)
-        passes, is_clear = g2 >= self.evidence.gate, a * m >= _CLEAR_LIFT * n * b
-        if not sides.by_uses and not sides.spans:  # the shares on show must bear it out too
-            inside, outside = counts.docs * contrast.m, counts.background_docs * contrast.n
-            passes &= inside > outside
-            is_clear &= inside >= _CLEAR_LIFT * outside
+        weights[g2 < self.evidence.gate] = 0
         if self._score is scores.g2:
-            values = g2 * passes * (a / n) ** _BREADTH
-        else:
-            values = np.zeros(len(a))
-            values[passes] = self._score(a[passes], b[passes], n, m[passes])
-        return np.where(is_clear, values, values * _FAINT_WEIGHT)
+            return g2 * (a / n) ** _BREADTH * weights
+        passes = weights > 0
+        weights[passes] *= self._score(a[passes], b[passes], n, m[passes])
+        return weights
 
     def candidates(self, wishes: Wishes) -> tuple[Array, Array]:
         phrases, values = self._single(any_edge=wishes.function_words)
@@ -101,5 +115,7 @@ class Distinction:
         counts = sides.of_phrases(phrases)
         sizes = (sides.n, sides.m, sides.contrast.n, sides.contrast.m)
         sums = (np.bincount(group, column) for column in counts)
-        values = self.rate(Counts(*map(np.minimum, sums, sizes)))[group] * (counts.scored > 0)
+        a, b, *docs = map(np.minimum, sums, sizes)
+        pooled = Counts(a, b, *(column.astype(np.int64) for column in docs))
+        values = self.rate(pooled)[group] * (counts.scored > 0)
         return phrases[values > 0], values[values > 0]

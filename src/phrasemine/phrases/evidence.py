@@ -7,7 +7,7 @@ import numpy as np
 
 from phrasemine import scores
 from phrasemine.errors import unknown
-from phrasemine.kernels import Array
+from phrasemine.kernels import Array, formula
 from phrasemine.phrases.sides import Sides
 from phrasemine.scores import Size
 
@@ -28,6 +28,7 @@ def g2_at(chance: float) -> float:
     return NormalDist().inv_cdf(min(chance, 0.05)) ** 2
 
 
+@formula
 def corrected_g2(a: Array, b: Array, n: Size, m: Size) -> Array:
     """G2 for a slice's count that is the higher, close to the exact mid-p test for a few uses."""
     shift = _CONTINUITY * ((a > 0) & (b + _CONTINUITY <= m))

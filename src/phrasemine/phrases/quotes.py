@@ -94,7 +94,7 @@ def _repeated(snapshot: Snapshot, sampler: Sampler, mask: Array, length: int) ->
 def quotes(contrast: Contrast, min_words: int, k: int, *, examples: bool) -> pl.DataFrame:
     """Passages by their documents in the slice, if it holds them more often than its background."""
     snapshot, inside, n, m = contrast.whole.snapshot, contrast.inside, contrast.n, contrast.m
-    sampler, rows, cited = Sampler(snapshot, inside.docs), [], []
+    sampler, rows, cited = Sampler(snapshot, inside), [], []
     length = min(min_words, 12) if min_words > 1 else SEED_WORDS
     for usage in _repeated(snapshot, sampler, inside.mask, length):
         docs = np.unique(docs_of(snapshot.shards, places_of(snapshot, usage.terms, marks.FIELD)))

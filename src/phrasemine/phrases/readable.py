@@ -5,6 +5,7 @@ from typing import Any, Protocol
 import numpy as np
 import polars as pl
 
+from phrasemine.answers import short_table
 from phrasemine.kernels import Array
 from phrasemine.phrases.echo import Echo
 from phrasemine.phrases.passages import quoted
@@ -42,7 +43,7 @@ class ReadableList:
     def __init__(self, ranking: Ranking, wishes: Wishes) -> None:
         self._ranking, self.sides = ranking, ranking.sides
         self.snapshot, inside = self.sides.snapshot, self.sides.contrast.inside
-        self.sampler = Sampler(self.snapshot, inside.docs, self.sides.spans)
+        self.sampler = Sampler(self.snapshot, inside, self.sides.spans)
         self._completed: dict[Terms, Counts] = {}  # of phrases that the dictionary lacks
         echo = Echo(self.snapshot, inside, self._is_distinctive)
         queue = Queue(
@@ -100,4 +101,4 @@ class ReadableList:
         columns["variants"] = _lists_column(variants)
         if examples:
             columns |= quoted(self.snapshot, [sampler.typical(row.usage) for row in rows])
-        return pl.DataFrame(columns)
+        return short_table(columns)

@@ -1,6 +1,6 @@
 """What a phrase's words alone say: whether its edges are whole, and which phrases it varies."""
 
-import functools
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -32,6 +32,7 @@ BROKEN, NUMBERED, CLAUSE, DESCRIPTION, THING = range(5)
 _WORD_WEIGHTS = np.array([0.4, 0.4, 0.4, 0.8, 1.0])
 _PHRASE_WEIGHTS = np.array([0.5, 0.6, 0.6, 0.8, 1.0])
 _LOOSE, _FIXED = 0.1, 0.45  # cohesion: at the first a phrase gains nothing, at the second all
+_NUMBER_OF_NAME, _NUMBER_OF_WORD = 0.35, 0.6  # the cohesion from which a number belongs
 MOST_WEIGHT, _ASKED_WEIGHT = 4.5, 0.6
 
 
@@ -146,15 +147,54 @@ def _keep_whole(phrases: Array, parent: Array, last: Array, traits: Array, kept:
     return size
 
 
-def cohesion(trie: Trie, phrases: Array, firsts: Array, n_words: int) -> Array:
+@inlined
+def _cohesion(trie: Trie, phrase: int, first: int, n_words: int) -> float:
     """Normalised PMI (Bouma 2009) between a phrase's more loosely held end word and the rest."""
     uses, of_term = trie.uses, trie.of_term
-    apart = np.maximum(
-        uses[trie.parent[phrases]] * uses[of_term[trie.last[phrases]]].astype(np.float64),
-        uses[trie.link[phrases]] * uses[of_term[firsts]].astype(np.float64),
+    apart = max(
+        float(uses[trie.parent[phrase]]) * uses[of_term[trie.last[phrase]]],
+        float(uses[trie.link[phrase]]) * uses[of_term[first]],
     )
-    share = uses[phrases] / (n_words + 1)
-    return np.log(share / apart * n_words**2) / -np.log(share)
+    share = uses[phrase] / (n_words + 1)
+    return math.log(share / apart * n_words * n_words) / -math.log(share)
+
+
+@kernel
+def _cohesions(trie: Trie, phrases: Array, rows: Array, n_words: int, found: Array) -> None:
+    for row in range(len(phrases)):
+        phrase = signed(phrases[row])
+        is_known = phrase != NONE and trie.parent[phrase] != NONE
+        found[row] = _cohesion(trie, phrase, signed(rows[row, 0]), n_words) if is_known else _FIXED
+
+
+def cohesions(snapshot: Snapshot, phrases: Array, rows: Array) -> Array:
+    """A phrase that the dictionary lacks was completed from the text, so it counts as fixed."""
+    found = np.empty(len(phrases))
+    _cohesions(snapshot.trie, phrases, rows, snapshot.n_words, found)
+    return found
+
+
+@kernel
+def _weigh(rows: Array, forms: Array, traits: Array, asked: Array, held: Array) -> None:
+    """Turn each row's cohesion into its weight."""
+    for row in range(len(rows)):
+        form, size = forms[row], 0
+        has_asked = has_name = is_loose = False
+        for term in rows[row]:
+            size += term != 0
+            has_name |= traits[term] & NAME != 0
+            is_loose |= traits[term] & (FUNCTION | NAME) == FUNCTION
+            for other in asked:
+                has_asked |= term == other
+        fixedness = min(max((held[row] - _LOOSE) / (_FIXED - _LOOSE), 0), 1)
+        weight = _PHRASE_WEIGHTS[form] * (1 + (MOST_WEIGHT - 1) * fixedness)
+        if has_asked and form != THING:
+            weight *= _ASKED_WEIGHT
+        if has_asked and is_loose:
+            weight *= _ASKED_WEIGHT
+        if form == NUMBERED and held[row] < (_NUMBER_OF_NAME if has_name else _NUMBER_OF_WORD):
+            weight = 0
+        held[row] = _WORD_WEIGHTS[form] if size == 1 else weight
 
 
 def weights(
@@ -162,21 +202,10 @@ def weights(
 ) -> Array:
     """What each phrase's score is multiplied by: more for a fixed expression than for one word.
 
-    A phrase that the dictionary lacks was completed from the text, so it counts as fixed. A bare
-    number at an edge gives 0, unless it belongs to the word beside it, as in "Apollo 11". Any
-    phrase with an `asked` term is absent from the background by definition, so a loose one is cut.
+    A bare number at an edge gives 0, unless it belongs to the word beside it, as in "Apollo 11".
+    Any phrase with an `asked` term is absent from the background by definition, so a loose one is
+    cut.
     """
-    lengths = np.count_nonzero(rows, axis=1)
-    held = cohesion(snapshot.trie, phrases, rows[:, 0], snapshot.n_words)
-    held[phrases == NONE] = _FIXED
-    fixedness = np.minimum(np.maximum((held - _LOOSE) / (_FIXED - _LOOSE), 0), 1)
-    several = _PHRASE_WEIGHTS[forms] * (1 + (MOST_WEIGHT - 1) * fixedness)
-    if asked:
-        has_asked = functools.reduce(np.logical_or, (rows == term for term in asked)).any(axis=1)
-        is_loose = (snapshot.vocabulary.traits[rows] & (FUNCTION | NAME) == FUNCTION).any(axis=1)
-        several[has_asked & (forms != THING)] *= _ASKED_WEIGHT
-        several[has_asked & is_loose] *= _ASKED_WEIGHT
-    numbered = (forms == NUMBERED).nonzero()[0]
-    named = (snapshot.vocabulary.traits[rows[numbered]] & NAME).any(axis=1)
-    several[numbered] *= held[numbered] >= np.where(named, 0.35, 0.6)
-    return np.where(lengths == 1, _WORD_WEIGHTS[forms], several)
+    found = cohesions(snapshot, phrases, rows)
+    _weigh(rows, forms, snapshot.vocabulary.traits, np.array(asked, np.int64), found)
+    return found

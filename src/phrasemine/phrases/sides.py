@@ -7,7 +7,7 @@ import numpy as np
 from phrasemine.counts.spans import around, count_spans, inside_spans
 from phrasemine.counts.totals import Totals
 from phrasemine.errors import PhrasemineError, unknown
-from phrasemine.kernels import Array
+from phrasemine.kernels import Array, formula
 from phrasemine.phrases.contrast import Contrast
 from phrasemine.query.places import Spans, docs_of, originals
 from phrasemine.scores import Size
@@ -37,6 +37,7 @@ def stretch_of(n: Size, words: Size, m: Size, other_words: Size) -> Array:
     return (np.maximum(words, 1) * np.maximum(m, 1)) / (np.maximum(other_words, 1) * n)
 
 
+@formula
 def like_for_like(b: Array, m: Size, stretch: Size) -> Array:
     """How many documents as long as the slice's a background of `m` is worth, for each phrase.
 

@@ -3,14 +3,15 @@
 The sample is the uses in the documents of lowest rank, so no order of indexing changes it.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from phrasemine.counts.spans import inside_spans
 from phrasemine.kernels import GOLDEN, Array, helper, kernel, mix, signed
-from phrasemine.query.places import Spans, places_of
-from phrasemine.query.positions import scope_of
+from phrasemine.query.places import Spans, docs_of, places_of
+from phrasemine.query.scope import Scope
+from phrasemine.query.slices import Slice
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION, Shards
 from phrasemine.store.snapshot import Snapshot
@@ -109,8 +110,7 @@ def _write_usual(table: Array, places: Array, length: int, votes: Array, text: A
     return _write_use(table, best[2], best[3] & POSITION, length, text)[0]
 
 
-@dataclass(frozen=True)
-class Usage:
+class Usage(NamedTuple):
     terms: Terms
     places: Array
     windows: Array  # a row of cells for each use, with the phrase in the middle
@@ -129,10 +129,10 @@ class Usage:
 
 
 class Sampler:
-    def __init__(self, snapshot: Snapshot, docs: Array, spans: Spans | None = None) -> None:
-        """Samples the given documents, or only some spans of them."""
+    def __init__(self, snapshot: Snapshot, inside: Slice, spans: Spans | None = None) -> None:
+        """Samples a slice, or only some spans of it."""
         self._snapshot, self._spans = snapshot, spans
-        self._scope = scope_of(snapshot, docs)
+        self._scope = Scope(snapshot, inside.mask, inside.docs)
 
     def read(
         self,
@@ -164,7 +164,8 @@ class Sampler:
 
     def typical(self, usage: Usage) -> Spans:
         """The use to cite: the first in the document of lowest rank."""
-        place = usage.places[self._scope.priorities[usage.places >> 32].argmin(), None]
+        ranks = self._snapshot.ranks[docs_of(self._snapshot.shards, usage.places)]
+        place = usage.places[ranks.argmin(), None]
         return Spans(place, place + len(usage.terms))
 
     def spelling(self, places: Array, length: int) -> str:

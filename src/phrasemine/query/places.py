@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemine.kernels import Array, kernel, signed
-from phrasemine.query.positions import EVERYWHERE, Pattern, Scope, find
+from phrasemine.query.positions import Pattern, find
+from phrasemine.query.scope import Scope
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION, Shards
 from phrasemine.store.snapshot import Snapshot
@@ -30,7 +31,7 @@ def places_of(
     snapshot: Snapshot,
     terms: tuple[int, ...],
     barrier: int,
-    scope: Scope = EVERYWHERE,
+    scope: Scope | None = None,
     limit: int = 0,
 ) -> Array:
     """The places of some terms in a row; within a scope, in its documents of rank below `limit`."""

@@ -4,8 +4,6 @@ The time goes in waiting for memory, so each phase asks for what the next needs 
 before any of it is read.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from phrasemine.kernels import (
@@ -17,6 +15,7 @@ from phrasemine.kernels import (
     signed,
     unsigned,
 )
+from phrasemine.query.scope import Scope
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION
 from phrasemine.store.snapshot import Snapshot
@@ -26,29 +25,9 @@ from phrasemine.text import marks
 # token that may not, which is marks.RUN unless punctuation may come before the word.
 Pattern = list[tuple[int, int, int]]
 _FIRST_TERM, _END_TERM, _BARRIER = range(3)
-_AHEAD = 16
-_FIELD_COST = 3  # looking up one field takes as long as reading so many positions
-_FIELDS_PER_POSITION = 12  # and reading one position as long as checking so many fields' ranks
-
-
-class Scope(NamedTuple):
-    """Some documents to search, for one thread."""
-
-    fields: Array
-    ranks: Array  # of each of those fields' documents
-    priorities: Array  # the same for every field of the collection; above all ranks for the others
-    chosen: Array  # room to work
-
-
-EVERYWHERE = Scope(*(np.empty(0, kind) for kind in (np.int64, np.uint32, np.uint32, np.int64)))
-
-
-def scope_of(snapshot: Snapshot, docs: Array) -> Scope:
-    per_doc = snapshot.shards.fields_per_doc
-    fields, ranks = snapshot.shards.fields_of(docs), snapshot.ranks[docs].repeat(per_doc)
-    priorities = np.full(snapshot.n_docs * per_doc, POSITION, np.uint32)
-    priorities[fields] = ranks
-    return Scope(fields, ranks, priorities, np.empty_like(fields))
+_AHEAD = 32
+_FIELD_COST = 40  # looking up one field takes as long as sifting so many positions
+_NO_MASK = np.empty(0, np.bool_)
 
 
 @kernel
@@ -78,129 +57,137 @@ def _locate(table: Array, terms: tuple[int, int], bounds: Array) -> None:
             prefetch(store.positions_of(table, shard), use)
 
 
-@inlined
-def _by_positions(
-    table: Array, shard: int, positions: Array, priorities: Array, limit: int, places: Array
-) -> int:
-    ranks, first_field = store.field_ranks_of(table, shard), store.first_field(table, shard)
-    size = unsigned(0)
-    for use in range(len(positions)):
-        prefetch(
-            ranks, 2 * (signed(positions[unsigned(min(use + 2 * _AHEAD, len(positions) - 1))]) >> 6)
-        )
-        at = positions[unsigned(use)]
-        field = first_field + store.field_at(ranks, signed(at))
-        places[size] = field << 32 | at
-        size += unsigned(len(priorities) == 0 or priorities[unsigned(field)] < limit)
-    return signed(size)
+# A *spot* is a shard's number times 2**32 plus a position. The next three kernels write the spots
+# where the anchor may stand, given the `bounds` of its positions, and return how many there are.
 
 
-@inlined
-def _by_fields(table: Array, shard: int, positions: Array, fields: Array, places: Array) -> int:
-    starts, first_field = store.field_starts_of(table, shard), store.first_field(table, shard)
-    size, last = 0, len(positions) - 1
-    if last < 0:
-        return 0
-    if len(positions) < 32 * len(fields):
-        for use in range(0, len(positions), 16):
-            prefetch(positions, use)
-    # No branch here depends on the data, so the searches overlap. Fields with no use drop out.
-    for field in fields:
-        use = min(lower_bound(positions, starts[unsigned(field - first_field)]), last)
-        at = positions[unsigned(use)]
-        fields[unsigned(size)] = field << 32 | use
-        size += (starts[unsigned(field - first_field)] <= at) & (
-            at < starts[unsigned(field - first_field + 1)]
-        )
-    holders, size = fields[:size], 0
-    for holder in holders:
-        field, use = holder >> 32, holder & POSITION
-        while use < len(positions) and positions[use] < starts[field - first_field + 1]:
-            places[size] = field << 32 | positions[use]
-            prefetch(store.tokens_of(table, shard), signed(positions[use]))
-            size, use = size + 1, use + 1
+@kernel
+def _take_all(table: Array, bounds: Array, spots: Array) -> int:
+    size = 0
+    for shard in range(len(bounds)):
+        positions = store.positions_of(table, shard)[bounds[shard, 0] : bounds[shard, 1]]
+        own = spots[size:]
+        for use in range(len(positions)):
+            own[use] = shard << 32 | positions[use]
+        size += len(positions)
     return size
 
 
-@inlined
-def _confirm(
-    table: Array, shard: int, pattern: Array, word: int, offset: int, places: Array
+@kernel
+def _take_by_level(
+    table: Array, levels: Array, bits: int, highest: int, bounds: Array, spots: Array
 ) -> int:
-    """Keep the places that have a word of the pattern at an offset from them."""
-    tokens, term_of = store.tokens_of(table, shard), store.term_map_of(table, shard)
-    first, end = pattern[word, _FIRST_TERM], pattern[word, _END_TERM]
-    barrier = pattern[word, _BARRIER] if word else 1 << 32
-    size, last = unsigned(0), unsigned(len(tokens) - 1)
-    for candidate in range(len(places)):
-        prefetch(tokens, places[min(candidate + _AHEAD, len(places) - 1)] & POSITION)
-        place = places[candidate]
-        # Out of range at either end, it reads the last token, which holds no term.
-        token = signed(tokens[min(unsigned((place & POSITION) + offset), last)])
-        term = term_of[token & marks.SPELLING]
-        places[size] = place
-        size += unsigned((first <= term) & (term < end) & (token < barrier))
+    size = unsigned(0)
+    for shard in range(len(bounds)):
+        following = min(shard + 1, len(bounds) - 1)
+        for use in range(bounds[following, 0], bounds[following, 1], 16):
+            prefetch(store.positions_of(table, following), use)
+        own = levels[shard]
+        for at in store.positions_of(table, shard)[bounds[shard, 0] : bounds[shard, 1]]:
+            spots[size] = shard << 32 | at
+            size += unsigned(own[unsigned(at >> bits)] <= highest)
     return signed(size)
 
 
 @kernel
-def _find(
-    table: Array,
-    pattern: Array,
-    anchor: int,
-    scope: Scope,
-    limit: int,
-    bounds: Array,
-    places: Array,
-) -> int:
-    """Write the places of a pattern in the fields whose priority is below `limit`.
-
-    `bounds` comes with the anchor's positions in each shard.
-    """
-    n_fields = few = len(places) // _FIELD_COST
-    if 0 < len(scope.fields) < _FIELDS_PER_POSITION * len(places):
-        n_fields = 0
-        for number in range(len(scope.fields)):
-            scope.chosen[n_fields] = scope.fields[number]
-            n_fields += scope.ranks[number] < limit
+def _take_by_fields(table: Array, fields: Array, bounds: Array, spots: Array) -> int:
+    """It overwrites the ascending `fields`."""
     size = first = 0
     for shard in range(len(bounds)):
         positions = store.positions_of(table, shard)[bounds[shard, 0] : bounds[shard, 1]]
-        if n_fields < few:
-            last = first + lower_bound(
-                scope.chosen[first:n_fields], store.first_field(table, shard + 1)
-            )
-            found = _by_fields(table, shard, positions, scope.chosen[first:last], places[size:])
-            first = last
-        else:
-            found = _by_positions(table, shard, positions, scope.priorities, limit, places[size:])
-        for place in places[size : size + min(found, _AHEAD)]:
-            prefetch(store.tokens_of(table, shard), place & POSITION)
-        bounds[shard, 0], bounds[shard, 1] = size, size + found
-        size += found
-    size = 0
-    for shard in range(len(bounds)):
-        own = places[bounds[shard, 0] : bounds[shard, 1]]
-        for word in range(len(pattern) - 1, -1, -1):
-            if word != anchor or word:  # the anchor's own gap matters unless it comes first
-                own = own[: _confirm(table, shard, pattern, word, word - anchor, own)]
-        for place in own:
-            places[size] = place - anchor
-            size += 1
+        starts, first_field = store.field_starts_of(table, shard), store.first_field(table, shard)
+        own = fields[first:][: lower_bound(fields[first:], store.first_field(table, shard + 1))]
+        first += len(own)
+        if len(positions) < 64 * len(own):
+            for use in range(0, len(positions), 16):
+                prefetch(positions, use)
+        for number in range(len(own)):  # no branch depends on the data, so the searches overlap
+            field = own[number] - first_field
+            own[number] = field << 32 | lower_bound(positions, starts[unsigned(field)])
+        for found in own:
+            end, use = starts[(found >> 32) + 1], found & POSITION
+            while use < len(positions) and positions[use] < end:
+                spots[size] = shard << 32 | positions[use]
+                size, use = size + 1, use + 1
     return size
 
 
-def find(snapshot: Snapshot, pattern: Pattern, scope: Scope = EVERYWHERE, limit: int = 0) -> Array:
+@inlined
+def _confirm(table: Array, pattern: Array, word: int, offset: int, spots: Array, seen: Array) -> int:
+    """Keep the spots that have a word of the pattern at an offset from them.
+
+    In the short loops many reads are under way at once, which is several times quicker.
+    """
+    first, end = pattern[word, _FIRST_TERM], pattern[word, _END_TERM]
+    barrier = pattern[word, _BARRIER] if word else 1 << 32
+    for number in range(len(spots)):
+        tokens = store.tokens_of(table, spots[number] >> 32)
+        # Out of range at either end, it reads the last token, which holds no term.
+        at = min(unsigned((spots[number] & POSITION) + offset), unsigned(len(tokens) - 1))
+        seen[number] = tokens[at]
+    for number in range(len(spots)):
+        term_of, token = store.term_map_of(table, spots[number] >> 32), seen[number]
+        seen[number] = term_of[unsigned(token & marks.SPELLING)] * (token < barrier)
+    size = unsigned(0)
+    for number in range(len(spots)):
+        spots[size] = spots[number]
+        size += unsigned((first <= seen[number]) & (seen[number] < end))
+    return signed(size)
+
+
+@kernel
+def _keep_matches(
+    table: Array, pattern: Array, anchor: int, wanted: tuple[Array, Array, int, int], spots: Array, seen: Array
+) -> int:
+    """Turn the anchor's spots into the pattern's places, and return how many there are.
+
+    Unless the mask in `wanted` is empty, a document must be in it and rank below the limit.
+    """
+    mask, ranks, limit, per_doc = wanted
+    for word in range(len(pattern) - 1, -1, -1):
+        if word != anchor or word:  # the anchor's own gap matters unless it comes first
+            spots = spots[: _confirm(table, pattern, word, word - anchor, spots, seen)]
+    for number in range(len(spots)):
+        ahead = spots[unsigned(min(number + _AHEAD, len(spots) - 1))]
+        prefetch(store.field_ranks_of(table, ahead >> 32), 2 * ((ahead & POSITION) >> 6))
+        shard, at = spots[number] >> 32, spots[number] & POSITION
+        field = store.field_at(store.field_ranks_of(table, shard), at)
+        spots[number] = store.first_field(table, shard) + field << 32 | at - anchor
+    if not len(mask):
+        return len(spots)
+    size = 0
+    for place in spots:
+        doc = (place >> 32) // per_doc
+        spots[size] = place
+        size += mask[doc] & (ranks[doc] < limit)
+    return size
+
+
+def _take_within(table: Array, scope: Scope, limit: int, bounds: Array, spots: Array) -> int:
+    """By whichever is quicker: the anchor's positions, or the fields that may hold it."""
+    share = limit / scope.early_limit
+    if share <= 1 and _FIELD_COST * share * len(scope.early_docs) < len(spots):
+        return _take_by_fields(table, scope.fields_below(limit), bounds, spots)
+    highest = scope.level_below(limit)
+    return _take_by_level(table, scope.levels, scope.block_bits, highest, bounds, spots)
+
+
+def find(snapshot: Snapshot, pattern: Pattern, scope: Scope | None = None, limit: int = 0) -> Array:
     """The places of a pattern; within a scope, in its documents of rank below `limit`.
 
-    They ascend, unless the pattern has a prefix.
+    They ascend, unless the pattern has a prefix, which no scope goes with.
     """
     before, shards = snapshot.vocabulary.uses_before.data, snapshot.shards
     uses = [before[end] - before[first] for first, end, _ in pattern]
     anchor = uses.index(min(uses))
-    bounds, places = np.empty((len(shards), 2), np.int64), np.empty(uses[anchor], np.int64)
+    bounds, spots = np.empty((len(shards), 2), np.int64), np.empty(uses[anchor], np.int64)
     _locate(shards.terms, pattern[anchor][:2], bounds)
-    table, rows = shards.with_positions(bounds), np.array(pattern)
-    if shards.is_large and len(pattern) > 1:  # the anchor alone tells which tokens will be read
-        size = _find(table, rows[anchor : anchor + 1], 0, scope, limit, bounds.copy(), places)
-        shards.with_tokens(places[:size], len(pattern))
-    return places[: _find(table, rows, anchor, scope, limit, bounds, places)]
+    table = shards.with_positions(bounds)
+    if scope is None:
+        mask, spots = _NO_MASK, spots[: _take_all(table, bounds, spots)]
+    else:
+        mask, spots = scope.mask, spots[: _take_within(table, scope, limit, bounds, spots)]
+    if shards.is_large and len(pattern) > 1:
+        shards.verify_tokens(spots >> 32, spots & POSITION, len(pattern))
+    wanted = (mask, snapshot.ranks, limit, shards.fields_per_doc)
+    return spots[: _keep_matches(table, np.array(pattern), anchor, wanted, spots, np.empty(len(spots), np.uint32))]

@@ -12,7 +12,7 @@ import polars as pl
 from phrasemine import notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import find
-from phrasemine.kernels import Array
+from phrasemine.kernels import Array, true_places
 from phrasemine.options import Query
 from phrasemine.query import places
 from phrasemine.query.places import Spans
@@ -46,7 +46,7 @@ class Slice:
 
     @functools.cached_property
     def docs(self) -> Array:
-        return self.mask.nonzero()[0]
+        return true_places(self.mask)
 
     def uses(self, snapshot: Snapshot) -> Spans:
         """Those of its words, in its own documents."""

@@ -200,9 +200,13 @@ class Shards:
         """`terms`, with the tokens near some places."""
         table = self.terms
         if self._lacks("tokens"):
-            shards, at = self._shards_of((places >> 32) // self.fields_per_doc), places & POSITION
-            self._blocks["tokens"].verify(shards, at - reach, at + reach + 1)
+            shards = self._shards_of((places >> 32) // self.fields_per_doc)
+            self.verify_tokens(shards, places & POSITION, reach)
         return table
+
+    def verify_tokens(self, shards: Array, positions: Array, reach: int) -> None:
+        """In a large index, those near some positions."""
+        self._blocks["tokens"].verify(shards, positions - reach, positions + reach + 1)
 
     def text_at(self, places: Array) -> Array:
         """`spellings`, with the tokens and gaps of the fields that some places are in."""

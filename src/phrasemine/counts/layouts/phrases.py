@@ -19,7 +19,7 @@ from phrasemine.store.snapshot import Snapshot
 _THREADED_WORDS = 200_000  # from here on a second thread saves more than it costs
 _SHARE_WORDS = 500_000
 _BAND_WORDS = 8
-_AHEAD = 2
+_AHEAD = 3
 _WORTH_A_TRY = 150  # a slice of so many times the documents of any rare phrase
 _BY_EVIDENCE = (scores.g2, scores.chi2, scores.kl, scores.frequency)
 
@@ -30,12 +30,14 @@ np.empty(30 << 20, np.uint8)
 
 @inlined
 def _add_lists(entries: Array, starts: Array, at: int, ahead: int, counts: Array) -> None:
-    for line in range(10):
-        prefetch(entries, starts[ahead] + line * (64 // entries.itemsize))
+    line = 64 // entries.itemsize
+    for entry in range(starts[ahead], min(starts[ahead + 2], starts[ahead] + 40 * line), line):
+        prefetch(entries, entry)
     step = 4 // len(counts)  # to the next document's start, or to that of the copied part
     for part in range(len(counts)):
+        own = counts[part]
         for entry in range(unsigned(starts[at]), unsigned(starts[at + step])):
-            counts[unsigned(part), entries[entry]] += np.uint16(1)
+            own[entries[entry]] += np.uint16(1)
         at += step
 
 
@@ -47,7 +49,7 @@ def _count(table: Array, docs: Array, rare: bool, counts: Array) -> None:
         while docs[number] >= store.first_doc(table, shard + 1):
             shard += 1
         starts, first_doc = store.list_starts_of(table, shard), store.first_doc(table, shard)
-        prefetch(starts, 4 * (docs[min(number + 2 * _AHEAD, len(docs) - 1)] - first_doc))
+        prefetch(starts, 4 * (docs[min(number + 3 * _AHEAD, len(docs) - 1)] - first_doc))
         ahead = min(4 * (docs[min(number + _AHEAD, len(docs) - 1)] - first_doc), len(starts) - 4)
         at = 4 * (docs[number] - first_doc)
         if rare:
@@ -87,7 +89,7 @@ def _count_bands(
             for phrase in range(unsigned(low), unsigned(high)):
                 counts[unsigned(row), phrase] = 0
         for number in range(size):
-            ahead = min(number + 3 * _AHEAD, size - 1)
+            ahead = min(number + 2 * _AHEAD, size - 1)
             for line in range(3):
                 prefetch(store.rare_of(table, lists[ahead, 0]), lists[ahead, 1] + 16 * line)
             entries, own = (
