@@ -29,7 +29,9 @@ def short_table(columns: dict[str, Array | pl.Series]) -> pl.DataFrame:
         [
             column.alias(name)
             if isinstance(column, pl.Series)
-            else pl.Series(name, column.tolist(), pl.Float64 if column.dtype.kind == "f" else pl.Int64)
+            else pl.Series(
+                name, column.tolist(), pl.Float64 if column.dtype.kind == "f" else pl.Int64
+            )
             for name, column in columns.items()
         ]
     )

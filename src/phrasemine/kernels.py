@@ -232,8 +232,15 @@ def _list_true(flags: Array, places: Array) -> None:
 def true_places(mask: Array) -> Array:
     """As `np.flatnonzero`, which is several times slower where under a tenth is true."""
     places = np.empty(np.count_nonzero(mask), np.int64)
-    _list_true(np.require(mask, np.bool_, "CW").view(np.uint8), places)
+    _list_true(np.require(mask, np.bool_, ["C", "W"]).view(np.uint8), places)
     return places
+
+
+def written(fill: Callable[[Array], int], size: int) -> str:
+    """The text that a kernel writes. Where room runs out, it returns a size that may do."""
+    while (needed := fill(text := np.empty(size, np.uint8))) > size:
+        size = needed
+    return str(text[:needed].data, "utf-8")
 
 
 def offsets_of(sizes: Array) -> Array:

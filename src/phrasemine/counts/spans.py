@@ -98,4 +98,4 @@ def around(shards: Shards, matches: Spans, words: int | None) -> Spans:
 def inside_spans(spans: Spans, places: Array, length: int) -> Array:
     """Whether each phrase of a length, at these places, lies within one of the spans."""
     before = spans.starts.searchsorted(places, side="right") - 1
-    return (before >= 0) & (places + length <= spans.ends[before])
+    return places + length <= np.append(spans.ends, 0)[before]

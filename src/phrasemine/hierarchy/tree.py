@@ -13,7 +13,7 @@ from phrasemine.hierarchy.rules import MOST_WORDS, Rules
 from phrasemine.kernels import Array
 from phrasemine.options import check_at_least
 from phrasemine.phrases.contrast import best_first
-from phrasemine.phrases.usage import usual_spelling
+from phrasemine.phrases.spelling import usual_spellings
 from phrasemine.query.places import docs_of, places_of
 from phrasemine.text import lexicon, marks
 from phrasemine.text.languages import RAREST, general_shares
@@ -75,7 +75,7 @@ def _spelling(rules: Rules, places: Array, length: int) -> str:
     if len(places) > _SPELLING_DOCS:
         ranks = rules.snapshot.ranks[docs_of(shards, places)]
         places = places[ranks <= np.partition(ranks, _SPELLING_DOCS)[_SPELLING_DOCS]]
-    return usual_spelling(shards, places, length)
+    return usual_spellings(shards, [(places, length)])[0]
 
 
 def tree(rules: Rules, phrase: str | None, depth: int, k: int) -> pl.DataFrame:

@@ -22,9 +22,7 @@ def fixed_phrases(snapshot: Snapshot, threshold: float) -> Columns:
     trie, phrases = snapshot.trie, np.flatnonzero(snapshot.trie.length > 1)
     rows = terms_in(trie, phrases, snapshot.max_words)
     is_whole = describe(snapshot, rows, abstract=False)[0] > NUMBERED
-    phrases = phrases[
-        is_whole & (cohesions(snapshot, phrases, rows) >= threshold)
-    ]
+    phrases = phrases[is_whole & (cohesions(snapshot, phrases, rows) >= threshold)]
     columns, of_phrase = (
         columns_of(snapshot, snapshot.max_words, stems=False, function_words=True),
         np.zeros(len(trie.last), np.uint32),

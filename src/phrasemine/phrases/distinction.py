@@ -21,9 +21,7 @@ _BREADTH = 0.2  # of two phrases with equal evidence, the one that more of the s
 
 
 @kernel
-def _weigh(
-    counts: tuple[Array, Array, Array, Array], rule: tuple[float, ...], weighed: Array
-) -> None:
+def _weigh(counts: tuple[Array, ...], rule: tuple[float, ...], weighed: Array) -> None:
     """Fill in three rows: the background's size, like for like; G2 where the slice's share is
     higher; and what is left of a score. The shares on show count if `shown_n` is above 0."""
     n, m, stretch, least, shown_n, shown_m = rule

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 
 from phrasemine.phrases.usage import Terms
 from phrasemine.query.slices import Slice
-from phrasemine.query.words import words_in
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text.lexicon import FUNCTION, NEGATION, stems_of
 from phrasemine.text.terms import term_of, terms_of_text
@@ -21,7 +20,7 @@ class Echo:
 
     def __init__(self, snapshot: Snapshot, asked: Slice, is_distinctive: Callable[[int], bool]):
         self._vocabulary, self._is_distinctive = snapshot.vocabulary, is_distinctive
-        parts = [words_in(part) for part in asked.words]
+        parts = asked.words
         words = [word for part in parts for word in part]
         self._squashed = {"".join(term_of(word[0]) for word in part) for part in parts}  # wi-fi
         self._prefixes = tuple(term_of(spelling) for spelling, prefix, _ in words if prefix)

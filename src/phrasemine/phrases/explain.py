@@ -64,7 +64,7 @@ def left_out(readable: ReadableList, distinction: Distinction, with_copies: Side
     candidates = [one.candidate for one in passed.values()]
     return pl.DataFrame(
         {
-            "phrase": pl.Series(map(readable.spelling, candidates), dtype=pl.String),
+            "phrase": pl.Series(readable.spellings(candidates), dtype=pl.String),
             **distinction.figures(readable.counts(candidates), [one.score for one in candidates]),
             "left_out": pl.Series(reasons, dtype=pl.String),
         }

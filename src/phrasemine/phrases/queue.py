@@ -70,13 +70,13 @@ class _Batch(NamedTuple):
     counts: Array
     rows: Array
     phrases: Array
-    keys: Array
+    keys: Array  # a row for each of the two
 
     def candidate(self, at: int) -> Candidate:
         terms = tuple(filter(None, self.rows[at].tolist()))
-        key, loose = self.keys[at].tolist()
+        keys = self.keys.item(0, at), self.keys.item(1, at)
         score, count = self.scores.item(at), self.counts.item(at)
-        return Candidate(-score, -count, terms, self.phrases.item(at), (key, loose))
+        return Candidate(-score, -count, terms, self.phrases.item(at), keys)
 
 
 _Entry = tuple[Candidate, int, Iterator[Candidate]]  # a number for ties; those that come after it
@@ -133,7 +133,13 @@ class Queue:
             weights *= self._fits(rows)
         scores = scores * weights
         order = np.lexsort((phrases, -counts, -scores))[: np.count_nonzero(scores)]
-        return _Batch(scores[order], counts[order], rows[order], phrases[order], keys[order])
+        return _Batch(
+            scores[order],
+            counts[order],
+            rows.take(order, axis=0),
+            phrases[order],
+            keys.T.take(order, axis=1),
+        )
 
     def _load_batch(self) -> None:
         phrases, scores = self._waiting
@@ -200,6 +206,6 @@ class Queue:
     def alike(self, candidate: Candidate) -> Iterator[Candidate]:
         """The other candidates weighed so far that have the same loose key."""
         for batch in self._batches:
-            for at in (batch.keys[:, 1] == candidate.keys[1]).nonzero()[0].tolist():
+            for at in (batch.keys[1] == candidate.keys[1]).nonzero()[0].tolist():
                 if batch.phrases.item(at) != candidate.phrase:
                     yield batch.candidate(at)

@@ -73,6 +73,6 @@ def raw_top(
     columns = {"docs": found.docs, "background_docs": found.background_docs}
     if sides.by_uses:
         columns |= {"scored_uses": found.scored, "background_uses": found.background_scored}
-    elif sides.spans:
+    elif sides.spans is not None:
         columns["scored_docs"] = found.scored
     return _table(snapshot, phrases, values, columns)

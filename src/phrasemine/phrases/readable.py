@@ -1,5 +1,6 @@
 """A readable list: the selection's rows under some ranking, with their spellings and counts."""
 
+from itertools import islice
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,6 +13,7 @@ from phrasemine.phrases.passages import quoted
 from phrasemine.phrases.queue import Candidate, Queue, Wishes
 from phrasemine.phrases.select import Selection
 from phrasemine.phrases.sides import Counts, Sides
+from phrasemine.phrases.spelling import usual_spellings
 from phrasemine.phrases.usage import Sampler, Terms
 from phrasemine.query.places import docs_of, places_of
 from phrasemine.text import marks
@@ -43,7 +45,7 @@ class ReadableList:
     def __init__(self, ranking: Ranking, wishes: Wishes) -> None:
         self._ranking, self.sides = ranking, ranking.sides
         self.snapshot, inside = self.sides.snapshot, self.sides.contrast.inside
-        self.sampler = Sampler(self.snapshot, inside, self.sides.spans)
+        self.sampler = Sampler(self.snapshot, inside, self.sides.spans, self.sides.held)
         self._completed: dict[Terms, Counts] = {}  # of phrases that the dictionary lacks
         echo = Echo(self.snapshot, inside, self._is_distinctive)
         queue = Queue(
@@ -61,11 +63,10 @@ class ReadableList:
         count = float(sides.scored[phrase])
         return count * sides.m >= 3 * (sides.totals[phrase] - count) * sides.n
 
-    def _holders(self, terms: Terms) -> float:
-        if terms in self._completed:
-            return self._completed[terms].docs[0]
-        phrase = phrase_of(self.snapshot.trie, terms)
-        return 0 if phrase == NONE else self.sides.holders(phrase)
+    def _holders(self, terms: Terms, phrase: int) -> float:
+        if phrase != NONE:
+            return self.sides.held.item(phrase)
+        return self._completed[terms].docs[0] if terms in self._completed else 0
 
     def _rate(self, terms: Terms) -> tuple[int, float, float] | None:
         snapshot, most = self.snapshot, self.snapshot.max_words
@@ -88,17 +89,27 @@ class ReadableList:
                     column[row] = value[0]
         return counts
 
-    def spelling(self, candidate: Candidate) -> str:
-        places = self.sampler.places(candidate.terms, self._holders(candidate.terms), sample=2)
-        return self.sampler.spelling(places, len(candidate.terms))
+    def _few_uses(self, candidate: Candidate) -> tuple[Array, int]:
+        terms = candidate.terms
+        return self.sampler.places(terms, self._holders(terms, candidate.phrase), sample=2), len(
+            terms
+        )
+
+    def spellings(self, candidates: list[Candidate]) -> list[str]:
+        return usual_spellings(self.snapshot.shards, list(map(self._few_uses, candidates)))
 
     def table(self, figures: dict[str, Any], *, examples: bool) -> pl.DataFrame:
         """Each row's phrase, the given columns, its variants, and a passage on request."""
         rows, sampler = self.rows, self.sampler
-        phrases = [sampler.spelling(row.usage.places, len(row.head.terms)) for row in rows]
-        variants = [list(map(self.spelling, row.common_variants)) for row in rows]
-        columns = {"phrase": pl.Series(phrases, dtype=pl.String), **figures}
-        columns["variants"] = _lists_column(variants)
+        variants = [row.common_variants for row in rows]
+        uses = [(row.usage.places, len(row.head.terms)) for row in rows]
+        uses += [self._few_uses(variant) for own in variants for variant in own]
+        spellings = iter(usual_spellings(self.snapshot.shards, uses))
+        columns = {
+            "phrase": pl.Series(list(islice(spellings, len(rows))), dtype=pl.String),
+            **figures,
+        }
+        columns["variants"] = _lists_column([list(islice(spellings, len(own))) for own in variants])
         if examples:
             columns |= quoted(self.snapshot, [sampler.typical(row.usage) for row in rows])
         return short_table(columns)

@@ -4,6 +4,7 @@ Candidates are taken best first. Each is left out, gives way to a longer phrase,
 row as a variant, or becomes a row. What counts cannot decide, a sample of its uses does.
 """
 
+import operator
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from phrasemine.phrases.usage import Sampler, Terms, Usage
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text.lexicon import FUNCTION, HELPER, NAME, NEGATION
 from phrasemine.text.terms import terms_of_text
+from phrasemine.trie import phrase_of
 
 _OVERLAP = 0.35  # the share of a phrase's uses that another row may account for
 # What is left of the score of a part once its whole is listed, and of a whole after its part.
@@ -75,9 +77,9 @@ class Selection:
         sampler: Sampler,
         echo: Echo,
         rate: Rater,
-        holders: Callable[[Terms], float],
+        holders: Callable[[Terms, int], float],
     ) -> None:
-        """`holders` tells about how many of the slice's documents hold a phrase."""
+        """`holders` tells about how many of the slice's documents hold a phrase, given its id."""
         self._wishes, self._queue, self._sampler, self._echo = wishes, queue, sampler, echo
         self._rate, self._holders, self._traits = rate, holders, snapshot.vocabulary.traits.data
         vocabulary = snapshot.vocabulary
@@ -88,12 +90,13 @@ class Selection:
         self._seen: set[Terms] = set()
         self._demoted: dict[Terms, float] = {}  # the score at which each may come back
         self._two_things: set[Terms] = set()  # may be listed beside a part or whole
-        self._listed: defaultdict[int, list[tuple[Candidate, Row]]] = defaultdict(list)  # by term
+        # What is listed, by each of its content words; and the rows by their loose keys.
+        self._listed: defaultdict[int, dict[Terms, tuple[Candidate, Row]]] = defaultdict(dict)
         self._by_key: defaultdict[int, list[Row]] = defaultdict(list)
         self._stop = list(filter(None, (vocabulary.phrase(terms_of_text(s)) for s in wishes.stop)))
 
         for value in echo.value_phrases:
-            self._learn_full_name(value)
+            self._learn_full_name(value, phrase_of(snapshot.trie, value))
         for candidate in queue:
             is_due = candidate.score <= self._demoted.get(candidate.terms, np.inf)
             if is_due and candidate.terms not in self._seen:
@@ -111,8 +114,9 @@ class Selection:
             return LeftOut(candidate, "says the query again")
         if row := self._row_to_join(candidate):
             return LeftOut(candidate, "a variant of {}", row.head.terms)
-        shared = (self._listed[term] for term in terms if not self._traits[term] & FUNCTION)
-        neighbours = {listed.terms: (listed, row) for found in shared for listed, row in found}
+        neighbours: dict[Terms, tuple[Candidate, Row]] = {}
+        for term in terms:
+            neighbours.update(self._listed.get(term, ()))
         for listed, row in neighbours.values():
             if len(listed.terms) == len(terms) and self._is_misspelt(terms, listed.terms):
                 self._join(candidate, row)
@@ -136,9 +140,12 @@ class Selection:
     def _is_stopped(self, terms: Terms) -> bool:
         return any(_holds(terms, stop) for stop in self._stop)
 
+    def _sample(self, terms: Terms, phrase: int) -> Usage:
+        return self._sampler.read(terms, self._sampler.places(terms, self._holders(terms, phrase)))
+
     def _usage(self, candidate: Candidate) -> Usage:
         terms = candidate.terms
-        usage = self._sampler.read(terms, self._sampler.places(terms, self._holders(terms)))
+        usage = self._sample(terms, candidate.phrase)
         shared = [stop for stop in self._stop if not set(stop).isdisjoint(terms)]
         if not shared or not len(usage.places):
             return usage
@@ -147,9 +154,9 @@ class Selection:
             usage.overlaps(stop, stopped)
         return usage.only(~stopped if stopped.mean() < 0.9 else stopped[:0].nonzero()[0])
 
-    def _learn_full_name(self, value: Terms) -> None:
+    def _learn_full_name(self, value: Terms, phrase: int) -> None:
         """The name that a value stands for says it again too: "Palmer House" for palmer."""
-        usage = self._sampler.read(value, self._sampler.places(value, self._holders(value)))
+        usage = self._sample(value, phrase)
         if len(usage.places) and self._is_name(value):
             self._echo.learn(self._complete(usage).terms)
 
@@ -172,16 +179,17 @@ class Selection:
 
     def _is_misspelt(self, terms: Terms, other: Terms) -> bool:
         """Whether they differ in one long word, and only by its letters' order or doubling."""
-        differing = [pair for pair in zip(terms, other, strict=True) if pair[0] != pair[1]]
-        if len(differing) != 1:
+        differs = list(map(operator.ne, terms, other))
+        if sum(differs) != 1:
             return False
-        one, two = self._term(differing[0][0]), self._term(differing[0][1])
+        one, two = self._term(terms[at := differs.index(True)]), self._term(other[at])
         alike = one[:2] == two[:2] and one[-1] == two[-1] and abs(len(one) - len(two)) <= 1
         return alike and len(one) >= 6 and one.isalpha() and set(one) == set(two)
 
     def _list(self, candidate: Candidate, row: Row) -> None:
         for term in candidate.terms:
-            self._listed[term].append((candidate, row))
+            if not self._traits[term] & FUNCTION:
+                self._listed[term][candidate.terms] = (candidate, row)
 
     def _add_row(self, row: Row) -> None:
         self.rows.append(row)
@@ -261,12 +269,8 @@ class Selection:
         for other, row in listed:
             if not _can_overlap(usage.terms, other.terms):
                 continue
-            if usage.overlaps(other.terms, overlapped) and overlapped.mean() >= _OVERLAP:
+            if usage.overlaps(other.terms, overlapped) >= _OVERLAP:
                 return other.terms
-            scratch = np.empty(len(row.usage.places), np.bool_)
-            if (
-                other.terms == row.head.terms
-                and row.usage.overlaps(usage.terms, scratch) >= _OVERLAP
-            ):
+            if other.terms == row.head.terms and row.usage.overlaps(usage.terms) >= _OVERLAP:
                 return other.terms
         return ()

@@ -1,5 +1,6 @@
 """Every phrase's counts in a slice and in its background, in the unit that is to be scored."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -75,7 +76,7 @@ class Sides:
         kind = {"by_uses": self.by_uses, "with_copies": with_copies}
         self.scored, self.totals = self.inside.counts(**kind), contrast.whole.counts(**kind)
         self.spans = None if near is None else _near_matches(snapshot, contrast, near)
-        if self.spans:
+        if self.spans is not None:
             words = int((self.spans.ends - self.spans.starts).sum())
             nearby = count_spans(snapshot, self.spans, **kind)
             self.scored, self.totals = nearby, self.totals - self.scored + nearby
@@ -83,11 +84,12 @@ class Sides:
         self.n, self.m = float(max(sizes[0], 1)), float(max(sizes[1], 1))
         stretch = float(stretch_of(self.n, words, self.m, others))
         # Shorter documents get no allowance, unless the text was cut short here.
-        self.stretch = stretch if self.spans else max(stretch, 1.0)
+        self.stretch = max(stretch, 1.0) if self.spans is None else stretch
 
-    def holders(self, phrase: int) -> int:
-        """The slice's documents that hold a phrase outside copied passages."""
-        return self.inside.counts(by_uses=False, with_copies=False).item(phrase)
+    @cached_property
+    def held(self) -> Array:
+        """For each phrase, the slice's documents that hold it outside copied passages."""
+        return self.inside.counts(by_uses=False, with_copies=False)
 
     def of_phrases(self, phrases: Array) -> Counts:
         scored, docs = self.scored[phrases].astype(np.float64), self.inside.true_docs(phrases)
@@ -103,7 +105,7 @@ class Sides:
             return self.contrast.on_each_side(docs if by_uses else np.unique(docs))
 
         scored, background = on_each_side(original, self.by_uses)
-        if self.spans:
+        if self.spans is not None:
             nearby = original[inside_spans(self.spans, original, length)]
             scored, _ = on_each_side(nearby, self.by_uses)
         counts = (float(scored), float(background), *on_each_side(places, False))

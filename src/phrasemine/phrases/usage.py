@@ -8,22 +8,37 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemine.counts.spans import inside_spans
-from phrasemine.kernels import GOLDEN, Array, helper, kernel, mix, signed
+from phrasemine.kernels import Array, helper, kernel, prefetch, signed
 from phrasemine.query.places import Spans, docs_of, places_of
 from phrasemine.query.scope import Scope
 from phrasemine.query.slices import Slice
 from phrasemine.store import shards as store
-from phrasemine.store.shards import POSITION, Shards
+from phrasemine.store.shards import POSITION
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
-from phrasemine.text.terms import tidy
 
 Terms = tuple[int, ...]
 
 # A cell of a window: a term, whether it has a capital, and the gap before it. 0 is past the run.
 TERM_SHIFT, CAPITAL, GAP = 5, 1 << 4, 15
 _SAMPLE_DOCS = 20
-_JOINERS = np.frombuffer("".join(gap.ljust(2, "\0") for gap in marks.JOINERS).encode(), np.uint8)
+_UNMARKED = np.empty(0, np.bool_)
+
+
+@helper
+def _fetch(table: Array, places: Array, before: int, after: int) -> None:
+    """Ask for what will be read around some places, so that the waits for memory overlap."""
+    shard = signed(0)
+    for place in places:
+        shard, start = store.shard_of_field(table, place >> 32, shard), place & POSITION
+        prefetch(store.tokens_of(table, shard), start - before)
+        prefetch(store.tokens_of(table, shard), start + after)
+        prefetch(store.copied_of(table, shard), start >> 3)
+    for place in places:
+        shard, start = store.shard_of_field(table, place >> 32, shard), place & POSITION
+        for token in store.tokens_of(table, shard)[max(start - before, 0) : start + after]:
+            prefetch(store.term_map_of(table, shard), token & marks.SPELLING)
+            prefetch(store.capitals_of(table, shard), token & marks.SPELLING)
 
 
 @kernel
@@ -33,6 +48,7 @@ def _read_windows(
     """Fill a zeroed row for each use, moving its place to the same row; return how many."""
     reach = (windows.shape[1] - length) // 2
     size, shard = 0, signed(0)
+    _fetch(table, places, reach, length + reach)
     for place in places:
         shard = store.shard_of_field(table, place >> 32, shard)
         tokens, term_of = store.tokens_of(table, shard), store.term_map_of(table, shard)
@@ -56,58 +72,23 @@ def _read_windows(
 
 @kernel
 def _mark_overlaps(windows: Array, length: int, other: Array, overlapped: Array) -> int:
-    """Mark the uses that share a word with a use of another phrase, and return how many do."""
+    """Mark the uses that share a word with a use of another phrase, if `overlapped` has room.
+
+    Return how many do, or were marked before.
+    """
     reach = (windows.shape[1] - length) // 2
     count = 0
     for use in range(len(windows)):
+        found = len(overlapped) > 0 and overlapped[use]
         for start in range(reach + 1 - len(other), reach + length):
             at, end = max(start, 0), min(start + len(other), windows.shape[1])
             while at < end and windows[use, at] >> TERM_SHIFT == other[at - start]:
                 at += 1
-            if at == end:
-                overlapped[use] = True
-                count += 1
-                break
+            found |= at == end
+        if len(overlapped):
+            overlapped[use] = found
+        count += found
     return count
-
-
-@helper
-def _write_use(table: Array, shard: int, start: int, length: int, text: Array) -> tuple[int, int]:
-    """Write a use as it is spelled, if there is room. Return its size and a hash of it."""
-    tokens, spellings = store.tokens_of(table, shard), store.spellings_of(table, shard)
-    starts = store.spelling_starts_of(table, shard)
-    size = mixed = 0
-    for word in range(start, start + length):
-        gap, spelling = tokens[word] >> marks.GAP_SHIFT, tokens[word] & marks.SPELLING
-        for at in range(-2 if word > start else 0, starts[spelling + 1] - starts[spelling]):
-            byte = _JOINERS[2 * gap + 2 + at] if at < 0 else spellings[starts[spelling] + at]
-            text[min(size, len(text) - 1)] = byte
-            size += byte != 0
-            mixed = mix(mixed, GOLDEN, byte)
-    return size, mixed
-
-
-@kernel
-def _write_usual(table: Array, places: Array, length: int, votes: Array, text: Array) -> int:
-    """Write the commonest spelling of some uses, as `_write_use` does.
-
-    `votes` is a zeroed hash table. The capital that opens a sentence says little, so such uses
-    only settle ties.
-    """
-    shard = signed(0)
-    best = (0, 0, shard, places[0])
-    for place in places:
-        shard = store.shard_of_field(table, place >> 32, shard)
-        mixed = _write_use(table, shard, place & POSITION, length, text)[1]
-        slot = (mixed & POSITION) % len(votes)
-        while votes[slot, 1] and votes[slot, 0] != mixed:
-            slot = (slot + 1) % len(votes)
-        opens = store.tokens_of(table, shard)[place & POSITION] >= marks.SENTENCE
-        votes[slot, 0] = mixed
-        votes[slot, 1] += 1 if opens else 1 << 32
-        if votes[slot, 1] > best[0] or (votes[slot, 1] == best[0] and mixed > best[1]):
-            best = (votes[slot, 1], mixed, shard, place)
-    return _write_use(table, best[2], best[3] & POSITION, length, text)[0]
 
 
 class Usage(NamedTuple):
@@ -119,8 +100,8 @@ class Usage(NamedTuple):
     def reach(self) -> int:
         return (self.windows.shape[1] - len(self.terms)) // 2
 
-    def overlaps(self, other: Terms, overlapped: Array) -> float:
-        """The share of uses that overlap another phrase's, which are marked in `overlapped`."""
+    def overlaps(self, other: Terms, overlapped: Array = _UNMARKED) -> float:
+        """The share of uses that overlap another phrase's, or that `overlapped` has marked so."""
         count = _mark_overlaps(self.windows, len(self.terms), np.array(other), overlapped)
         return count / len(self.places)
 
@@ -129,10 +110,16 @@ class Usage(NamedTuple):
 
 
 class Sampler:
-    def __init__(self, snapshot: Snapshot, inside: Slice, spans: Spans | None = None) -> None:
-        """Samples a slice, or only some spans of it."""
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        inside: Slice,
+        spans: Spans | None = None,
+        held: Array | None = None,
+    ) -> None:
+        """Samples a slice, or only some spans of it. For `held`, see `Scope`."""
         self._snapshot, self._spans = snapshot, spans
-        self._scope = Scope(snapshot, inside.mask, inside.docs)
+        self._scope = Scope(snapshot, inside.mask, inside.docs, held)
 
     def read(
         self,
@@ -167,15 +154,3 @@ class Sampler:
         ranks = self._snapshot.ranks[docs_of(self._snapshot.shards, usage.places)]
         place = usage.places[ranks.argmin(), None]
         return Spans(place, place + len(usage.terms))
-
-    def spelling(self, places: Array, length: int) -> str:
-        return usual_spelling(self._snapshot.shards, places, length)
-
-
-def usual_spelling(shards: Shards, places: Array, length: int) -> str:
-    """How the phrase at some places is most often written."""
-    table, size = shards.text_at(places), 200
-    while True:
-        votes, text = np.zeros((2 * len(places), 2), np.int64), np.empty(size + 1, np.uint8)
-        if (size := _write_usual(table, places, length, votes, text)) < len(text):
-            return tidy(str(text[:size].data, "utf-8"))

@@ -1,8 +1,10 @@
-"""Where a pattern of terms stands: the positions of its rarest word, checked against the stream.
+"""Where a pattern stands: the positions of one word, the anchor, checked against the stream.
 
 The time goes in waiting for memory, so each phase asks for what the next needs in every shard
 before any of it is read.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -27,6 +29,7 @@ Pattern = list[tuple[int, int, int]]
 _FIRST_TERM, _END_TERM, _BARRIER = range(3)
 _AHEAD = 32
 _FIELD_COST = 40  # looking up one field takes as long as sifting so many positions
+_TOKEN_COST = 60  # and so does reading the tokens at one document's positions
 _NO_MASK = np.empty(0, np.bool_)
 
 
@@ -113,7 +116,9 @@ def _take_by_fields(table: Array, fields: Array, bounds: Array, spots: Array) ->
 
 
 @inlined
-def _confirm(table: Array, pattern: Array, word: int, offset: int, spots: Array, seen: Array) -> int:
+def _confirm(
+    table: Array, pattern: Array, word: int, offset: int, spots: Array, seen: Array
+) -> int:
     """Keep the spots that have a word of the pattern at an offset from them.
 
     In the short loops many reads are under way at once, which is several times quicker.
@@ -137,7 +142,12 @@ def _confirm(table: Array, pattern: Array, word: int, offset: int, spots: Array,
 
 @kernel
 def _keep_matches(
-    table: Array, pattern: Array, anchor: int, wanted: tuple[Array, Array, int, int], spots: Array, seen: Array
+    table: Array,
+    pattern: Array,
+    anchor: int,
+    wanted: tuple[Array, Array, int, int],
+    spots: Array,
+    seen: Array,
 ) -> int:
     """Turn the anchor's spots into the pattern's places, and return how many there are.
 
@@ -179,7 +189,13 @@ def find(snapshot: Snapshot, pattern: Pattern, scope: Scope | None = None, limit
     """
     before, shards = snapshot.vocabulary.uses_before.data, snapshot.shards
     uses = [before[end] - before[first] for first, end, _ in pattern]
-    anchor = uses.index(min(uses))
+    costs: Sequence[float] = uses
+    if scope is not None and len(pattern) > 1:  # a slice's own words are rare, but not in it
+        costs = [
+            n + _TOKEN_COST * scope.holders(row[0], limit)
+            for n, row in zip(uses, pattern, strict=True)
+        ]
+    anchor = costs.index(min(costs))
     bounds, spots = np.empty((len(shards), 2), np.int64), np.empty(uses[anchor], np.int64)
     _locate(shards.terms, pattern[anchor][:2], bounds)
     table = shards.with_positions(bounds)
@@ -190,4 +206,8 @@ def find(snapshot: Snapshot, pattern: Pattern, scope: Scope | None = None, limit
     if shards.is_large and len(pattern) > 1:
         shards.verify_tokens(spots >> 32, spots & POSITION, len(pattern))
     wanted = (mask, snapshot.ranks, limit, shards.fields_per_doc)
-    return spots[: _keep_matches(table, np.array(pattern), anchor, wanted, spots, np.empty(len(spots), np.uint32))]
+    return spots[
+        : _keep_matches(
+            table, np.array(pattern), anchor, wanted, spots, np.empty(len(spots), np.uint32)
+        )
+    ]

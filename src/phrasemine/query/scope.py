@@ -6,6 +6,7 @@ import numpy as np
 
 from phrasemine.kernels import Array, kernel, prefetch, signed, unsigned
 from phrasemine.store.snapshot import Snapshot
+from phrasemine.trie import NONE
 
 _LEVELS = 255  # ranks are rounded down to so many; this level itself stands for no document
 _LEAST_BLOCK_BITS, _MOST_BLOCKS = 6, 1 << 19  # so that the levels stay in the processor's cache
@@ -32,7 +33,11 @@ def _mark(documents: Array, docs: Array, limit: int, levels: Array, early: Array
     for number in range(len(docs)):
         prefetch(documents, 4 * docs[unsigned(min(number + _AHEAD, len(docs) - 1))])
         row = documents[unsigned(docs[number])]
-        first, last, level = signed(row[_FIRST_BLOCK]), signed(row[_LAST_BLOCK]), np.uint8(row[_LEVEL])
+        first, last, level = (
+            signed(row[_FIRST_BLOCK]),
+            signed(row[_LAST_BLOCK]),
+            np.uint8(row[_LEVEL]),
+        )
         shared = min(levels[unsigned(first)], level)
         # Later blocks are still unmarked, so a fixed number is written and no branch is missed.
         for start in range(first, last + 1, _AT_ONCE):
@@ -50,9 +55,14 @@ class Scope:
     `early_docs` are those of rank below `early_limit`.
     """
 
-    def __init__(self, snapshot: Snapshot, mask: Array, docs: Array) -> None:
-        """`mask` and the ascending `docs` give the same documents."""
+    def __init__(self, snapshot: Snapshot, mask: Array, docs: Array, held: Array | None) -> None:
+        """`mask` and the ascending `docs` give the same documents. `held` is a hint, for speed:
+        how many of them hold each frequent phrase."""
         self._snapshot, self.mask = snapshot, mask
+        self._held, self._phrase_of = (
+            None if held is None else held.data,
+            snapshot.trie.of_term.data,
+        )
         documents, self.block_bits, width = snapshot.derived(_documents)
         share = max(_EARLY_SHARE, _EARLY_DOCS / max(len(docs), _EARLY_DOCS))
         self.early_limit, early = math.ceil(len(mask) * share), np.empty_like(docs)
@@ -60,6 +70,12 @@ class Scope:
         size = _mark(documents, docs, self.early_limit, self.levels.reshape(-1), early)
         self.early_docs = early[:size]
         self._early_ranks = snapshot.ranks.take(self.early_docs)
+
+    def holders(self, term: int, limit: int) -> float:
+        """About how many documents below a limit hold a term; 0 if that is unknown."""
+        if self._held is None or (phrase := self._phrase_of[term]) == NONE:
+            return 0
+        return self._held[phrase] * limit / len(self.mask)
 
     def level_below(self, limit: int) -> int:
         """The highest level that a rank below a limit can have."""

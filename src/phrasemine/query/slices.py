@@ -29,7 +29,7 @@ from phrasemine.query.syntax import (
     parse,
 )
 from phrasemine.query.values import chosen_values, suggestion
-from phrasemine.query.words import uses_of, words_in
+from phrasemine.query.words import Word, uses_of, words_in
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import texts_of
 
@@ -40,7 +40,7 @@ class Slice:
 
     mask: Array
     matches: list[Spans] = field(default_factory=list)  # uses of its words, in any document
-    words: list[Words] = field(default_factory=list)
+    words: list[list[Word]] = field(default_factory=list)  # of each part that asks for some
     values: list[tuple[str, Array]] = field(default_factory=list)  # a field, a mask of its values
     hints: list[str] = field(default_factory=list)  # on parts that match nothing
 
@@ -100,9 +100,9 @@ class _Matcher:
             case Words(sign="" | "="):
                 if not node.quoted:
                     self._check_for_slips(node)
-                spans = uses_of(self.snapshot, node)
+                spans = uses_of(self.snapshot, node, words := words_in(node))
                 if not self.negated:
-                    self.found.words.append(node)
+                    self.found.words.append(words)
                 if scope is not None:
                     own = (spans.starts >> 32) % len(text_fields) == text_fields.index(scope)
                     spans = places.only(spans, own)
@@ -114,10 +114,10 @@ class _Matcher:
                 return places.union([self.spans(part, scope, at) for part in parts])
             case InField():
                 return self.spans(node.part, self._field_name(node), node.at)
-            case Near(left, right, words):
+            case Near(left, right, reach):
                 one, other = self.spans(left, scope, node.at), self.spans(right, scope, node.at)
                 return places.union(
-                    [places.near(one, other, words), places.near(other, one, words)]
+                    [places.near(one, other, reach), places.near(other, one, reach)]
                 )
         raise QueryError("Only words, phrases, prefixes, NEAR and OR may stand here.", at)
 
@@ -211,7 +211,8 @@ def slice_of(snapshot: Snapshot, query: Query) -> Slice:
 
 def literal_spans(snapshot: Snapshot, text: str) -> Spans:
     """The uses of a text as a list shows it: nothing in it is syntax."""
-    return uses_of(snapshot, Words(text.replace("*", ","), "", True, 0))
+    words = Words(text.replace("*", ","), "", True, 0)
+    return uses_of(snapshot, words, words_in(words))
 
 
 def phrase_spans(snapshot: Snapshot, phrase: str) -> Spans:

@@ -11,10 +11,11 @@ from phrasemine.text import marks
 from phrasemine.text.scan import split_words
 from phrasemine.text.terms import term_of, tidy
 
+Word = tuple[str, bool, int]  # its spelling, whether it is a prefix, and its marks
 
-def words_in(words: Words) -> list[tuple[str, bool, int]]:
-    """Each word's spelling, whether it is a prefix, and its marks."""
-    found: list[tuple[str, bool, int]] = []
+
+def words_in(words: Words) -> list[Word]:
+    found: list[Word] = []
     parts = words.text.split("*")
     for number, part in enumerate(parts):
         spellings, gaps = split_words(part)
@@ -46,8 +47,8 @@ def _spelled(shards: Shards, spans: Spans, offset: int, spelling: str, prefix: b
     return only(spans, fits)
 
 
-def uses_of(snapshot: Snapshot, words: Words) -> Spans:
-    found = words_in(words)
+def uses_of(snapshot: Snapshot, words: Words, found: list[Word]) -> Spans:
+    """`found` is `words_in(words)`."""
     rows = []
     for spelling, prefix, gap in found:
         terms = snapshot.vocabulary.ids(term_of(spelling), prefix=prefix)

@@ -12,7 +12,6 @@ from phrasemine.kernels import Array
 from phrasemine.options import Query, check_at_least
 from phrasemine.query.slices import slice_of
 from phrasemine.query.syntax import MOST_CHARACTERS
-from phrasemine.query.words import words_in
 from phrasemine.retrieval.ranking import Ranker, Wanted
 from phrasemine.retrieval.snippets import snippets
 from phrasemine.store.text import with_fields
@@ -40,9 +39,7 @@ def asked_by(ranker: Ranker, query: Query, within: Query | None, *, plain: bool)
     if plain:
         return Asked(_plain_words(ranker, query), allowed=allowed)
     found = slice_of(snapshot, query).noted()
-    words = [
-        (term_of(word), is_prefix) for part in found.words for word, is_prefix, _ in words_in(part)
-    ]
+    words = [(term_of(word), is_prefix) for part in found.words for word, is_prefix, _ in part]
     wanted, vocabulary = (
         ranker.wanted(term for term, is_prefix in words if not is_prefix),
         snapshot.vocabulary,

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from phrasemine.field_names import unused
-from phrasemine.kernels import Array, inlined, kernel, signed
+from phrasemine.kernels import Array, inlined, kernel, signed, written
 from phrasemine.store import shards as store
 from phrasemine.store.shards import Shards
 from phrasemine.store.snapshot import Snapshot
@@ -65,11 +65,9 @@ def _restore(table: Array, field: int, text: Array, spans: Array) -> int:
 def text_of(shards: Shards, field: int) -> Text:
     first, end = shards.field_spans[field].tolist()
     spans = np.empty((end - first + 1, 2), np.int64)  # the closing token carries the last gap
-    text = np.empty(12 * len(spans), np.uint8)
     table = shards.text_at(np.array([field << 32]))
-    while (size := _restore(table, field, text, spans)) > len(text):
-        text = np.empty(size, np.uint8)
-    return Text(str(text[:size].data, "utf-8"), first, spans[:-1])
+    text = written(lambda room: _restore(table, field, room, spans), 12 * len(spans))
+    return Text(text, first, spans[:-1])
 
 
 def passages(snapshot: Snapshot, starts: Array, ends: Array, words: int | None) -> pl.DataFrame:

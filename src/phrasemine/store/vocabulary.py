@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import polars as pl
 
-from phrasemine.kernels import Array, kernel, unsigned
+from phrasemine.kernels import Array, kernel, unsigned, written
 from phrasemine.store.pack import Pack
 from phrasemine.store.strings import Strings
 from phrasemine.text.lexicon import classes_of
@@ -70,12 +70,8 @@ class Vocabulary:
         return tuple(ids[0] for ids in found) if all(found) else ()
 
     def _lines(self, rows: Array) -> str:
-        letters, starts, size = self._shown.bytes, self._shown.starts, 8 * rows.size + len(rows)
-        while (size := _write_rows(rows, letters, starts, text := np.empty(size, np.uint8))) > len(
-            text
-        ):
-            pass
-        return without_spaces(str(text[:size].data, "utf-8"))
+        fill = functools.partial(_write_rows, rows, self._shown.bytes, self._shown.starts)
+        return without_spaces(written(fill, 8 * rows.size + len(rows)))
 
     def write(self, rows: Array) -> list[str]:
         """Each row of term ids as a phrase in small letters. A zero ends a row early."""
