@@ -168,7 +168,13 @@ def terms_in(trie: Trie, phrases: Array, width: int) -> Array:
 @kernel
 def _fill_terms(phrases: Array, parent: Array, last: Array, length: Array, terms: Array) -> None:
     for row in range(len(phrases)):
-        phrase = phrases[row]
+        phrase, ahead = phrases[row], phrases[min(row + 16, len(phrases) - 1)]
+        prefetch(length, ahead)
+        prefetch(last, ahead)
+        prefetch(parent, ahead)
+        before = parent[phrases[min(row + 8, len(phrases) - 1)]]
+        prefetch(last, signed(before))
+        prefetch(parent, signed(before))
         for column in range(length[phrase] - 1, -1, -1):
             terms[row, column] = last[phrase]
             phrase = parent[phrase]

@@ -24,7 +24,7 @@ from phrasemine.indexing.plan import Budget
 from phrasemine.kernels import Array, inlined, kernel, offsets_of, unsigned
 from phrasemine.locations import check_folder_of
 from phrasemine.memory import bytes_in, working_bytes
-from phrasemine.query.positions import find
+from phrasemine.query.positions import Finder
 from phrasemine.store.shards import POSITION
 from phrasemine.text import marks
 
@@ -100,7 +100,9 @@ class _Passes:
         """Of the terms of a range that are no stop words. Each term's places ascend."""
         is_wanted = np.pad(~self._rules.is_stop[terms.start : terms.stop], 1)
         edges = (np.flatnonzero(np.diff(is_wanted)).reshape(-1, 2) + terms.start).tolist()
-        parts = [find(self._rules.snapshot, [(first, end, marks.RUN)]) for first, end in edges]
+        parts = [
+            Finder(self._rules.snapshot).find([(first, end, marks.RUN)]) for first, end in edges
+        ]
         return self._rules.within(np.concatenate([*parts, np.zeros(0, np.int64)]))
 
     def count(self, terms: range) -> Path:

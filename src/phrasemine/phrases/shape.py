@@ -80,6 +80,12 @@ def _describe(
     """
     traits, classes, stems, stem_starts = lexicon
     for row in range(len(rows)):
+        for term in rows[min(row + 8, len(rows) - 1)]:
+            prefetch(stem_starts, signed(term))
+            prefetch(traits, signed(term))
+            prefetch(classes, signed(term))
+        for term in rows[min(row + 4, len(rows) - 1)]:
+            prefetch(stems, stem_starts[term])
         terms, size = rows[row], 0
         while size < len(terms) and terms[size]:
             size += 1
@@ -162,6 +168,8 @@ def _cohesion(trie: Trie, phrase: int, first: int, n_words: int) -> float:
 @kernel
 def _cohesions(trie: Trie, phrases: Array, rows: Array, n_words: int, found: Array) -> None:
     for row in range(len(phrases)):
+        prefetch(trie.uses, signed(phrases[min(row + 8, len(phrases) - 1)]))
+        prefetch(trie.link, signed(phrases[min(row + 8, len(phrases) - 1)]))
         phrase = signed(phrases[row])
         is_known = phrase != NONE and trie.parent[phrase] != NONE
         found[row] = _cohesion(trie, phrase, signed(rows[row, 0]), n_words) if is_known else _FIXED

@@ -9,8 +9,9 @@ import numpy as np
 
 from phrasemine.counts.spans import inside_spans
 from phrasemine.kernels import Array, helper, kernel, prefetch, signed
-from phrasemine.query.places import Spans, docs_of, places_of
-from phrasemine.query.scope import Scope
+from phrasemine.query.places import Spans, docs_of
+from phrasemine.query.positions import Finder, pattern_of
+from phrasemine.query.scope import scope_of
 from phrasemine.query.slices import Slice
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION
@@ -119,7 +120,7 @@ class Sampler:
     ) -> None:
         """Samples a slice, or only some spans of it. For `held`, see `Scope`."""
         self._snapshot, self._spans = snapshot, spans
-        self._scope = Scope(snapshot, inside.mask, inside.docs, held)
+        self._finder = Finder(snapshot, scope_of(snapshot, inside.mask, inside.docs, held))
 
     def read(
         self,
@@ -142,7 +143,7 @@ class Sampler:
         limit = self._snapshot.n_docs
         if docs > sample and self._spans is None:
             limit = int(limit * sample / docs)
-        places = places_of(self._snapshot, terms, barrier, self._scope, limit)
+        places = self._finder.find(pattern_of(terms, barrier), limit).copy()
         if self._spans is not None:
             return places[inside_spans(self._spans, places, len(terms))]
         if limit < self._snapshot.n_docs and 4 * len(places) < sample:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemine.kernels import Array, kernel, signed
-from phrasemine.query.positions import Pattern, find
-from phrasemine.query.scope import Scope
+from phrasemine.query.positions import Finder, Pattern, pattern_of
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION, Shards
 from phrasemine.store.snapshot import Snapshot
@@ -21,21 +20,15 @@ class Spans(NamedTuple):
 
 def spans_of(snapshot: Snapshot, pattern: Pattern) -> Spans:
     """Every use of a pattern, in order."""
-    places = find(snapshot, pattern)
+    places = Finder(snapshot).find(pattern)
     if any(end - first > 1 for first, end, _ in pattern):
         places.sort()
     return Spans(places, places + len(pattern))
 
 
-def places_of(
-    snapshot: Snapshot,
-    terms: tuple[int, ...],
-    barrier: int,
-    scope: Scope | None = None,
-    limit: int = 0,
-) -> Array:
-    """The places of some terms in a row; within a scope, in its documents of rank below `limit`."""
-    return find(snapshot, [(term, term + 1, barrier) for term in terms], scope, limit)
+def places_of(snapshot: Snapshot, terms: tuple[int, ...], barrier: int) -> Array:
+    """The places of some terms in a row."""
+    return Finder(snapshot).find(pattern_of(terms, barrier)).copy()
 
 
 @kernel

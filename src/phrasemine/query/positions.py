@@ -4,12 +4,11 @@ The time goes in waiting for memory, so each phase asks for what the next needs 
 before any of it is read.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from phrasemine.kernels import (
     Array,
+    helper,
     inlined,
     kernel,
     lower_bound,
@@ -17,7 +16,7 @@ from phrasemine.kernels import (
     signed,
     unsigned,
 )
-from phrasemine.query.scope import Scope
+from phrasemine.query.scope import EVERYWHERE, Scope, fields_below, holders_below, level_below
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION
 from phrasemine.store.snapshot import Snapshot
@@ -30,10 +29,10 @@ _FIRST_TERM, _END_TERM, _BARRIER = range(3)
 _AHEAD = 32
 _FIELD_COST = 40  # looking up one field takes as long as sifting so many positions
 _TOKEN_COST = 60  # and so does reading the tokens at one document's positions
-_NO_MASK = np.empty(0, np.bool_)
+_BOUNDS, _SPOTS, _PLACES = range(3)  # the steps of a search
 
 
-@kernel
+@helper
 def _locate(table: Array, terms: tuple[int, int], bounds: Array) -> None:
     """For each shard, where the positions of a range of terms start and end.
 
@@ -60,11 +59,11 @@ def _locate(table: Array, terms: tuple[int, int], bounds: Array) -> None:
             prefetch(store.positions_of(table, shard), use)
 
 
-# A *spot* is a shard's number times 2**32 plus a position. The next three kernels write the spots
+# A *spot* is a shard's number times 2**32 plus a position. The next three helpers write the spots
 # where the anchor may stand, given the `bounds` of its positions, and return how many there are.
 
 
-@kernel
+@helper
 def _take_all(table: Array, bounds: Array, spots: Array) -> int:
     size = 0
     for shard in range(len(bounds)):
@@ -76,7 +75,7 @@ def _take_all(table: Array, bounds: Array, spots: Array) -> int:
     return size
 
 
-@kernel
+@helper
 def _take_by_level(
     table: Array, levels: Array, bits: int, highest: int, bounds: Array, spots: Array
 ) -> int:
@@ -92,7 +91,7 @@ def _take_by_level(
     return signed(size)
 
 
-@kernel
+@helper
 def _take_by_fields(table: Array, fields: Array, bounds: Array, spots: Array) -> int:
     """It overwrites the ascending `fields`."""
     size = first = 0
@@ -140,20 +139,9 @@ def _confirm(
     return signed(size)
 
 
-@kernel
-def _keep_matches(
-    table: Array,
-    pattern: Array,
-    anchor: int,
-    wanted: tuple[Array, Array, int, int],
-    spots: Array,
-    seen: Array,
-) -> int:
-    """Turn the anchor's spots into the pattern's places, and return how many there are.
-
-    Unless the mask in `wanted` is empty, a document must be in it and rank below the limit.
-    """
-    mask, ranks, limit, per_doc = wanted
+@helper
+def _keep_matches(table: Array, pattern: Array, anchor: int, spots: Array, seen: Array) -> int:
+    """Turn the anchor's spots into the pattern's places, and return how many there are."""
     for word in range(len(pattern) - 1, -1, -1):
         if word != anchor or word:  # the anchor's own gap matters unless it comes first
             spots = spots[: _confirm(table, pattern, word, word - anchor, spots, seen)]
@@ -163,51 +151,98 @@ def _keep_matches(
         shard, at = spots[number] >> 32, spots[number] & POSITION
         field = store.field_at(store.field_ranks_of(table, shard), at)
         spots[number] = store.first_field(table, shard) + field << 32 | at - anchor
-    if not len(mask):
-        return len(spots)
+    return len(spots)
+
+
+@inlined
+def _keep_within(scope: Scope, limit: int, places: Array) -> int:
     size = 0
-    for place in spots:
-        doc = (place >> 32) // per_doc
-        spots[size] = place
-        size += mask[doc] & (ranks[doc] < limit)
+    for place in places:
+        doc = (place >> 32) // scope.per_doc
+        places[size] = place
+        size += scope.mask[doc] & (scope.ranks[doc] < limit)
     return size
 
 
-def _take_within(table: Array, scope: Scope, limit: int, bounds: Array, spots: Array) -> int:
-    """By whichever is quicker: the anchor's positions, or the fields that may hold it."""
-    share = limit / scope.early_limit
-    if share <= 1 and _FIELD_COST * share * len(scope.early_docs) < len(spots):
-        return _take_by_fields(table, scope.fields_below(limit), bounds, spots)
-    highest = scope.level_below(limit)
-    return _take_by_level(table, scope.levels, scope.block_bits, highest, bounds, spots)
+@inlined
+def _anchor(pattern: Array, uses_before: Array, scope: Scope, limit: int) -> tuple[int, int]:
+    """The word that is cheapest to start from, and its uses.
 
-
-def find(snapshot: Snapshot, pattern: Pattern, scope: Scope | None = None, limit: int = 0) -> Array:
-    """The places of a pattern; within a scope, in its documents of rank below `limit`.
-
-    They ascend, unless the pattern has a prefix, which no scope goes with.
+    That need not be the rarest: a query's own word is rare, but not in its slice.
     """
-    before, shards = snapshot.vocabulary.uses_before.data, snapshot.shards
-    uses = [before[end] - before[first] for first, end, _ in pattern]
-    costs: Sequence[float] = uses
-    if scope is not None and len(pattern) > 1:  # a slice's own words are rare, but not in it
-        costs = [
-            n + _TOKEN_COST * scope.holders(row[0], limit)
-            for n, row in zip(uses, pattern, strict=True)
-        ]
-    anchor = costs.index(min(costs))
-    bounds, spots = np.empty((len(shards), 2), np.int64), np.empty(uses[anchor], np.int64)
-    _locate(shards.terms, pattern[anchor][:2], bounds)
-    table = shards.with_positions(bounds)
-    if scope is None:
-        mask, spots = _NO_MASK, spots[: _take_all(table, bounds, spots)]
+    best = (np.inf, 0, 0)
+    for word in range(len(pattern)):
+        first, end = pattern[word, _FIRST_TERM], pattern[word, _END_TERM]
+        uses = uses_before[end] - uses_before[first]
+        cost = uses + _TOKEN_COST * holders_below(scope, first, limit)
+        if cost < best[0]:
+            best = (cost, word, uses)
+    return best[1], best[2]
+
+
+@kernel
+def _find(
+    table: Array,
+    pattern: Array,
+    uses_before: Array,
+    scope: Scope,
+    limit: int,
+    last_step: int,
+    bounds: Array,
+    room: Array,
+) -> int:
+    """Write the places at the start of `room`, and return how many; or else the room needed,
+    negated. An earlier `last_step` gives only the `bounds`, or only the spots."""
+    anchor, uses = _anchor(pattern, uses_before, scope, limit)
+    spare = max(uses * (len(pattern) > 1), (len(scope.early_docs) + 1) * scope.per_doc)
+    if len(room) < uses + spare:
+        return -uses - spare
+    spots, seen = room[:uses], room[uses:]
+    _locate(table, (pattern[anchor, _FIRST_TERM], pattern[anchor, _END_TERM]), bounds)
+    if last_step == _BOUNDS:
+        return 0
+    n_fields = len(scope.early_docs) * scope.per_doc * limit / max(scope.early_limit, 1)
+    if not len(scope.mask):
+        size = _take_all(table, bounds, spots)
+    elif limit <= scope.early_limit and _FIELD_COST * n_fields < uses:
+        size = _take_by_fields(table, seen[: fields_below(scope, limit, seen)], bounds, spots)
     else:
-        mask, spots = scope.mask, spots[: _take_within(table, scope, limit, bounds, spots)]
-    if shards.is_large and len(pattern) > 1:
-        shards.verify_tokens(spots >> 32, spots & POSITION, len(pattern))
-    wanted = (mask, snapshot.ranks, limit, shards.fields_per_doc)
-    return spots[
-        : _keep_matches(
-            table, np.array(pattern), anchor, wanted, spots, np.empty(len(spots), np.uint32)
-        )
-    ]
+        highest = level_below(scope, limit)
+        size = _take_by_level(table, scope.levels, scope.block_bits, highest, bounds, spots)
+    if last_step == _SPOTS:
+        return size
+    size = _keep_matches(table, pattern, anchor, spots[:size], seen)
+    return _keep_within(scope, limit, spots[:size]) if len(scope.mask) else size
+
+
+class Finder:
+    """Searches for one thread, which share their room."""
+
+    def __init__(self, snapshot: Snapshot, scope: Scope = EVERYWHERE) -> None:
+        self._shards, self._scope = snapshot.shards, scope
+        self._uses_before = snapshot.vocabulary.uses_before
+        self._bounds = np.empty((len(snapshot.shards), 2), np.int64)
+        self._room = np.empty(0, np.int64)
+
+    def _run(self, rows: Array, limit: int, last_step: int) -> Array:
+        settings = (self._shards.terms, rows, self._uses_before, self._scope, limit, last_step)
+        while (size := _find(*settings, self._bounds, self._room)) < 0:
+            self._room = np.empty(-size, np.int64)
+        return self._room[:size]
+
+    def find(self, pattern: Pattern, limit: int = 0) -> Array:
+        """The places of a pattern, until the next search; in a scope, those in its documents of
+        rank below `limit`. They ascend, unless the pattern has a prefix, which no scope goes with.
+        """
+        rows, shards = np.array(pattern), self._shards
+        if shards.is_large:  # each step tells what the next will read, which must be verified
+            self._run(rows, limit, _BOUNDS)
+            shards.verify_positions(self._bounds)
+            if len(rows) > 1 and shards.lacks("tokens"):
+                spots = self._run(rows, limit, _SPOTS)
+                shards.verify_tokens(spots >> 32, spots & POSITION, len(rows))
+        return self._run(rows, limit, _PLACES)
+
+
+def pattern_of(terms: tuple[int, ...], barrier: int) -> Pattern:
+    return [(term, term + 1, barrier) for term in terms]

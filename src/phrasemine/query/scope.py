@@ -1,10 +1,11 @@
 """A slice as tables in which a search finds the documents of lowest rank, for a sample."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.kernels import Array, kernel, prefetch, signed, unsigned
+from phrasemine.kernels import Array, inlined, kernel, prefetch, signed, unsigned
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.trie import NONE
 
@@ -44,43 +45,76 @@ def _mark(documents: Array, docs: Array, limit: int, levels: Array, early: Array
             left = np.uint8(min(last - start, _AT_ONCE))
             for step in range(_AT_ONCE):
                 levels[unsigned(start + step)] = level if np.uint8(step) <= left else _LEVELS
-        levels[unsigned(first)], early[size] = shared, docs[number]
+        levels[unsigned(first)], early[size] = shared, docs[number] << 32 | row[_RANK]
         size += unsigned(row[_RANK] < limit)
     return signed(size)
 
 
-class Scope:
-    """`levels` has the lowest level of its documents in each block of each shard's tokens.
+class Scope(NamedTuple):
+    mask: Array  # for each document; empty for the whole collection
+    ranks: Array
+    per_doc: int  # fields
+    levels: Array  # for each shard and block of tokens, the lowest level of the documents there
+    block_bits: int
+    early_limit: int
+    early_docs: Array  # those of rank below `early_limit`, each above its rank in 32 bits
+    held: Array  # a hint for speed: how many documents hold each phrase; or empty
+    phrase_of: Array  # each term
 
-    `early_docs` are those of rank below `early_limit`.
-    """
 
-    def __init__(self, snapshot: Snapshot, mask: Array, docs: Array, held: Array | None) -> None:
-        """`mask` and the ascending `docs` give the same documents. `held` is a hint, for speed:
-        how many of them hold each frequent phrase."""
-        self._snapshot, self.mask = snapshot, mask
-        self._held, self._phrase_of = (
-            None if held is None else held.data,
-            snapshot.trie.of_term.data,
-        )
-        documents, self.block_bits, width = snapshot.derived(_documents)
-        share = max(_EARLY_SHARE, _EARLY_DOCS / max(len(docs), _EARLY_DOCS))
-        self.early_limit, early = math.ceil(len(mask) * share), np.empty_like(docs)
-        self.levels = np.full((len(snapshot.shards), width), _LEVELS, np.uint8)
-        size = _mark(documents, docs, self.early_limit, self.levels.reshape(-1), early)
-        self.early_docs = early[:size]
-        self._early_ranks = snapshot.ranks.take(self.early_docs)
+def _no(kind: type[np.generic], *shape: int, writeable: bool = True) -> Array:
+    nothing = np.empty((0, *shape), kind)
+    nothing.flags.writeable = writeable  # as in a real scope, so that one compiled search serves
+    return nothing
 
-    def holders(self, term: int, limit: int) -> float:
-        """About how many documents below a limit hold a term; 0 if that is unknown."""
-        if self._held is None or (phrase := self._phrase_of[term]) == NONE:
-            return 0
-        return self._held[phrase] * limit / len(self.mask)
 
-    def level_below(self, limit: int) -> int:
-        """The highest level that a rank below a limit can have."""
-        return (limit - 1) * _LEVELS // len(self.mask)
+EVERYWHERE = Scope(
+    mask=_no(np.bool_),
+    ranks=_no(np.uint32, writeable=False),
+    per_doc=1,
+    levels=_no(np.uint8, 0),
+    block_bits=0,
+    early_limit=0,
+    early_docs=_no(np.int64),
+    held=_no(np.uint16),
+    phrase_of=_no(np.int32, writeable=False),
+)
 
-    def fields_below(self, limit: int) -> Array:
-        """Of the documents that rank below a limit of at most `early_limit`."""
-        return self._snapshot.shards.fields_of(self.early_docs[self._early_ranks < limit])
+
+def scope_of(snapshot: Snapshot, mask: Array, docs: Array, held: Array | None) -> Scope:
+    """`mask` and the ascending `docs` give the same documents."""
+    documents, bits, width = snapshot.derived(_documents)
+    limit = math.ceil(len(mask) * max(_EARLY_SHARE, _EARLY_DOCS / max(len(docs), _EARLY_DOCS)))
+    levels, early = np.full((len(snapshot.shards), width), _LEVELS, np.uint8), np.empty_like(docs)
+    early = early[: _mark(documents, docs, limit, levels.reshape(-1), early)]
+    if held is None or held.dtype != np.uint16:  # so large a slice is much like the collection
+        held = EVERYWHERE.held
+    mask, per_doc = np.require(mask, requirements=["C", "W"]), snapshot.shards.fields_per_doc
+    return Scope(
+        mask, snapshot.ranks, per_doc, levels, bits, limit, early, held, snapshot.trie.of_term
+    )
+
+
+@inlined
+def level_below(scope: Scope, limit: int) -> int:
+    """The highest level that a rank below a limit can have."""
+    return (limit - 1) * _LEVELS // len(scope.mask)
+
+
+@inlined
+def holders_below(scope: Scope, term: int, limit: int) -> float:
+    """About how many documents below a limit hold a term; 0 if that is unknown."""
+    if not len(scope.held) or scope.phrase_of[term] == NONE:
+        return 0
+    return scope.held[scope.phrase_of[term]] * limit / len(scope.mask)
+
+
+@inlined
+def fields_below(scope: Scope, limit: int, fields: Array) -> int:
+    """List those of the documents below a limit of at most `early_limit`; return how many."""
+    size = 0
+    for entry in scope.early_docs:
+        for field in range(scope.per_doc):
+            fields[unsigned(size + field)] = (entry >> 32) * scope.per_doc + field
+        size += scope.per_doc * (entry & 0xFFFFFFFF < limit)
+    return size

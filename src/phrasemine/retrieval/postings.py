@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemine.kernels import Array, kernel, unsigned
-from phrasemine.query.positions import find
+from phrasemine.query.positions import Finder
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
 
@@ -40,7 +40,9 @@ class PostingsCache:
                 return found
         counts = np.zeros(snapshot.n_docs, np.uint32)
         for first, end in ranges:
-            _add_uses(find(snapshot, [(first, end, marks.RUN)]), len(snapshot.text_fields), counts)
+            _add_uses(
+                Finder(snapshot).find([(first, end, marks.RUN)]), len(snapshot.text_fields), counts
+            )
         docs = (counts != 0).nonzero()[0]
         found = Postings(docs.astype(np.uint32), counts[docs].astype(np.float32))
         with self._lock:

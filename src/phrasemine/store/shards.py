@@ -183,23 +183,22 @@ class Shards:
             self._blocks[name].verify_all()
         return table
 
-    def _lacks(self, *names: str) -> bool:
+    def lacks(self, *names: str) -> bool:
+        """Whether some of these arrays' blocks are not verified yet."""
         return self.is_large and not all(self._blocks[name].is_whole for name in names)
 
     def _shards_of(self, docs: Array) -> Array:
         return self.doc_starts.searchsorted(docs, "right") - 1
 
-    def with_positions(self, bounds: Array) -> Array:
-        """`terms`, with a range of each shard's positions."""
-        table = self.terms
-        if self._lacks("positions"):
+    def verify_positions(self, bounds: Array) -> None:
+        """In a large index, a range of each shard's."""
+        if self.lacks("positions"):
             self._blocks["positions"].verify(np.arange(len(self)), *bounds.T)
-        return table
 
     def with_tokens(self, places: Array, reach: int) -> Array:
         """`terms`, with the tokens near some places."""
         table = self.terms
-        if self._lacks("tokens"):
+        if self.lacks("tokens"):
             shards = self._shards_of((places >> 32) // self.fields_per_doc)
             self.verify_tokens(shards, places & POSITION, reach)
         return table
@@ -211,7 +210,7 @@ class Shards:
     def text_at(self, places: Array) -> Array:
         """`spellings`, with the tokens and gaps of the fields that some places are in."""
         table = self.spellings
-        if self._lacks("tokens", "gaps"):
+        if self.lacks("tokens", "gaps"):
             fields = places >> 32
             shards = self._shards_of(fields // self.fields_per_doc)
             starts, ends = self.field_spans[fields].T
@@ -222,7 +221,7 @@ class Shards:
     def lists_of(self, docs: Array) -> Array:
         """The forward lists of some documents."""
         table = self._lists
-        if self._lacks("common", "rare"):
+        if self.lacks("common", "rare"):
             shards, spans = self._shards_of(docs), self._list_spans[docs]
             self._blocks["common"].verify(shards, spans[:, 0], spans[:, 2])
             self._blocks["rare"].verify(shards, spans[:, 1], spans[:, 3])
