@@ -16,13 +16,19 @@ from phrasemine.kernels import (
     offsets_of,
     scrambled,
     signed,
+    prefetch,
+    unsigned,
 )
 from phrasemine.text import marks
 from phrasemine.text.characters import END_BYTE, first_bytes
 from phrasemine.text.scan import Words, pad, scan
 
-_BATCH_BYTES = 1 << 18  # small enough for a batch's words to stay in the cache
-_HEAD, _SIZE, _START, _USES = range(4)  # columns of a spelling's entry
+_BATCH_BYTES = 1 << 17  # small enough for a batch's words to stay in the cache
+_HEAD, _TAIL, _SPAN, _USES = range(4)  # columns of a spelling's entry
+_HASH = 2  # in a word's key, which starts as an entry does
+_SIZE = (1 << 32) - 1  # in a span, below the start
+_MASKS = np.array([(1 << 8 * size) - 1 for size in range(8)] + [-1], np.int64)
+_AHEAD = 12
 
 
 @dataclass(frozen=True)
@@ -37,51 +43,62 @@ class Stream:
 
 
 @inlined
-def _same_tail(text: Array, first: int, second: int, size: int) -> bool:
-    for offset in range(8, size, 8):
+def _same_rest(text: Array, first: int, second: int, size: int) -> bool:
+    for offset in range(16, size, 8):
         difference = load_eight(text, first + offset) ^ load_eight(text, second + offset)
         if first_bytes(difference, size - offset):
             return False
     return True
 
 
+@inlined
+def _hash_words(text: Array, words: Words, keys: Array) -> None:
+    """A row for each word: its first eight bytes, the next eight, and its hash."""
+    for word in range(len(words.starts)):
+        start, size = words.starts[word], words.ends[word] - words.starts[word]
+        head = load_eight(text, start) & _MASKS[unsigned(min(size, 8))]
+        tail = load_eight(text, start + 8) & _MASKS[unsigned(min(max(size - 8, 0), 8))]
+        mixed = scrambled(tail, scrambled(head, size))
+        for offset in range(16, size, 8):
+            mixed = scrambled(first_bytes(load_eight(text, start + offset), size - offset), mixed)
+        keys[word, _HEAD], keys[word, _TAIL], keys[word, _HASH] = head, tail, mixed
+
+
+@inlined
+def _slot(mixed: int, slots: Array) -> int:
+    return unsigned((mixed >> 32 & 0xFFFFFFFF) * len(slots) >> 32)
+
+
 @kernel
 def _intern(
-    text: Array, words: Words, slots: Array, entries: Array, known: int, hashes: Array
+    text: Array, words: Words, slots: Array, entries: Array, known: int, keys: Array, hashes: Array
 ) -> int:
     """Add each word's spelling id to its marks, and return the number of spellings known.
 
-    `slots` is a hash table of ids plus one, with room for every word to be new.
+    `slots` is a hash table of ids plus one, with room for every word to be new. Words are hashed
+    first, so that their slots and entries can be fetched ahead.
     """
     starts, ends, tokens = words
-    mask = len(slots) - 1
+    _hash_words(text, words, keys)
     field = field_hash = 0
     for word in range(len(starts)):
-        start, size = starts[word], ends[word] - starts[word]
-        head = first_bytes(load_eight(text, start), size)
-        mixed = scrambled(head, size)
-        for offset in range(8, size, 8):
-            piece = first_bytes(load_eight(text, start + offset), size - offset)
-            mixed = scrambled(piece, mixed)
-        slot = (mixed >> 32 & 0xFFFFFFFF) * len(slots) >> 32
+        prefetch(slots, signed(_slot(keys[word + 2 * _AHEAD, _HASH], slots)))
+        prefetch(entries, 4 * signed(slots[_slot(keys[word + _AHEAD, _HASH], slots)]) - 4)
+        head, tail, mixed = keys[word, _HEAD], keys[word, _TAIL], keys[word, _HASH]
+        start, size, slot = starts[word], ends[word] - starts[word], _slot(mixed, slots)
         while True:
-            spelling = signed(slots[slot]) - 1
-            if spelling < 0:
-                spelling = known
-                known += 1
+            if slots[slot] == 0:
+                entry, known = entries[unsigned(known)], known + 1
+                entry[_HEAD], entry[_TAIL], entry[_SPAN] = head, tail, start << 32 | size
                 slots[slot] = known
-                entries[spelling, _HEAD], entries[spelling, _SIZE] = head, size
-                entries[spelling, _START] = start
                 break
-            if (
-                entries[spelling, _HEAD] == head
-                and entries[spelling, _SIZE] == size
-                and _same_tail(text, entries[spelling, _START], start, size)
-            ):
+            entry = entries[unsigned(slots[slot] - 1)]
+            differs = entry[_HEAD] ^ head | entry[_TAIL] ^ tail | entry[_SPAN] & _SIZE ^ size
+            if not differs and _same_rest(text, entry[_SPAN] >> 32, start, size):
                 break
-            slot = (slot + 1) & mask
-        entries[spelling, _USES] += 1
-        tokens[word] |= spelling
+            slot = slot + unsigned(1) & unsigned(len(slots) - 1)
+        entry[_USES] += 1
+        tokens[word] |= slots[slot] - 1
         field_hash = scrambled(mixed, field_hash)
         if size == 0:
             hashes[field] = field_hash
@@ -130,8 +147,8 @@ class _Spellings:
         self.entries = np.zeros((1, 4), np.int64)
 
     def ranges(self) -> tuple[Array, Array]:
-        starts = self.entries[: self.known, _START].copy()
-        return starts, starts + self.entries[: self.known, _SIZE]
+        spans = self.entries[: self.known, _SPAN]
+        return spans >> 32, (spans >> 32) + (spans & _SIZE)
 
     def lines(self) -> bytes:
         starts, ends = self.ranges()
@@ -142,14 +159,18 @@ class _Spellings:
     def number(self, words: Words, hashes: Array) -> None:
         if self.known + len(words.starts) > len(self.entries):
             self._grow(1 << (self.known + len(words.starts)).bit_length())
-        self.known = _intern(self.text, words, self.slots, self.entries, self.known, hashes)
+        self.known = self._interned(words, self.known, hashes)
         if self.known > marks.SPELLING:
             raise PhrasemineError("A document has over 16 million different words; split it.")
+
+    def _interned(self, words: Words, known: int, hashes: Array) -> int:
+        keys = np.empty((len(words.starts) + 2 * _AHEAD, 3), np.int64)
+        return _intern(self.text, words, self.slots, self.entries, known, keys, hashes)
 
     def _grow(self, room: int) -> None:
         old, again = self.entries[: self.known], Words(*self.ranges(), np.zeros(self.known, "u4"))
         self.slots, self.entries = np.zeros(2 * room, np.uint32), np.zeros((room, 4), np.int64)
-        _intern(self.text, again, self.slots, self.entries, 0, np.empty(1, np.int64))
+        self._interned(again, 0, np.empty(1, np.int64))
         self.entries[: self.known] = old
 
 
