@@ -1,7 +1,9 @@
 """Columns of any type as plain ones, and tables of those as one."""
 
+import functools
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import polars as pl
 
@@ -17,6 +19,14 @@ def as_text(column: pl.Series, separator: str = ", ") -> pl.Series:
     return text.str.strip_suffix(".0") if column.dtype.is_float() else text
 
 
+def list_column(name: str, rows: list[Any], write: Callable[[Any], str | None]) -> pl.Series:
+    """A missing list stays missing, since an empty one says that no value applies."""
+    texts = [
+        None if row is None else [write(item) for item in row if item is not None] for row in rows
+    ]
+    return pl.Series(name, texts, pl.List(pl.String))
+
+
 def _plain(column: pl.Series) -> list[pl.Series]:
     """A column as strings, numbers, dates or lists of strings. A struct gives several."""
     kind = column.dtype
@@ -25,12 +35,11 @@ def _plain(column: pl.Series) -> list[pl.Series]:
         return [plain for part in parts for plain in _plain(part)]
     if isinstance(kind, pl.List | pl.Array):
         if not kind.inner.is_nested():
-            return [column.cast(pl.List(pl.String))]
-        rows = column.to_list()
-        items = [
-            [json.dumps(v, ensure_ascii=False, default=str) for v in row or ()] for row in rows
-        ]
-        return [pl.Series(column.name, items, pl.List(pl.String))]
+            texts = column.cast(pl.List(pl.String)).list.drop_nulls()
+            whole = pl.element().str.strip_suffix(".0")
+            return [texts.list.eval(whole) if kind.inner.is_float() else texts]
+        as_json = functools.partial(json.dumps, ensure_ascii=False, default=str)
+        return [list_column(column.name, column.to_list(), as_json)]
     if kind == pl.Datetime:
         return [column.dt.replace_time_zone(None).cast(pl.Datetime("us"))]
     if kind == pl.Float32:  # through text, or 4.1 would become 4.0999999
@@ -53,12 +62,16 @@ def plain_columns(table: pl.DataFrame) -> pl.DataFrame:
     return pl.DataFrame([column.alias(column.name.strip() or "column") for column in plain])
 
 
+def _as_lists(column: pl.Series) -> pl.Series:
+    lists = pl.when(column.is_not_null()).then(pl.concat_list(as_text(column)))
+    return pl.select(lists).to_series().alias(column.name)
+
+
 def _alike(parts: list[pl.Series]) -> list[pl.Series]:
     """Columns in one type that loses none of their values."""
     kinds = {part.dtype for part in parts if part.null_count() < len(part)} or {pl.String()}
     if pl.List(pl.String) in kinds:
-        parts = [part if part.dtype == pl.List else as_text(part) for part in parts]
-        return [pl.select(pl.concat_list(part)).to_series() for part in parts]
+        return [part if part.dtype == pl.List else _as_lists(part) for part in parts]
     if kinds == {pl.Int64(), pl.Float64()}:
         kinds = {pl.Float64()}
     if len(kinds) > 1:
@@ -68,10 +81,10 @@ def _alike(parts: list[pl.Series]) -> list[pl.Series]:
 
 
 def _nulls(count: int, kind: pl.DataType | None = None) -> pl.Series:
-    return pl.Series(dtype=kind or pl.Null).extend_constant(None, count)
+    return pl.repeat(None, count, dtype=kind or pl.Null, eager=True)
 
 
-def field_names(rows: Iterable[Iterable[str]]) -> list[str]:
+def column_names(rows: Iterable[Iterable[str]]) -> list[str]:
     names = list(dict.fromkeys(name for row in rows for name in row))
     if len(names) > limits.FIELDS:
         raise PhrasemineError(
@@ -89,7 +102,7 @@ def stack(tables: list[pl.DataFrame]) -> pl.DataFrame:
     tables = [table for table in tables if not table.is_empty()]
     merged: dict[str, pl.Series] = {}
     by_key: dict[str, str] = {}
-    for name in field_names(table.columns for table in tables):
+    for name in column_names(table.columns for table in tables):
         column = pl.concat(_alike([t[name] if name in t else _nulls(len(t)) for t in tables]))
         twin = by_key.setdefault(key_of(name), name)
         if twin != name and not (merged[twin].is_not_null() & column.is_not_null()).any():

@@ -14,7 +14,7 @@ import polars as pl
 from phrasemine import limits
 from phrasemine.errors import PhrasemineError
 from phrasemine.read.pieces import BROKEN, Piece, held
-from phrasemine.read.plain_columns import field_names, plain_columns
+from phrasemine.read.plain_columns import list_column, column_names, plain_columns
 
 _LISTS = (list, tuple, set, frozenset)
 
@@ -28,7 +28,7 @@ def _as_text(value: Any) -> str | None:
         value = value.decode(errors="replace")
     elif isinstance(value, date):
         value = value.isoformat()
-    text = str(value)
+    text = str(value).removesuffix(".0" if isinstance(value, float) else "")
     return text if text.isascii() else text.encode(errors="replace").decode()  # no lone surrogates
 
 
@@ -38,9 +38,8 @@ def _column(name: str, values: list[Any]) -> pl.Series:
     values = [None if isinstance(value, float) and value != value else value for value in values]
     kinds = {type(value) for value in values} - {type(None)}
     if any(issubclass(kind, _LISTS) for kind in kinds):
-        lists = [value if isinstance(value, _LISTS) else [value] for value in values]
-        texts = [[_as_text(item) for item in items if item is not None] for items in lists]
-        return pl.Series(name, texts, pl.List(pl.String))
+        lists = [value if value is None or isinstance(value, _LISTS) else [value] for value in values]
+        return list_column(name, lists, _as_text)
     if bool not in kinds and all(issubclass(kind, Real | Decimal) for kind in kinds):
         if not all(issubclass(kind, Integral) for kind in kinds):
             return pl.Series(name, [None if v is None else float(v) for v in values], pl.Float64)
@@ -70,7 +69,7 @@ def _is_too_deep(record: Mapping[Any, Any]) -> bool:
 def table_of(records: Iterable[Mapping[Any, Any]]) -> pl.DataFrame:
     too_deep = {BROKEN: f"A record nests deeper than {limits.NESTING} levels."}
     rows = [too_deep if _is_too_deep(record) else dict(_flat(record)) for record in records]
-    names = field_names(rows)
+    names = column_names(rows)
     return pl.DataFrame([_column(name, [row.get(name) for row in rows]) for name in names])
 
 

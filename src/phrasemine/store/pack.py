@@ -169,15 +169,20 @@ def write_pack(path: Path, arrays: Mapping[str, Array]) -> Pack:
     with path.open("wb") as file:
         for name, array in arrays.items():
             content = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
-            checksums = np.array(_checksums(content, range(_blocks_in(len(content)))), "<u8")
+            sums = []
+            # Each block is written while it is in the cache. Larger writes also make the system
+            # look for huge pages, which can take ten times as long.
+            for start in range(0, len(content), BLOCK_BYTES):
+                block = content[start : start + BLOCK_BYTES]
+                sums.append(xxhash.xxh3_64_intdigest(block))
+                file.write(block)
+            checksums = np.array(sums, "<u8")
             entries[name] = {
                 "type": array.dtype.str,
                 "shape": list(array.shape),
                 "offset": size,
                 "xxh3": xxhash.xxh3_64_hexdigest(checksums.tobytes()),
             }
-            for start in range(0, len(content), _FETCH_BYTES):  # an upload buffers each write
-                file.write(content[start : start + _FETCH_BYTES])
             size += len(content) + checksums.nbytes
             padding = _ALIGNMENT - size % _ALIGNMENT
             file.write(checksums.tobytes() + bytes(padding))

@@ -20,7 +20,7 @@ from phrasemine.read.pieces import BROKEN, Piece
 from phrasemine.read.plain_columns import plain_columns
 from phrasemine.read.tables import record_pieces, table_of
 
-_JSON_AS_TEXT = r'^(\[["\d{\[\]-].*\]|\[\]|\{".*\}|\{\})$'
+_JSON_AS_TEXT = r'^(\[(["\d{\[\]-]|null|true|false).*\]|\[\]|\{".*\}|\{\})$'
 
 
 def _records(lines: bytes, name: str, first_line: int) -> Iterator[dict[str, Any]]:
