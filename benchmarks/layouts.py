@@ -2,13 +2,16 @@
 
 python benchmarks/layouts.py CHART.png CORPUS.jsonl.zst...
 
+The score is the ratio, as in Bedathur et al. MCX is handed its documents, and writes no table.
 It also prints what stopping early saves, and the rate of counting beside a bare loop.
 """
 
+import dataclasses
 import logging
 import sys
 from collections import defaultdict
 from pathlib import Path
+from unittest import mock
 
 import matplotlib.pyplot as plt
 import numba
@@ -18,7 +21,7 @@ from main_job import seconds, word_slices
 from mcx import Mcx
 
 import phrasemine as pm
-from phrasemine.counts.layouts import LAYOUTS, count_slice, frequency
+from phrasemine.counts.layouts import LAYOUTS, count_slice
 from phrasemine.scores import SCORES
 
 THRESHOLDS, KS, MCX_WANTED = (5, 10, 25, 100), (10, 100, 1000), 10
@@ -39,9 +42,12 @@ def points(threshold, sizes):
 
 def rival(index, slices, sizes, threshold, curves):
     mcx = Mcx(index.matrix(max_words=5, min_docs=threshold, weight="binary").values)
+    query, docs = slices[USUAL["documents"]][0]
+    exact = index.top(query, raw=True, k=100)["score"].to_numpy()
+    assert np.allclose(mcx.top(docs, SCORES["g2"], 100, len(mcx.totals) + 1), exact)  # given all
     for chart, x, size, k in points(threshold, sizes):
         taken = milliseconds(
-            lambda _, docs, k=k: mcx.top(docs, SCORES["g2"], k, MCX_WANTED * k), slices[size]
+            lambda _, docs, k=k: mcx.top(docs, SCORES["ratio"], k, MCX_WANTED * k), slices[size]
         )
         curves[chart]["MCX"][x] = taken
     for size in sizes if threshold == USUAL["threshold"] else ():
@@ -56,27 +62,24 @@ def rival(index, slices, sizes, threshold, curves):
 
 
 def stopping_early(index, slices):
-    snapshot = index._snapshot
+    """Against the same layout reading whole lists, as it does where nothing can be skipped."""
+    snapshot, layout = index._snapshot, LAYOUTS["frequency"]
+    spied = mock.Mock(wraps=layout.count_for_top)
+
+    def top(query, score, count_for_top):
+        changed = dataclasses.replace(layout, count_for_top=count_for_top)
+        with mock.patch.dict(LAYOUTS, frequency=changed):
+            return min(seconds(index.top, query, raw=True, score=score, k=100) for _ in range(3))
+
     for size, own in slices.items():
         cells = []
         for name in [one for one in SCORES if one != "frequency"]:
             skipped, saved = [], []
             for query, docs in own:
-                kept, real = [], frequency.count_promising
-
-                def job(stops, query=query, name=name, kept=kept, real=real):
-                    frequency.count_promising = lambda *given: (
-                        kept.append(real(*given[:3], given[3] if stops else lambda _: -np.inf))
-                        or kept[-1]
-                    )
-                    index.top(query, raw=True, score=name, k=100)
-                    frequency.count_promising = real
-
-                never, early = (
-                    min(seconds(job, stops) for _ in range(3)) for stops in (False, True)
-                )
-                skipped.append(1 - kept[-1].sum() / count_slice(snapshot, docs).sum())
-                saved.append(1 - early / never)
+                saved.append(1 - top(query, name, layout.count_for_top) / top(query, name, None))
+                top(query, name, spied)
+                read = layout.count_for_top(*spied.call_args.args).sum()
+                skipped.append(1 - read / count_slice(snapshot, docs).sum())
             cells.append(f"{name} {np.median(skipped):.0%} / {np.median(saved):.0%}")
         print(f"stopping early, {size} documents, skipped / saved: {', '.join(cells)}")
 
@@ -117,16 +120,16 @@ def curves_of(corpus):
     for threshold in THRESHOLDS:
         for layout in LAYOUTS:
             index = pm.build(corpus, text="text", min_docs=threshold, layout=layout)
-            sizes = (
-                (50, 500, 2500, len(index) // 4)
-                if len(index) < 20_000
-                else (50, 500, 5000, len(index) // 4)
-            )
+            quarter = len(index) // 4
+            sizes = (50, 500, *([5000] if quarter > 10_000 else []), quarter)
             slices = slices or dict(zip(sizes, word_slices(index, corpus, sizes), strict=True))
             curves["size"][layout][threshold] = index.info()["bytes"] / text
             for chart, x, size, k in points(threshold, sizes):
                 curves[chart][layout][x] = milliseconds(
-                    lambda query, _, index=index, k=k: index.top(query, raw=True, k=k), slices[size]
+                    lambda query, _, index=index, k=k: index.top(
+                        query, raw=True, score="ratio", k=k
+                    ),
+                    slices[size],
                 )
             if layout == "phrases":
                 rival(index, slices, sizes, threshold, curves)
@@ -169,7 +172,7 @@ if __name__ == "__main__":
                 xscale="log",
                 yscale="log" if y == "ms" else "linear",
             )
-            axes.set_xticks(list(line), list(map(str, line)))
+            axes.set_xticks(list(line), [f"{at / 1000:.2g}k" if at >= 1000 else at for at in line])
             axes.minorticks_off()
     figure.legend(
         *rows[0][1].get_legend_handles_labels(), loc="outside upper center", ncols=5, frameon=False

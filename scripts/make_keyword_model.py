@@ -11,7 +11,7 @@ from phrasemine import models
 from phrasemine.keywording.model import ANY_LANGUAGE, KeywordModel
 from phrasemine.keywording.pages import page_of
 from phrasemine.keywording.sources import Outside
-from phrasemine.keywording.training import ONE_LANGUAGE, Recipe, examples_of
+from phrasemine.keywording.training import ONE_LANGUAGE, Training, examples_of
 
 # Each set's weight for English, and for other languages. KPCrowd's labels are loose. In abstracts
 # most runs between stop words are keywords, which misleads a model that knows no word classes.
@@ -37,5 +37,5 @@ def examples(data, name):
 sets, scorers = {name: examples(sys.argv[1], name) for name in WEIGHTS}, {}
 for column, (language, without) in enumerate({"en": (), ANY_LANGUAGE: ONE_LANGUAGE}.items()):
     every = [one._replace(weight=WEIGHTS[name][column]) for name in sets for one in sets[name]]
-    scorers[language] = Recipe(without=without).scorer(every)
+    scorers[language] = Training(without=without).scorer(every)
 KeywordModel(scorers, source=SOURCE, for_publishers=True).save(models.SHIPPED / "keywords.npz")

@@ -38,7 +38,7 @@ def naive(documents, share=0.75):
 
     @functools.cache
     def most_in_one(phrase):
-        """Among its expansions, once those with a stop word at an edge have given way."""
+        """Among its expansions, once those with a function word at an edge have given way."""
         return max(
             (most_in_one(one) if has_stop_edge(one) else uses[one] for one in longer[phrase]),
             default=0,

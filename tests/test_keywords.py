@@ -12,7 +12,7 @@ from phrasemine.keywording import learners
 from phrasemine.keywording.described import described
 from phrasemine.keywording.pages import page_of, pages_of
 from phrasemine.keywording.sources import Outside
-from phrasemine.keywording.training import Recipe, examples_of
+from phrasemine.keywording.training import Training, examples_of
 from phrasemine.read.documents import Schema
 from phrasemine.read.files import Reading
 
@@ -133,7 +133,7 @@ def test_cross_validation(taught):
     assert table["model"].str.starts_with("without").sum() == 13
     assert (
         "position: first"
-        not in Recipe("logistic", without=("position",))
+        not in Training("logistic", without=("position",))
         .scorer(
             examples_of(
                 pages_of(taught, Schema(["text"], None, None), Reading(), "keywords"),

@@ -1,5 +1,7 @@
 """One suite for every layout: each must give the oracle's counts, and the default's answers."""
 
+import itertools
+
 import numpy as np
 import oracle
 import planted
@@ -8,12 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import phrasemine as pm
-from phrasemine.counts.layouts import LAYOUTS, count_slice, frequency
+from phrasemine.counts.layouts import LAYOUTS, count_for_top, count_slice
 from phrasemine.scores import SCORES
 
-pytestmark = pytest.mark.parametrize("layout", LAYOUTS)
+every_layout = pytest.mark.parametrize("layout", LAYOUTS)
 
 
+@every_layout
 @settings(max_examples=12)
 @given(oracle.collections, st.integers(1, 3), st.integers(1, 12))
 def test_the_raw_top_equals_the_oracle(layout, records, min_docs, k):
@@ -32,6 +35,7 @@ def test_the_raw_top_equals_the_oracle(layout, records, min_docs, k):
         )
 
 
+@every_layout
 def test_over_65536_phrases_with_copies_and_updates(layout):
     records = oracle.random_records(1, 900, 300, 90)
     records += [
@@ -59,6 +63,7 @@ def test_over_65536_phrases_with_copies_and_updates(layout):
         )
 
 
+@every_layout
 def test_the_readable_list_and_the_size(layout):
     index, usual = (
         pm.build(planted.records(("red fox, blue jay", 30)), layout=name)
@@ -66,7 +71,16 @@ def test_the_readable_list_and_the_size(layout):
     )
     assert len(index.top("group:in")) and index.top("group:in").equals(usual.top("group:in"))
     assert (index.info()["bytes"] < usual.info()["bytes"]) == (layout in ("text", "prefix"))
-    if layout == "frequency":
-        docs, snapshot = np.arange(3), index._snapshot
-        early = frequency.count_promising(snapshot, docs, SCORES["ratio"], lambda counts: 0.5)
-        assert np.array_equal(early, count_slice(snapshot, docs)[0] * (snapshot.trie.docs <= 6))
+
+
+@pytest.mark.parametrize("min_docs", [1, 5])
+def test_frequency_stops_where_the_bound_falls_below_the_score_to_beat(min_docs):
+    records = oracle.random_records(2, 200, 30, 40)
+    snapshot = pm.build(records, text="text", min_docs=min_docs, layout="frequency")._snapshot
+    docs, totals = np.arange(3), snapshot.trie.docs
+    whole = count_slice(snapshot, docs)[0]
+    assert whole[totals > 60].any() and whole[(totals > 30) & (totals <= 60)].any()
+    for bars, most_docs in (([0.5], 6), ([-np.inf, 0.05], 60)):  # the ratio's bound is 3 / docs
+        looks = itertools.chain(bars, itertools.repeat(bars[-1]))
+        early = count_for_top(snapshot, docs, SCORES["ratio"], lambda _, looks=looks: next(looks))
+        assert np.array_equal(early, whole * (totals <= most_docs))

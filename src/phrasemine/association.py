@@ -4,35 +4,25 @@ import functools
 import math
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 
 from phrasemine import notes
 from phrasemine.counts.spans import around
-from phrasemine.counts.streams import batches, negations_in, stream_offsets, term_stream
+from phrasemine.counts.streams import (
+    is_affirmed,
+)
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
 from phrasemine.options import Query
 from phrasemine.query import places
-from phrasemine.query.places import Spans, docs_of, only
-from phrasemine.query.slices import phrase_spans, slice_of
+from phrasemine.query.places import Spans, docs_of, holders_of, only
+from phrasemine.query.slices import mask_within, phrase_spans
 from phrasemine.store.snapshot import Snapshot
 
 MOST_PAIRS = 10_000
 TOO_FEW = "not enough evidence"
 _SCHEMA = {"item": pl.String, "quality": pl.String, "score": pl.Float64, "pmi": pl.Float64}
 _SCHEMA |= {"hits": pl.Int64, "item_docs": pl.Int64, "evidence": pl.String}
-
-
-def is_affirmed(snapshot: Snapshot, spans: Spans) -> Array:
-    """Whether no negation reaches each of some uses."""
-    shards = snapshot.shards
-    owners, is_plain = docs_of(shards, spans.starts), np.ones(len(spans.starts), np.bool_)
-    for docs in batches(shards, np.unique(owners)) if len(owners) else ():
-        own = slice(*owners.searchsorted([docs[0], docs[-1] + 1]))
-        negated = negations_in(snapshot, *term_stream(shards, docs))
-        is_plain[own] = negated[stream_offsets(shards, docs, spans.starts[own])] == 0
-    return is_plain
 
 
 def _affirmed(snapshot: Snapshot, phrase: str, mask: Array) -> Spans:
@@ -54,11 +44,11 @@ def associate(
         raise PhrasemineError(
             f"Give 1 to {MOST_PAIRS:,} pairs of item and quality, up to 100,000 words apart."
         )
-    mask = slice_of(snapshot, "*" if within is None else within).noted().mask
+    mask = mask_within(snapshot, within)
     uses = {phrase: _affirmed(snapshot, phrase, mask) for phrase in {*items, *qualities}}
 
     def documents(spans: Spans) -> int:
-        return int(np.count_nonzero(np.diff(docs_of(snapshot.shards, spans.starts), prepend=-1)))
+        return len(holders_of(snapshot.shards, spans.starts))
 
     @functools.cache
     def room(item: str) -> int:

@@ -60,7 +60,7 @@ def inlined(function: Function) -> Function:
 
 
 def formula(function: Function) -> Function:
-    """Arithmetic that Python calls on arrays, and kernels on numbers."""
+    """Arithmetic that both Python and kernels call."""
     return cast(Function, register_jitable(**_OPTIONS)(function))
 
 

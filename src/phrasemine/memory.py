@@ -63,6 +63,14 @@ def zeros_on_disk(folder: Path | None, shape: Any, kind: type[np.generic]) -> ND
         return np.asarray(np.memmap(file, np.uint8, "r+"))[:size].view(kind).reshape(shape)
 
 
+def keep_freed_blocks() -> None:
+    """Once glibc has freed a block this large, it keeps smaller ones for reuse.
+
+    Otherwise each query's counters would be fresh pages, which cost more than the counting.
+    """
+    np.empty(30 << 20, np.uint8)
+
+
 def reused(size: int) -> NDArray[np.uint8]:
     """Bytes of any content. Fresh pages for a large array cost more than a query's counting."""
     with contextlib.suppress(IndexError):

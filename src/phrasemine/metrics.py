@@ -11,6 +11,11 @@ def precision_recall_f(right: float, given: float, wanted: float) -> tuple[float
     return right / max(given, 1), right / max(wanted, 1), 2 * right / max(given + wanted, 1)
 
 
+def of_labels(truth: Array, given: Array) -> tuple[float, float, float]:
+    """Precision, recall and F over the cells of two masks."""
+    return precision_recall_f((truth & given).sum(), given.sum(), truth.sum())
+
+
 def break_even(is_right: Array, wanted: int) -> float:
     """Precision equals recall once as many are taken, best first, as are wanted."""
     return float(is_right[:wanted].sum() / max(wanted, 1))

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
+import polars as pl
+
 from phrasemine.errors import PhrasemineError
 
 if TYPE_CHECKING:
@@ -155,7 +157,7 @@ Feedback = Annotated[
     Option("add words of the N best documents (default: 10 for prose by BM25)", "N", int),
 ]
 Exact = Annotated[bool, Option("take words as they are, not their stems")]
-StopWords = Annotated[bool, Option("count words such as 'the' too")]
+CountFunctionWords = Annotated[bool, Option("count words such as 'the' too")]
 Snippet = Annotated[int, Option("words in a snippet, 0 for none", "N", int)]
 Example = Annotated[str | int | None, Option("a document's id", "ID")]
 AnyText = Annotated[str | None, Option("a text, in place of a document", "TEXT")]
@@ -175,10 +177,10 @@ Negative = Annotated[Names, Option("seeds of the pole below 0, or @FILE", "WORD"
 Phrases = Annotated[bool, Option("list the phrases of each pole, not the documents")]
 NameMethod = Annotated[str, Option("a learned rule, or LEX with PMI or SCP", "default|pmi|scp")]
 EveryUse = Annotated[bool, Option("list every use, with its offsets")]
-Rows = Annotated[
-    int | None,
-    Option("how many rows (default: 20 names, 10 phrases a pole; all documents or uses)", "N", int),
+SentimentRows = Annotated[
+    int | None, Option("how many rows (default: all documents, or 10 phrases a pole)", "N", int)
 ]
+NameRows = Annotated[int | None, Option("how many rows (default: 20 names, or all uses)", "N", int)]
 
 KeywordModel = Annotated[Any, Option("a model made by train (default: the shipped one)", "FILE")]
 Frequencies = Annotated[Any, Option("an index, for how many documents hold a phrase", "INDEX")]
@@ -208,6 +210,9 @@ FeatureWords = Annotated[
 ]
 Cost = Annotated[float | None, Option("an SVM's C; the lower, the softer its margin", "C", float)]
 Table = Annotated[str, Option("what to give", "documents|scores|confusion|phrases")]
+ClassRows = Annotated[
+    int | None, Option("how many rows (default: all, or 10 phrases a label)", "N", int)
+]
 SaveModel = Annotated[Any, Option("write the model here, for predict", "FILE")]
 ClassModel = Annotated[Any, Option("a model that classify saved", "FILE")]
 Save = Annotated[
@@ -227,3 +232,8 @@ Host = Annotated[str, Option("where to listen; anywhere but loopback needs a tok
 Browser = Annotated[bool, Option("do not open a browser")]
 Typed = Annotated[str, Option("a query as typed so far", "TEXT")]
 Marked = Annotated[Names, Option("a phrase to mark", "PHRASE", repeats=True)]
+
+
+def refuse(option: str, unfit: set[str]) -> None:
+    if unfit:
+        raise PhrasemineError(f"{option} does not go with --{min(unfit).replace('_', '-')}.")

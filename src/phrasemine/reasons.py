@@ -46,7 +46,7 @@ def strongest(values: Array, kinds: Array, sizes: Array, scores: Array) -> tuple
     return places[best > 0], (best > 0).sum(axis=1)
 
 
-def written(
+def reasons_as_text(
     vocabulary: Vocabulary, terms: Array, starts: Array, ends: Array, counts: Array
 ) -> pl.Series:
     """Spans of a stream, as a list for each document."""

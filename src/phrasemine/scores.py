@@ -79,3 +79,11 @@ def score_named(name: str) -> Score:
     if (score := SCORES.get(name.lower().replace("_", "-"))) is None:
         raise unknown("score", name, SCORES)
     return score
+
+
+def best_first(scores: Array, k: int, *ties: Array) -> Array:
+    """The places of the k highest scores. Ties go to the lowest of each key in turn."""
+    chosen = np.arange(len(scores))
+    if len(scores) > k:
+        chosen = (scores >= np.partition(scores, -k)[-k]).nonzero()[0]
+    return chosen[np.lexsort([key[chosen] for key in reversed(ties)] + [-scores[chosen]])[:k]]

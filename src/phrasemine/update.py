@@ -1,6 +1,8 @@
 """Adding and removing documents. Untouched shards are kept, and steps 2 and 3 run again."""
 
+import dataclasses
 import functools
+import itertools
 from typing import Any
 
 import numpy as np
@@ -32,7 +34,7 @@ _SMALL_SHARD_WORDS, _MOST_SMALL_SHARDS, _WORD_BYTES = 100_000, 8, 6
 class Update:
     def __init__(self, snapshot: Snapshot, writer: Writer, tasks: Tasks) -> None:
         self._snapshot, settings = snapshot, snapshot.manifest["settings"]
-        self._schema = {name: settings[name] for name in ("text", "id", "split", "date_order")}
+        self._schema = Schema.of(settings)
         plan = Plan(
             snapshot.min_docs,
             snapshot.max_words,
@@ -52,11 +54,12 @@ class Update:
         shards, build = self._snapshot.shards, self._build
         members = [
             np.flatnonzero(kept[first:end]) + first
-            for first, end in zip(shards.doc_starts, shards.doc_starts[1:], strict=False)
+            for first, end in itertools.pairwise(shards.doc_starts)
         ]
         small = [0 < shards.doc_words[docs].sum() < _SMALL_SHARD_WORDS for docs in members]
         joined = [docs for docs, is_small in zip(members, small, strict=True) if is_small]
-        joined *= len(joined) > _MOST_SMALL_SHARDS
+        if len(joined) <= _MOST_SMALL_SHARDS:
+            joined = []
         futures, order = [], []
         for shard, docs in enumerate(members):
             if len(docs) and not (joined and small[shard]):
@@ -92,13 +95,15 @@ class Update:
                     f"The field {field.name} holds {field.type}s, and not all of the new values "
                     f"are {field.type}s. Mend them, or index everything again. Nothing was added."
                 )
-        # A column is typed again only if it is new, or the two parts differ in precision.
-        fields = [
-            column
-            if column.name in old and column.dtype == old[column.name].column.dtype
-            else typed(column, self._schema["date_order"])
-            for column in stack([before, new.table]).drop("id")
-        ]
+
+        def settled(column: pl.Series) -> pl.Series:
+            """It is typed again only if it is new, or the two parts differ in precision."""
+            kind = old[column.name].column.dtype if column.name in old else None
+            if kind is not None and not column.count():  # it keeps its type for later documents
+                return pl.repeat(None, len(column), dtype=kind, eager=True).alias(column.name)
+            return column if column.dtype == kind else typed(column, self._schema.date_order)
+
+        fields = list(map(settled, stack([before, new.table]).drop("id")))
         ids = pl.concat([before["id"], new.table["id"]])
         table = pl.DataFrame([ids, *fields])
         self._build.finish(
@@ -108,8 +113,9 @@ class Update:
     def add(self, source: Any, reading: Reading, date_order: str | None, skip_errors: bool) -> int:
         """Return how many documents were added, those that replace others included."""
         snapshot = self._snapshot
-        self._schema["date_order"] = date_order or self._schema["date_order"]
-        schema = Schema(**self._schema, skip_errors=skip_errors)
+        schema = self._schema = dataclasses.replace(
+            self._schema, date_order=date_order or self._schema.date_order, skip_errors=skip_errors
+        )
         added, _ = self._build.tokenize(
             source, functools.partial(open_addition, schema, list(snapshot.fields)), reading
         )

@@ -1,6 +1,7 @@
 """The command line's grammar, made from the library's signatures."""
 
 import argparse
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -96,6 +97,19 @@ def arguments_for(
         else:
             positional += value if parameter.kind is parameter.VAR_POSITIONAL else [value]
     return positional, named
+
+
+def paths_read(given: argparse.Namespace) -> list[str]:
+    """The sources, the index, and the files that a command's options name."""
+    function = FUNCTIONS.get(given.command) or getattr(Index, given.command)
+    paths = [*getattr(given, "source", ()), getattr(given, "index", None)]
+    for parameter, option in options.declared(function):
+        value = getattr(given, parameter.name)
+        if option.metavar in ("FILE", "INDEX"):
+            paths.append(value)
+        elif option.repeats:
+            paths += [one[1:] for one in value or () if one.startswith("@")]
+    return [os.path.expanduser(path) for path in paths if path]
 
 
 def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import phrasemine
 from phrasemine import notes
-from phrasemine.cli.arguments import FUNCTIONS, arguments_for, parsers
+from phrasemine.cli.arguments import FUNCTIONS, arguments_for, parsers, paths_read
 from phrasemine.cli.terminal import harmless
 from phrasemine.errors import PhrasemineError
 from phrasemine.index import REPORTS
@@ -41,15 +41,7 @@ def _answer(given: argparse.Namespace) -> None:
     from phrasemine.cli.output import check_output, format_for, rendered, write
 
     form = format_for(given.format, given.output, "jsonl" if given.command == "export" else "table")
-    check_output(
-        given.output,
-        [
-            one
-            for name, value in vars(given).items()
-            if name != "output"
-            for one in (value if isinstance(value, list) else [value])
-        ],
-    )
+    check_output(given.output, paths_read(given))
     if function := FUNCTIONS.get(given.command):
         table = function(given.source, **arguments_for(function, given)[1])
         write(rendered(table, form, fit=given.output is None), given.output)

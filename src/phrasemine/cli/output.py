@@ -66,15 +66,18 @@ def format_for(form: str | None, path: str | None, default: str) -> str:
     return form
 
 
-def check_output(path: str | None, arguments: list[object]) -> None:
-    """Before the work: the folder is there, and the file is none that the command reads."""
+def check_output(path: str | None, read: list[str]) -> None:
+    """Before the work: the folder is there, and the file is not among those that are `read`,
+    which may be files, folders or globs."""
     if path is None:
         return
     check_folder_of(Path(path))
-    for named in (one.removeprefix("@") for one in arguments if isinstance(one, str)):
-        if os.path.isfile(path) and any(
-            os.path.samefile(path, one) for one in (named, *glob.glob(named)) if os.path.exists(one)
-        ):
+    if not os.path.isfile(path):
+        return
+    named = (match for one in read for match in (one, *glob.glob(one, recursive=True)))
+    holders = (Path(path).resolve(), *Path(path).resolve().parents)
+    for one in filter(os.path.exists, named):
+        if any(holder.samefile(one) for holder in holders):
             raise PhrasemineError(f"{path} is read by this command, so it is left alone.")
 
 

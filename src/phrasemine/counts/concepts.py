@@ -1,4 +1,4 @@
-"""What retrieval and learning take for one word: a term or its stem, unless it is a stop word."""
+"""What search and learning take for one word: a term or its stem, but no function word."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,8 @@ import polars as pl
 from phrasemine.counts.matrix import Rows, word_rows
 from phrasemine.kernels import Array, offsets_of
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text.languages import function_words, stemmed
+from phrasemine.text import languages
+from phrasemine.text.languages import stemmed
 from phrasemine.text.lexicon import FUNCTION
 
 
@@ -19,7 +20,7 @@ class Concepts:
     snapshot: Snapshot
     is_stemmed: bool
     names: pl.Series
-    of_term: Array  # 0 for a stop word
+    of_term: Array  # 0 for a function word
     _terms: Array  # grouped by concept
     _starts: Array
 
@@ -27,10 +28,10 @@ class Concepts:
         return self._terms[self._starts[concept] : self._starts[concept + 1]].tolist()
 
     def of_word(self, term: str) -> int:
-        """0 for a stop word, or one whose stem the collection lacks."""
+        """0 for a function word, or one whose stem the collection lacks."""
         if known := self.snapshot.vocabulary.ids(term):
             return self.of_term.item(known[0])
-        if not self.is_stemmed or term in function_words(self.snapshot.language):
+        if not self.is_stemmed or term in languages.function_words(self.snapshot.language):
             return 0
         return self.names.index_of(stemmed([term], self.snapshot.language)[0]) or 0
 
@@ -39,14 +40,14 @@ class Concepts:
 
 
 def _concepts(
-    snapshot: Snapshot, stems: bool, stop_words: bool
+    snapshot: Snapshot, stems: bool, function_words: bool
 ) -> tuple[pl.Series, Array, Array, Array]:
     """Only arrays, since what refers to its snapshot would keep old files open."""
     vocabulary = snapshot.vocabulary
     names = vocabulary.terms.series()
     if stems:  # the stored stems join synonyms too, and are only those of frequent terms
         names = pl.Series(stemmed(names.to_list(), snapshot.language), dtype=pl.String)
-    if not stop_words:
+    if not function_words:
         names = names.scatter(np.flatnonzero(vocabulary.traits & FUNCTION), "")
     of_term = (names.rank("dense").to_numpy() - 1).astype(np.uint32)
     order, starts = np.argsort(of_term, kind="stable"), offsets_of(np.bincount(of_term))

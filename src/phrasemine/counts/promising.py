@@ -41,15 +41,23 @@ def _promising(counts: Array, totals: Array, settings: Array, passes: Array, kep
 
 
 def promising(
-    counts: Array, totals: Array, n: float, m: float, stretch: float, gate: float, least: int
+    counts: Array, totals: Array, n: float, m: float, length_ratio: float, gate: float, least: int
 ) -> Array:
     """The phrases whose G2 may reach `gate`, judged by Pearson's statistic, which needs no logs.
 
-    The slice has `counts` of `totals`, and documents `stretch` times as long as the background's.
+    The slice has `counts` of `totals`, and documents `length_ratio` times as long as the rest.
     """
-    unit = 1 / (n + m / stretch)  # sizes go in as shares, which cannot overflow
+    unit = 1 / (n + m / length_ratio)  # sizes go in as shares, which cannot overflow
     slack = max(0, 1 - 20 * n * unit)  # Pearson overrates the few uses of a small slice
-    rule = [n * unit, m / stretch * unit, (1 - 1 / stretch) * unit, unit, slack, 0.85 * gate, least]
+    rule = [
+        n * unit,
+        m / length_ratio * unit,
+        (1 - 1 / length_ratio) * unit,
+        unit,
+        slack,
+        0.85 * gate,
+        least,
+    ]
     single = np.array(rule, np.float32)
 
     def passing(first: int) -> Array:

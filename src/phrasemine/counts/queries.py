@@ -11,7 +11,7 @@ from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
 from phrasemine.options import Query, check_if_given
 from phrasemine.query.places import docs_of
-from phrasemine.query.slices import Slice, label_of, slice_of
+from phrasemine.query.slices import Slice, kept, label_of, mask_within, slice_of
 from phrasemine.store.snapshot import Snapshot
 
 
@@ -31,8 +31,8 @@ def count_queries(
     check_if_given(1, k=k)
     if every is not None and by is None:
         raise PhrasemineError("--every needs --by, with a number or date field.")
-    scope = slice_of(snapshot, "*" if within is None else within).noted()
-    slices = [(label_of(query), slice_of(snapshot, query).noted()) for query in queries]
+    scope = Slice(mask_within(snapshot, within))
+    slices = [(label_of(query), slice_of(snapshot, query).noted()) for query in map(kept, queries)]
     if by is None:
         groups = Groups(pl.Series([None], dtype=pl.String), scope.docs, np.zeros_like(scope.docs))
     else:
@@ -58,11 +58,10 @@ def count_queries(
         lambda row: groups.members_of(row["group"]),
         lambda row: dict(slices)[row["query"]].uses(snapshot),
         {"every": groups.step} if groups.step else {},
+        groups.labels.to_list(),
     )
 
 
 def count_documents(snapshot: Snapshot, query: Query, within: Query | None) -> int:
-    mask = slice_of(snapshot, query).noted().mask
-    if within is not None:
-        mask = mask & slice_of(snapshot, within).noted().mask
+    mask = slice_of(snapshot, query).noted().mask & mask_within(snapshot, within)
     return int(np.count_nonzero(mask))

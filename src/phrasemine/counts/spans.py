@@ -30,7 +30,7 @@ def _count(
         shard = store.shard_of_field(table, field, shard)
         tokens, copied = store.tokens_of(table, shard), store.copied_of(table, shard)
         span = (spans.starts[number] & POSITION, spans.ends[number] & POSITION)
-        term_of = store.term_map_of(table, shard)
+        term_of = store.spelling_terms_of(table, shard)
         size = walk(tokens, copied, span, term_of, of_term, children, max_words, space)
         holder = field // per_doc + 1
         for use in space[0, :size]:

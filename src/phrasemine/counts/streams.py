@@ -4,7 +4,7 @@ import numpy as np
 
 from phrasemine.counts.spans import whole_documents
 from phrasemine.kernels import Array, kernel, offsets_of, signed, unsigned
-from phrasemine.query.places import Spans
+from phrasemine.query.places import Spans, docs_of
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION, Shards
 from phrasemine.store.snapshot import Snapshot
@@ -17,7 +17,7 @@ def _read(table: Array, spans: Spans, terms: Array, gaps: Array) -> None:
     shard, size = signed(0), unsigned(0)
     for span in range(len(spans.starts)):
         shard = store.shard_of_field(table, spans.starts[span] >> 32, shard)
-        tokens, term_of = store.tokens_of(table, shard), store.term_map_of(table, shard)
+        tokens, term_of = store.tokens_of(table, shard), store.spelling_terms_of(table, shard)
         for at in range(
             unsigned(spans.starts[span] & POSITION), unsigned((spans.ends[span] & POSITION) + 1)
         ):
@@ -77,3 +77,14 @@ def sample_of(snapshot: Snapshot, words: int) -> Array:
     """The documents of lowest rank, up to about so many words."""
     order = np.argsort(snapshot.ranks)
     return np.sort(order[: np.cumsum(snapshot.shards.doc_words[order]).searchsorted(words) + 1])
+
+
+def is_affirmed(snapshot: Snapshot, spans: Spans) -> Array:
+    """Whether no negation reaches each of some uses."""
+    shards = snapshot.shards
+    owners, is_plain = docs_of(shards, spans.starts), np.ones(len(spans.starts), np.bool_)
+    for docs in batches(shards, np.unique(owners)) if len(owners) else ():
+        own = slice(*owners.searchsorted([docs[0], docs[-1] + 1]))
+        negated = negations_in(snapshot, *term_stream(shards, docs))
+        is_plain[own] = negated[stream_offsets(shards, docs, spans.starts[own])] == 0
+    return is_plain

@@ -17,9 +17,17 @@ import polars as pl
 
 from phrasemine import notes, threads
 from phrasemine.errors import PhrasemineError
-from phrasemine.hierarchy.rules import MOST_WORDS, Rules, records_at
-from phrasemine.indexing.count import term_ranges
-from phrasemine.indexing.miner import DOCS, PARENT, START, TERM, USES, Groups, consecutive
+from phrasemine.hierarchy.rules import LONGEST, Rules, records_at
+from phrasemine.indexing.miner import (
+    DOCS,
+    PARENT,
+    START,
+    TERM,
+    USES,
+    UseGroups,
+    consecutive,
+    term_ranges,
+)
 from phrasemine.indexing.plan import Budget
 from phrasemine.kernels import Array, inlined, kernel, offsets_of, unsigned
 from phrasemine.locations import check_folder_of
@@ -29,13 +37,13 @@ from phrasemine.store.shards import POSITION
 from phrasemine.text import marks
 
 _USE_BYTES, _USUAL_RANGE = 600, 150_000
-_MOST_PARENTS = MOST_WORDS * (MOST_WORDS + 1) // 2
-_LEFT = MOST_WORDS - 2
+_MOST_PARENTS = LONGEST * (LONGEST + 1) // 2
+_LEFT = LONGEST - 2
 _PHRASES_AT_ONCE = 20_000
 
 
 @kernel
-def _mark(phrases: Groups, bit: int, bits: Array) -> None:
+def _mark(phrases: UseGroups, bit: int, bits: Array) -> None:
     for row in phrases.rows:
         for member in phrases.members[row[START] : row[START] + row[USES]]:
             bits[member] |= bit
@@ -46,9 +54,9 @@ def _is_listed(parents: Array, first: int, last: int) -> bool:
     """Whether a row of terms is among the earlier ones from `first` on."""
     for earlier in range(first, last):
         column = 0
-        while column < MOST_WORDS and parents[earlier, column] == parents[last, column]:
+        while column < LONGEST and parents[earlier, column] == parents[last, column]:
             column += 1
-        if column == MOST_WORDS:
+        if column == LONGEST:
             return True
     return False
 
@@ -64,7 +72,7 @@ def _find_parents(
     size = 0
     for phrase in range(len(terms)):
         start, length, first = offsets[phrase] >> 4, offsets[phrase] & 15, size
-        for column in range(length, MOST_WORDS):
+        for column in range(length, LONGEST):
             terms[phrase, column] = 0
         passed = 1  # a bit for each offset at which a part one word longer was passed through
         for words in range(length - 1, 0, -1):
@@ -73,7 +81,7 @@ def _find_parents(
                 if not kept[unsigned(start + at)] >> words & 1:
                     passed |= reached & 1 << at
                 elif reached >> at & 1:
-                    for column in range(MOST_WORDS):
+                    for column in range(LONGEST):
                         parents[size, column] = terms[phrase, at + column] if column < words else 0
                     children[size] = phrase
                     size += not _is_listed(parents, first, size)
@@ -97,8 +105,8 @@ class _Passes:
         return self._field_offsets[places >> 32] + (places & POSITION)
 
     def _places(self, terms: range) -> Array:
-        """Of the terms of a range that are no stop words. Each term's places ascend."""
-        is_wanted = np.pad(~self._rules.is_stop[terms.start : terms.stop], 1)
+        """Of the terms of a range that are no function words. Each term's places ascend."""
+        is_wanted = np.pad(~self._rules.is_function[terms.start : terms.stop], 1)
         edges = (np.flatnonzero(np.diff(is_wanted)).reshape(-1, 2) + terms.start).tolist()
         parts = [
             Finder(self._rules.snapshot).find([(first, end, marks.RUN)]) for first, end in edges
@@ -108,15 +116,15 @@ class _Passes:
     def count(self, terms: range) -> Path:
         """Mark a range's kept phrases, and save each one's place, length, uses and documents."""
         rules, places = self._rules, self._places(terms)
-        records, first = records_at(self._shards, places, _LEFT, MOST_WORDS), _LEFT + 1
+        records, first = records_at(self._shards, places, _LEFT, LONGEST), _LEFT + 1
         miner, bits = rules.miner(records), np.full(len(places), 1 << 1, np.uint16)
         phrases = miner.split(miner.split(consecutive(np.array([len(places)])), first), first + 1)
         found = []
-        for length in range(2, MOST_WORDS + 1):
-            kept = phrases.only(is_whole := ~rules.is_stop[phrases.rows[:, TERM]])
-            if length < MOST_WORDS:
+        for length in range(2, LONGEST + 1):
+            kept = phrases.only(is_whole := ~rules.is_function[phrases.rows[:, TERM]])
+            if length < LONGEST:
                 right, left = (
-                    range(first + length, first + MOST_WORDS),
+                    range(first + length, first + LONGEST),
                     range(_LEFT, length - 2, -1),
                 )
                 longer = miner.split(phrases, right[0])
@@ -137,8 +145,8 @@ class _Passes:
 
     def edges(self, found: Array) -> pl.DataFrame:
         places, lengths, uses, docs = np.array(found)
-        terms = records_at(self._shards, places, 0, MOST_WORDS)[:, 1:].astype(np.int32)
-        parents = np.empty((len(places) * _MOST_PARENTS + 1, MOST_WORDS), np.int32)
+        terms = records_at(self._shards, places, 0, LONGEST)[:, 1:].astype(np.int32)
+        parents = np.empty((len(places) * _MOST_PARENTS + 1, LONGEST), np.int32)
         children = np.empty(len(parents), np.uint32)
         size = _find_parents(
             terms, self._offsets(places) << 4 | lengths, self._kept, parents, children
@@ -174,7 +182,7 @@ def export_edges(rules: Rules, file: Any, memory: int | str | None) -> int:
         raise PhrasemineError(f"Name the file .csv, .jsonl or .parquet: {file}")
     check_folder_of(path)
     budget, total = Budget(working_bytes(bytes_in(memory)) // threads.cores()), 0
-    uses = np.diff(rules.snapshot.vocabulary.uses_before) * ~rules.is_stop
+    uses = np.diff(rules.snapshot.vocabulary.uses_before) * ~rules.is_function
     with (
         tempfile.TemporaryDirectory(dir=path.parent, prefix=".phrasemine-") as folder,
         ThreadPoolExecutor(threads.cores()) as pool,
@@ -189,7 +197,8 @@ def export_edges(rules: Rules, file: Any, memory: int | str | None) -> int:
         )
         encode = functools.partial(_encoded, passes, suffix)
         with whole.open("wb") as out:
-            out.write(b"parent,phrase,count,docs\n" * (suffix == ".csv"))
+            if suffix == ".csv":
+                out.write(b"parent,phrase,count,docs\n")
             for size, content in threads.in_order(
                 pool.submit, encode, _parts(counted), threads.cores()
             ):

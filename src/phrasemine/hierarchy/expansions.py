@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.hierarchy.rules import MOST_WORDS, Rules, records_at
-from phrasemine.indexing.miner import DOCS, PARENT, START, USES, Groups, consecutive
+from phrasemine.hierarchy.rules import LONGEST, Rules, records_at
+from phrasemine.indexing.miner import DOCS, PARENT, START, USES, UseGroups, consecutive
 from phrasemine.kernels import Array
 
 
@@ -20,23 +20,23 @@ class Expansion(NamedTuple):
     places: Array
 
 
-def _joined(parts: list[Groups]) -> Groups:
+def _joined(parts: list[UseGroups]) -> UseGroups:
     """A cell's phrases as reached from its two neighbours. A phrase's first use identifies it."""
     if len(parts) == 1:
         return parts[0]
     one, other = parts
     rows = other.rows.compress(~np.isin(other.firsts, one.firsts, kind="table"), axis=0)
     rows[:, START] += len(one.members)
-    return Groups(np.concatenate([one.rows, rows]), np.concatenate([one.members, other.members]))
+    return UseGroups(np.concatenate([one.rows, rows]), np.concatenate([one.members, other.members]))
 
 
 class Expansions:
     def __init__(self, rules: Rules, places: Array, length: int) -> None:
         """Of the phrase of a length that stands at some ascending places."""
         self._places, self._length = places, length
-        self._reach = reach = max(MOST_WORDS - length, 0)
+        self._reach = reach = max(LONGEST - length, 0)
         self._records = records_at(rules.snapshot.shards, places, reach, length + reach)
-        self._kept: list[tuple[int, int, Groups]] = []
+        self._kept: list[tuple[int, int, UseGroups]] = []
         miner, cells = rules.miner(self._records), {0: [consecutive(np.array([len(places)]))]}
         for added in range(reach + 1 if len(places) > 1 else 0):
             following = defaultdict(list)
@@ -47,7 +47,9 @@ class Expansions:
                     1 + reach + length + added - left,
                 )
                 edges = self._records[phrases.firsts][:, [first, end - 1]]
-                deleted = rules.is_stop[edges[:, 0]] | rules.is_stop[edges[:, 1]] | (added == 0)
+                deleted = (
+                    rules.is_function[edges[:, 0]] | rules.is_function[edges[:, 1]] | (added == 0)
+                )
                 room, longer = reach - added, []
                 sides = {
                     left + 1: range(first - 1, first - 1 - room, -1),
@@ -68,7 +70,7 @@ class Expansions:
         """By uses, then documents, then alphabetically."""
         uses = np.concatenate([[0], *(phrases.rows[:, USES] for *_, phrases in self._kept)])
         # A phrase that holds this one several times is found once for each.
-        enough = min(k * MOST_WORDS, len(uses))
+        enough = min(k * LONGEST, len(uses))
         least, found = np.partition(uses, -enough)[-enough], {}
         for first, end, phrases in self._kept:
             best = phrases.only(phrases.rows[:, USES] >= least)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from phrasemine.errors import PhrasemineError
-from phrasemine.indexing.miner import PARENT, TERM, USES, Groups, Miner
+from phrasemine.indexing.miner import PARENT, TERM, USES, Miner, UseGroups
 from phrasemine.kernels import Array, kernel, prefetch, signed, unsigned
 from phrasemine.options import Query
 from phrasemine.query.places import docs_of
@@ -16,7 +16,7 @@ from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
 from phrasemine.text.lexicon import FUNCTION
 
-MOST_WORDS, SHARE = 10, 0.75
+LONGEST, SHARE = 10, 0.75
 _AHEAD = 16
 
 
@@ -25,7 +25,7 @@ class Rules:
     snapshot: Snapshot
     mask: Array | None  # of the slice's documents
     share: float
-    is_stop: Array  # for each term
+    is_function: Array  # for each term
 
     def within(self, places: Array) -> Array:
         if self.mask is None:
@@ -33,23 +33,25 @@ class Rules:
         return places[self.mask[docs_of(self.snapshot.shards, places)]]
 
     def miner(self, records: Array) -> Miner:
-        return Miner(records, len(self.is_stop), 2, by_uses=True)
+        return Miner(records, len(self.is_function), 2, by_uses=True)
 
-    def gives_way(self, miner: Miner, phrases: Groups, longer: Groups, further: range) -> Array:
+    def gives_way(
+        self, miner: Miner, phrases: UseGroups, longer: UseGroups, further: range
+    ) -> Array:
         """Whether each phrase has over the share of its uses, or all, in one longer phrase.
 
-        `longer` adds a word on one side. Where that is a stop word, as in "the United States",
+        `longer` adds a word on one side. Where that is a function word, as in "the United States",
         the `further` columns must lead on to a word that is not.
         """
         found, origins = np.zeros(len(phrases.rows), np.bool_), longer.rows[:, PARENT]
         for column in [*further, None]:
             uses, totals = longer.rows[:, USES], phrases.rows[origins, USES]
             holds = ((uses > self.share * totals) | (uses == totals)).nonzero()[0]
-            is_open = self.is_stop[longer.rows[holds, TERM]]
+            is_open = self.is_function[longer.rows[holds, TERM]]
             found[origins[holds[~is_open]]] = True
             if column is None or not len(holds := holds[is_open]):
                 break
-            longer = miner.split(Groups(longer.rows[holds], longer.members), column)
+            longer = miner.split(UseGroups(longer.rows[holds], longer.members), column)
             origins = origins[holds[longer.rows[:, PARENT]]]
         return found
 
@@ -60,9 +62,9 @@ def rules_of(
     if not (isinstance(share, int | float) and 0 < share <= 1):
         raise PhrasemineError(f"share must be above 0 and at most 1, such as 0.75, not {share!r}.")
     mask = None if within is None else slice_of(snapshot, within).noted().mask
-    return Rules(
-        snapshot, mask, share, snapshot.vocabulary.traits & FUNCTION * (not function_words) != 0
-    )
+    traits = snapshot.vocabulary.traits
+    is_function = np.zeros(len(traits), np.bool_) if function_words else traits & FUNCTION != 0
+    return Rules(snapshot, mask, share, is_function)
 
 
 @kernel
@@ -76,7 +78,7 @@ def _read_records(
         prefetch(store.tokens_of(table, ahead), (later & POSITION) - left)
         prefetch(store.tokens_of(table, ahead), (later & POSITION) + records.shape[1] - left - 2)
         shard = store.shard_of_field(table, places[use] >> 32, shard)
-        tokens, term_of = store.tokens_of(table, shard), store.term_map_of(table, shard)
+        tokens, term_of = store.tokens_of(table, shard), store.spelling_terms_of(table, shard)
         first, row = (places[use] & POSITION) - left - 1, records[use]
         row[0] = places[use] >> 32 if per_doc == 1 else (places[use] >> 32) // per_doc
         # Out of range at either end, the last token is read, which holds no term.

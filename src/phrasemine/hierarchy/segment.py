@@ -102,7 +102,7 @@ def _pieces(text: Text, nodes: Nodes) -> pl.DataFrame:
 def segment(snapshot: Snapshot, doc: int) -> pl.DataFrame:
     shards, docs = snapshot.shards, np.array([doc])
     terms, gaps = term_stream(shards, docs)
-    nodes = parse(terms, np.append(gaps[1:] < marks.RUN >> marks.GAP_SHIFT, False))
+    nodes = parse(terms, np.append(gaps[1:] < marks.GAP_RUN, False))
     tables, first = [], 0
     for name, field in zip(snapshot.text_fields, shards.fields_of(docs).tolist(), strict=True):
         text = text_of(shards, field)

@@ -9,12 +9,12 @@ from phrasemine import notes
 from phrasemine.counts.streams import batches, term_stream
 from phrasemine.errors import PhrasemineError
 from phrasemine.hierarchy.expansions import Expansion, Expansions
-from phrasemine.hierarchy.rules import MOST_WORDS, Rules
+from phrasemine.hierarchy.rules import LONGEST, Rules
 from phrasemine.kernels import Array
 from phrasemine.options import check_at_least
-from phrasemine.phrases.contrast import best_first
 from phrasemine.phrases.spelling import usual_spellings
-from phrasemine.query.places import docs_of, places_of
+from phrasemine.query.places import docs_of, holders_of, places_of
+from phrasemine.scores import best_first
 from phrasemine.text import lexicon, marks
 from phrasemine.text.languages import RAREST, general_shares
 from phrasemine.text.terms import terms_of_text
@@ -49,7 +49,7 @@ def _starting_words(rules: Rules, k: int) -> Iterator[Expansion]:
         parts = batches(snapshot.shards, rules.mask.nonzero()[0])
         streams = (term_stream(snapshot.shards, docs)[0] for docs in parts)
         uses = sum((np.bincount(terms, minlength=len(uses)) for terms in streams), 0 * uses)
-    fit = np.flatnonzero((uses > 1) & ~rules.is_stop & (vocabulary.traits & _NO_START == 0))
+    fit = np.flatnonzero((uses > 1) & ~rules.is_function & (vocabulary.traits & _NO_START == 0))
     fit = fit[fit > 0]
     fit = fit[best_first(uses[fit], _POOL + 3 * k, fit)]
     general = general_shares(snapshot.language)
@@ -65,7 +65,7 @@ def _starting_words(rules: Rules, k: int) -> Iterator[Expansion]:
         by_stem.setdefault(vocabulary.stems[term], term)
     for term in sorted(list(by_stem.values())[:k], key=lambda term: -uses[term]):
         places = rules.within(places_of(snapshot, (term,), marks.RUN))
-        docs = np.count_nonzero(np.diff(docs_of(snapshot.shards, places), prepend=-1))
+        docs = len(holders_of(snapshot.shards, places))
         yield Expansion((term,), int(docs), places)
 
 
@@ -102,9 +102,7 @@ def tree(rules: Rules, phrase: str | None, depth: int, k: int) -> pl.DataFrame:
         first = Expansions(rules, places, length).commonest(k)
         if not first:
             used = f"{phrase!r} is used {notes.plural(len(places), 'time')}"
-            longer = (
-                f", and in no longer phrase of up to {MOST_WORDS} words that repeats. See context"
-            )
+            longer = f", and in no longer phrase of up to {LONGEST} words that repeats. See context"
             notes.inform(f"{used}{longer * bool(len(places))}.")
     for expansion in first:
         add(expansion, 1, phrase)

@@ -42,13 +42,13 @@ class Judging(Opened):
         show: opt.Show = None,
         save: opt.Save = None,
         force: opt.ReplaceField = False,
-        k: opt.Rows = None,
+        k: opt.SentimentRows = None,
     ) -> pl.DataFrame:
         """Give each document's leaning, above 0 for praise; or the phrases of praise and blame."""
-        from phrasemine.phrases.contrast import nonempty_slice
         from phrasemine.phrases.queue import Wishes
+        from phrasemine.query.slices import nonempty_slice
         from phrasemine.sentiment.seeds import Seeds
-        from phrasemine.sentiment.verdicts import judge_of, leanings, pole_phrases, verdicts
+        from phrasemine.sentiment.verdicts import Judged, judge_of, pole_phrases, verdicts
 
         opt.check_if_given(1, k=k)
         if phrases and show:
@@ -56,10 +56,13 @@ class Judging(Opened):
         keep = self._keeper(save, force)
         judge = judge_of(self._snapshot, method, Seeds(opt.listed(positive), opt.listed(negative)))
         inside = nonempty_slice(judge.snapshot, query)
-        keep(lambda: leanings(judge, inside.docs))
+        judged = Judged(judge, inside)
         if phrases:
-            return pole_phrases(judge, inside, Wishes(k or 10, evidence=evidence))
-        return verdicts(judge, inside.docs, opt.listed(show), k)
+            table = pole_phrases(judged, Wishes(k or 10, evidence=evidence))
+        else:
+            table = verdicts(judged, opt.listed(show), k)
+        keep(lambda: judged.table.select("id", "leaning"))
+        return table
 
     def names(
         self,
@@ -68,11 +71,11 @@ class Judging(Opened):
         method: opt.NameMethod = "default",
         spans: opt.EveryUse = False,
         min_words: opt.MinWords = 1,
-        k: opt.Rows = None,
+        k: opt.NameRows = None,
     ) -> pl.DataFrame:
         """List a slice's names, such as "Secretary of State"; or every use of one."""
         from phrasemine.names.listing import commonest_names, finder_of, name_uses
-        from phrasemine.phrases.contrast import nonempty_slice
+        from phrasemine.query.slices import nonempty_slice
 
         opt.check_at_least(1, min_words=min_words)
         opt.check_if_given(1, k=k)

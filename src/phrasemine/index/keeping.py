@@ -30,11 +30,11 @@ class Keeping(Opened):
     def export(self, query: opt.Slice = "*", *, k: opt.Limit = None) -> pl.DataFrame:
         """Give the documents back, with every field."""
         from phrasemine.query.slices import slice_of
-        from phrasemine.store.text import documents_of
+        from phrasemine.store.text import stored_documents
 
         opt.check_if_given(1, k=k)
         snapshot = self._snapshot
-        return documents_of(snapshot, slice_of(snapshot, query).noted().docs[:k])
+        return stored_documents(snapshot, slice_of(snapshot, query).noted().docs[:k])
 
     @contextlib.contextmanager
     def _updating(self, *resources: Any) -> Iterator[Update]:

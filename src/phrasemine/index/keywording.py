@@ -23,12 +23,20 @@ if TYPE_CHECKING:
 _FEW_EXAMPLES = 30
 
 
-def _pages(source: Any, text: opt.Text, id: opt.Id, labels: str | None = None) -> Iterator[Page]:
+def _pages(
+    source: Any,
+    text: opt.Text,
+    id: opt.Id,
+    reading: tuple[str | None, int | None, str | None],
+    skip_errors: bool,
+    labels: str | None = None,
+) -> Iterator[Page]:
     from phrasemine.keywording.pages import pages_of
     from phrasemine.read.documents import Schema
     from phrasemine.read.files import Reading
 
-    return pages_of(source, Schema(list(opt.listed(text)), id, None), Reading(), labels)
+    asked = Schema(list(opt.listed(text)), id, None, skip_errors=skip_errors)
+    return pages_of(source, asked, Reading(*reading), labels)
 
 
 def _outside(index: Any, queries: Any, most: int | None) -> Outside:
@@ -75,6 +83,10 @@ def keywords(
     text: opt.Text = None,
     id: opt.Id = None,
     language: opt.Language = None,
+    read_as: opt.ReadAs = None,
+    header: opt.Header = None,
+    encoding: opt.Encoding = None,
+    skip_errors: opt.SkipErrors = False,
     index: opt.Frequencies = None,
     queries: opt.QueryLog = None,
     most_queries: opt.MostQueries = None,
@@ -89,9 +101,11 @@ def keywords(
         source_of(source, texts),
         _extractor(model, _outside(index, queries, most_queries), k, restrict, explain),
     )
-    return extractor.table(
-        _pages(source, text, id) if texts is None else text_pages(texts), _code(language)
-    )
+    if texts is None:
+        pages = _pages(source, text, id, (read_as, header, encoding), skip_errors)
+    else:
+        pages = text_pages(texts)
+    return extractor.table(pages, _code(language))
 
 
 def _examples(pages: Iterator[Page], language: str | None, outside: Outside) -> list[Example]:
@@ -123,23 +137,26 @@ def train(
     text: opt.Text = None,
     id: opt.Id = None,
     language: opt.Language = None,
+    read_as: opt.ReadAs = None,
+    header: opt.Header = None,
+    encoding: opt.Encoding = None,
+    skip_errors: opt.SkipErrors = False,
     index: opt.Frequencies = None,
     queries: opt.QueryLog = None,
     most_queries: opt.MostQueries = None,
 ) -> KeywordModel:
     """Learn a model of keywords from documents that have them."""
-    from phrasemine.keywording.training import Recipe
+    from phrasemine.keywording.training import Training
     from phrasemine.models import check_replaceable
 
     recipe, outside = (
-        Recipe(method, instances),
+        Training(method, instances),
         _outside(index, queries, most_queries),
     )
     if path is not None:
         check_replaceable(path)
-    model = recipe.model(
-        _examples(_pages(source, text, id, keywords), _code(language), outside), outside
-    )
+    pages = _pages(source, text, id, (read_as, header, encoding), skip_errors, keywords)
+    model = recipe.model(_examples(pages, _code(language), outside), outside)
     if path is not None:
         model.save(path)
     return model
@@ -158,6 +175,10 @@ def evaluate_keywords(
     text: opt.Text = None,
     id: opt.Id = None,
     language: opt.Language = None,
+    read_as: opt.ReadAs = None,
+    header: opt.Header = None,
+    encoding: opt.Encoding = None,
+    skip_errors: opt.SkipErrors = False,
     index: opt.Frequencies = None,
     queries: opt.QueryLog = None,
     most_queries: opt.MostQueries = None,
@@ -166,12 +187,13 @@ def evaluate_keywords(
 ) -> pl.DataFrame:
     """Score the learning of keywords, by cross-validation on documents that have them."""
     from phrasemine.keywording.evaluation import evaluate
-    from phrasemine.keywording.training import Recipe
+    from phrasemine.keywording.training import Training
 
     opt.check_at_least(2, folds=folds)
     recipe, extractor = (
-        Recipe(method, instances),
+        Training(method, instances),
         _extractor(model, _outside(index, queries, most_queries), k, restrict),
     )
-    examples = _examples(_pages(source, text, id, keywords), _code(language), extractor.outside)
+    pages = _pages(source, text, id, (read_as, header, encoding), skip_errors, keywords)
+    examples = _examples(pages, _code(language), extractor.outside)
     return evaluate(extractor, examples, recipe, folds, compare=compare, groups=groups)

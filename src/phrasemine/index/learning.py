@@ -31,7 +31,7 @@ class Learning(Opened):
         """Give a sparse matrix of documents by words and phrases, with the names of both."""
         from phrasemine.learning.columns import columns_of
         from phrasemine.learning.matrix import matrix
-        from phrasemine.phrases.contrast import nonempty_slice
+        from phrasemine.query.slices import nonempty_slice
 
         opt.check_at_least(1, max_words=max_words, min_docs=min_docs)
         snapshot = self._snapshot
@@ -52,7 +52,7 @@ class Learning(Opened):
         save_model: opt.SaveModel = None,
         save: opt.Save = None,
         force: opt.ReplaceField = False,
-        k: opt.Limit = None,
+        k: opt.ClassRows = None,
     ) -> Answer:
         """Learn a field's labels from one slice, and give them to another."""
         from phrasemine.learning.classify import TABLES, classified
@@ -89,7 +89,7 @@ class Learning(Opened):
         """Group a slice's documents by what they say, and name each group by its phrases."""
         from phrasemine.learning import cluster
         from phrasemine.learning.grouping import grouping_of
-        from phrasemine.phrases.contrast import nonempty_slice
+        from phrasemine.query.slices import nonempty_slice
 
         opt.check_if_given(1, k=k, clusters=clusters)
         opt.check_at_least(0, seed=seed)
@@ -108,11 +108,20 @@ def predict(
     model: opt.ClassModel,
     text: opt.Text = None,
     id: opt.Id = None,
+    read_as: opt.ReadAs = None,
+    header: opt.Header = None,
+    encoding: opt.Encoding = None,
+    skip_errors: opt.SkipErrors = False,
 ) -> pl.DataFrame:
     """Label new documents with a model that classify saved."""
     from phrasemine.learning import predict
     from phrasemine.learning.classifier import classifier_of
     from phrasemine.read.documents import Schema
+    from phrasemine.read.files import Reading
 
     mined = ["text"] if texts is not None else list(opt.listed(text))
-    return predict.predict(classifier_of(model), source_of(source, texts), Schema(mined, id, None))
+    asked, reading = (
+        Schema(mined, id, None, skip_errors=skip_errors),
+        Reading(read_as, header, encoding),
+    )
+    return predict.predict(classifier_of(model), source_of(source, texts), asked, reading)

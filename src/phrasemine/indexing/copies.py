@@ -106,7 +106,7 @@ def _suspect_windows(prints: Array, ends: Array, wanted: Array, starts: Array) -
 @kernel
 def _hash_spans(table: Array, starts: Array, lengths: Array, hashes: Array, fields: Array) -> None:
     """Hash the terms of each span, and give its field: -1 if it is not inside one."""
-    tokens, term_of = store.tokens_of(table, 0), store.term_map_of(table, 0)
+    tokens, term_of = store.tokens_of(table, 0), store.spelling_terms_of(table, 0)
     ranks = store.field_ranks_of(table, 0)
     for span in range(len(starts)):
         mixed, inside = lengths[span], True

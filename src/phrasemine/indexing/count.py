@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.indexing.miner import mine
+from phrasemine.indexing.miner import mine, term_ranges
 from phrasemine.indexing.plan import Threshold
 from phrasemine.kernels import Array, kernel, lower_bound, offsets_of, prefetch, signed, unsigned
 from phrasemine.store import shards as store
@@ -57,9 +57,9 @@ def _gather(
     """
     width = unsigned(records.shape[1])
     for shard in range(len(table) - 1):
-        tokens, term_of = store.tokens_of(table, shard), store.term_map_of(table, shard)
+        tokens, term_of = store.tokens_of(table, shard), store.spelling_terms_of(table, shard)
         positions, starts = store.positions_of(table, shard), store.position_starts_of(table, shard)
-        terms, ranks = store.terms_of(table, shard), store.field_ranks_of(table, shard)
+        terms, ranks = store.shard_terms_of(table, shard), store.field_ranks_of(table, shard)
         first_doc, last_token = store.first_doc(table, shard), unsigned(len(tokens) - 1)
         end = lower_bound(terms, first_term + len(cursors))
         for own in range(lower_bound(terms, first_term), end):
@@ -85,15 +85,6 @@ def _gather(
                 row += unsigned((seconds[0] <= second) & (second < seconds[1]))
             cursors[term] = row
             docs[term] += holders
-
-
-def term_ranges(uses: Array, size: int) -> list[range]:
-    """Consecutive ranges of terms with about `size` uses each. A commoner term has its own."""
-    totals = offsets_of(uses)
-    cuts = np.searchsorted(totals, np.arange(0, totals[-1], size), side="right") - 1
-    edges = np.unique([1, *cuts, *np.flatnonzero(uses > size) + 1, len(uses)])
-    edges = edges[edges > 0].tolist()
-    return list(map(range, edges, edges[1:])) or [range(1, 1)]
 
 
 def parts_of(uses: Array, size: int, longest: int) -> list[Part]:

@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 
 from phrasemine.counts.layouts import LAYOUTS
-from phrasemine.counts.layouts.lists import Lists
+from phrasemine.counts.layouts.layout import Lists
 from phrasemine.indexing.copies import copied_bits
-from phrasemine.indexing.exchange import Verdicts
+from phrasemine.indexing.exchange import LostClaims
 from phrasemine.indexing.plan import Plan
 from phrasemine.indexing.tokenize import Paths
 from phrasemine.kernels import Array, kernel, signed, unsigned
 from phrasemine.memory import Zeros
 from phrasemine.store import shards as store
 from phrasemine.store.pack import Pack, write_pack
-from phrasemine.store.shards import COMMON_PHRASES, Shards
+from phrasemine.store.shards import Shards
 from phrasemine.trie import COPIED, PHRASE, walk, walk_space
 
 _SWEPT_PHRASES = 1 << 21  # above so many, clearing every mark takes longer than clearing those set
@@ -65,7 +65,7 @@ def _encode(
     twice its phrase, plus one if the document holds the phrase only there and this is the first."""
     common, rare, list_starts = lists
     tokens, field_starts = store.tokens_of(table, 0), store.field_starts_of(table, 0)
-    term_of, found = store.term_map_of(table, 0), space[0]
+    term_of, found = store.spelling_terms_of(table, 0), space[0]
     n_docs = len(list_starts) - 1
     per_doc = (len(field_starts) - 1) // n_docs
     first_common, first_swept = firsts
@@ -104,7 +104,7 @@ def _encode(
 
 
 def encode_shard(
-    phrases: Pack, plan: Plan, shard: Shards, verdicts: Verdicts, paths: Paths
+    phrases: Pack, plan: Plan, shard: Shards, verdicts: LostClaims, paths: Paths
 ) -> tuple[Pack, Pack]:
     """The pack of a shard's lists, and a scratch pack that counts its `copies`."""
     copied, max_words = copied_bits(shard, *verdicts.spans()), plan.max_words
@@ -114,7 +114,7 @@ def encode_shard(
     list_starts = np.zeros((len(doc_starts), 4), np.int64)
     copied.flags.writeable = False  # as it will be when stored, so that one compiled walk serves
     n_phrases, space = len(phrases["length"]), walk_space(np.diff(doc_starts).max(), max_words)
-    first_common = max(0, n_phrases - COMMON_PHRASES)
+    first_common = store.first_common(n_phrases)
     n_copies = _encode(
         shard.words,
         copied,

@@ -19,7 +19,7 @@ Sent = list[tuple[Pack, Array]]  # each shard's pack, and where each bucket star
 _PRINT_BYTES, _CLAIM_BYTES, _USUAL_ROWS = 16, 100, 1 << 18
 
 
-class Verdicts(NamedTuple):
+class LostClaims(NamedTuple):
     """A shard's claims, and which of them another document won."""
 
     claims: Pack
@@ -77,7 +77,7 @@ def _repeat_filter(tasks: Tasks, shards: list[Shards], scratch: Callable[[str], 
 
 def find_copies(
     tasks: Tasks, shards: Shards, ranks: Array, scratch: Callable[[str], Path]
-) -> list[Verdicts]:
+) -> list[LostClaims]:
     each = [shards.only(number) for number in range(len(shards))]
     send = functools.partial(_send_claims, _repeat_filter(tasks, each, scratch))
     paths = [scratch(f"claims-{number}") for number in range(len(shards))]
@@ -86,7 +86,7 @@ def find_copies(
         rows for _, rows in _ranges(sent, functools.partial(tasks.budget.units, _CLAIM_BYTES))
     ]
     paths = [scratch(f"lost-{number}") for number in range(len(ranges))]
-    verdicts = [Verdicts(pack, []) for pack, _ in sent]
+    verdicts = [LostClaims(pack, []) for pack, _ in sent]
     for pack, rows in zip(
         tasks.each("Settling copies", _settle, ranges, paths), ranges, strict=True
     ):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.kernels import Array, kernel, prefetch, signed, unsigned
+from phrasemine.kernels import Array, kernel, offsets_of, prefetch, signed, unsigned
 from phrasemine.trie import Level
 
 PARENT, TERM, DOCS, USES, START = range(5)  # columns of a group
@@ -70,24 +70,24 @@ def _split(
     return n_children
 
 
-class Groups(NamedTuple):
+class UseGroups(NamedTuple):
     """Phrases with their uses: a row for each, whose START and USES give its part of `members`."""
 
     rows: Array
     members: Array  # numbers of records, and a few more to read ahead into
 
-    def only(self, chosen: Array) -> "Groups":
-        return Groups(self.rows.compress(chosen, axis=0), self.members)
+    def only(self, chosen: Array) -> "UseGroups":
+        return UseGroups(self.rows.compress(chosen, axis=0), self.members)
 
     @property
     def firsts(self) -> Array:
         return self.members[self.rows[:, START]]
 
 
-def consecutive(sizes: Array) -> Groups:
+def consecutive(sizes: Array) -> UseGroups:
     rows = np.zeros((len(sizes), 5), np.int64)
     rows[:, USES], rows[1:, START] = sizes, np.cumsum(sizes)[:-1]
-    return Groups(rows, np.arange(sizes.sum() + _AHEAD + 1, dtype=np.uint32))
+    return UseGroups(rows, np.arange(sizes.sum() + _AHEAD + 1, dtype=np.uint32))
 
 
 class Miner:
@@ -101,7 +101,7 @@ class Miner:
         self._tally = np.zeros((n_terms, 4), np.uint32)
         self._work = np.empty((2, len(records) + 1), np.uint32)
 
-    def split(self, groups: Groups, column: int, *, regroup: bool = True) -> Groups:
+    def split(self, groups: UseGroups, column: int, *, regroup: bool = True) -> UseGroups:
         """The frequent extensions of each group by a column's term, in the groups' order."""
         size = int(groups.rows[:, USES].sum())
         children = np.empty((size // self._least, 5), np.int64)
@@ -110,7 +110,7 @@ class Miner:
         found = _split(
             self._records, column, *groups, rule, self._tally, self._work, children, grouped
         )
-        return Groups(children[:found], grouped)
+        return UseGroups(children[:found], grouped)
 
 
 def mine(
@@ -121,8 +121,17 @@ def mine(
     levels = []
     for column in range(1, records.shape[1]):
         rows, members = miner.split(groups, column, regroup=column + 1 < records.shape[1])
-        groups = Groups(
+        groups = UseGroups(
             rows.take(np.argsort(rows[:, PARENT] << 32 | rows[:, TERM]), axis=0), members
         )
         levels.append(Level(*groups.rows[:, :START].T))
     return levels
+
+
+def term_ranges(uses: Array, size: int) -> list[range]:
+    """Consecutive ranges of terms with about `size` uses each. A commoner term has its own."""
+    totals = offsets_of(uses)
+    cuts = np.searchsorted(totals, np.arange(0, totals[-1], size), side="right") - 1
+    edges = np.unique([1, *cuts, *np.flatnonzero(uses > size) + 1, len(uses)])
+    edges = edges[edges > 0].tolist()
+    return list(map(range, edges, edges[1:])) or [range(1, 1)]

@@ -10,10 +10,11 @@ import numpy as np
 import polars as pl
 
 from phrasemine import notes
+from phrasemine.counts.layouts import LAYOUTS
 from phrasemine.errors import PhrasemineError
 from phrasemine.indexing.count import count_part, levels_in, parts_of, send_records
 from phrasemine.indexing.encode import encode_shard, write_originals
-from phrasemine.indexing.exchange import Verdicts, find_copies
+from phrasemine.indexing.exchange import LostClaims, find_copies
 from phrasemine.indexing.plan import Plan, Threshold
 from phrasemine.indexing.staging import Opener, collection_of
 from phrasemine.indexing.tasks import Tasks
@@ -22,7 +23,7 @@ from phrasemine.indexing.vocabulary import TERM_BYTES, merge_vocabularies, write
 from phrasemine.kernels import GOLDEN
 from phrasemine.memory import Zeros, machine_bytes
 from phrasemine.read.collection import open_collection
-from phrasemine.read.documents import Schema
+from phrasemine.read.documents import Schema, note_skipped
 from phrasemine.read.files import Reading
 from phrasemine.read.ids import Fields, typed_fields
 from phrasemine.read.pieces import Piece
@@ -46,10 +47,10 @@ def _write_documents(
     """What the manifest says of the fields, the pack of the documents' ranks, and the fields'."""
     fields, generated, conventions = typed()
     hashes = np.concatenate([pack.reopened()["field_hashes"] for pack in shards])
-    text_hashes = np.zeros(len(fields), np.int64)
+    rank_keys = np.zeros(len(fields), np.int64)
     for column in hashes.reshape(len(fields), -1).T:
-        text_hashes = (text_hashes ^ column) * GOLDEN
-    order = fields.select(pl.arg_sort_by(pl.Series(text_hashes), "id")).to_series().to_numpy()
+        rank_keys = (rank_keys ^ column) * GOLDEN
+    order = fields.select(pl.arg_sort_by(pl.Series(rank_keys), "id")).to_series().to_numpy()
     ranks = np.empty(len(fields), np.uint32)
     ranks[order] = np.arange(len(fields))
     return (
@@ -84,13 +85,13 @@ class Build:
     def _shards_of(self, pieces: Iterable[Piece]) -> Iterator[tuple[list[Piece], Paths]]:
         shard: list[Piece] = []
         size = before = 0
+        least = LAYOUTS[self.plan.layout].least_shard_bytes
         for piece in pieces:
             self.tasks.progress("Reading", piece.done)
             shard.append(piece)
             size += piece.size
-            if size >= 0.9 * self.tasks.budget.shard_bytes(
-                before + self.plan.head_start
-            ):  # pieces are cut roughly
+            wanted = self.tasks.budget.shard_bytes(before, self.tasks.width, least)
+            if size >= 0.9 * wanted:  # pieces are cut roughly
                 yield shard, self.shard_paths()
                 shard, size, before = [], 0, before + size
         yield shard, self.shard_paths()
@@ -110,9 +111,7 @@ class Build:
                 shards.append(shard)
         self.tasks.progress("Reading", 1)
         self.skipped += len(broken)
-        if broken:
-            heading = f"Skipped {notes.plural(len(broken), 'broken row')}:"
-            notes.warn("\n  ".join([heading, *broken[:20]]))
+        note_skipped(broken)
         if empty := sum(shard.n_empty for shard in shards):
             mined = " or ".join(collection.schema.text)
             notes.inform(f"No word stands in the {mined} of {notes.plural(empty, 'document')}.")
@@ -146,7 +145,7 @@ class Build:
         return counted
 
     def _encode(
-        self, shards: Shards, verdicts: list[Verdicts], phrases: Pack, zeros: Zeros
+        self, shards: Shards, verdicts: list[LostClaims], phrases: Pack, zeros: Zeros
     ) -> list[Pack]:
         """Step 3."""
         task, numbers = (
@@ -172,10 +171,10 @@ class Build:
         return self.tasks.budget.zeros(n_phrases * PHRASE_BYTES, self.writer.local_folder)
 
     def finish(
-        self, tokenized: list[Tokenized], fields: Callable[[], Fields], schema: dict[str, Any]
+        self, tokenized: list[Tokenized], fields: Callable[[], Fields], schema: Schema
     ) -> None:
         """Steps 2 and 3, and the commit. `fields` gives a row for each of the shards' documents."""
-        writer, tasks, per_doc = self.writer, self.tasks, len(schema["text"])
+        writer, tasks, per_doc = self.writer, self.tasks, len(schema.text)
         allow_open_files(4 * len(tokenized))
         words = [shard.pack for shard in tokenized]
         documents = tasks.start(_write_documents, fields, words, writer.path)
@@ -206,12 +205,14 @@ class Build:
         ]
         sizes = {"words": n_words, "skipped": self.skipped, "shards": entries}
         writer.commit(
-            {"settings": settings | {"layout": self.plan.layout} | schema, **described, **sizes}
+            {
+                "settings": settings | {"layout": self.plan.layout} | schema.settings(),
+                **described,
+                **sizes,
+            }
         )
 
 
 def build_index(source: Any, asked: Schema, reading: Reading, build: Build) -> None:
     shards, schema = build.tokenize(source, functools.partial(open_collection, asked), reading)
-    build.finish(
-        shards, functools.partial(fields_as_read, shards, schema.date_order), schema.settings()
-    )
+    build.finish(shards, functools.partial(fields_as_read, shards, schema.date_order), schema)

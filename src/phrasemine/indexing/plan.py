@@ -31,11 +31,6 @@ class Plan:
     layout: str = "phrases"
     min_uses: int = 1
 
-    @property
-    def head_start(self) -> int:
-        """Where size matters most, shards start out large, so that fewer repeat each spelling."""
-        return 400 * _USUAL_SHARD * (self.layout == "text")
-
     def __post_init__(self) -> None:
         if self.layout not in LAYOUTS:
             raise unknown("layout", str(self.layout), LAYOUTS)
@@ -63,9 +58,11 @@ class Budget:
         """How many things of `cost` bytes a task may hold."""
         return max(1, min(most, self.size // cost))
 
-    def shard_bytes(self, read_so_far: int = 0) -> int:
-        """Small shards fit the processor's cache. They grow so that there are never very many."""
-        grown = max(_USUAL_SHARD, min(read_so_far // 24, 2 * _USUAL_SHARD), read_so_far // 96)
+    def shard_bytes(self, read_so_far: int = 0, width: int = 1, least: int = 0) -> int:
+        """The first shards are small, so that `width` workers all get one. Each costs a sort of its
+        terms, so they soon double; and they go on growing, so that there are never very many."""
+        doubled = min(read_so_far // min(width, 24), 2 * _USUAL_SHARD)
+        grown = max(least, _USUAL_SHARD, doubled, read_so_far // 96)
         return self.units(32, min(grown, _LARGEST_SHARD))
 
     def range_uses(self, n_words: int, max_words: int) -> int:

@@ -7,12 +7,9 @@ import numpy as np
 from phrasemine.kernels import Array, inlined, kernel, scrambled
 from phrasemine.keywording.pages import PARTS
 from phrasemine.keywording.words import FUNCTION, NUMBER, Text, batch_of
-from phrasemine.text import marks
+from phrasemine.text.marks import GAP_HYPHEN, GAP_RUN
 
 MOST_WORDS = 5
-RUN, SENTENCE, HYPHEN = (
-    gap >> marks.GAP_SHIFT for gap in (marks.RUN, marks.SENTENCE, marks.HYPHEN)
-)
 _PARTS = len(PARTS)
 
 
@@ -29,7 +26,7 @@ class Candidates(NamedTuple):
 
 @inlined
 def _is_glued(gap: int) -> bool:
-    return HYPHEN <= gap <= HYPHEN + 1
+    return GAP_HYPHEN <= gap <= GAP_HYPHEN + 1
 
 
 @kernel
@@ -46,7 +43,7 @@ def _find(text: Text, slots: Array, found: Candidates) -> tuple[int, int]:
             continue
         key, has_word = 0, False
         for last in range(start, start + MOST_WORDS):
-            if last > start and text.gaps[last] >= RUN:
+            if last > start and text.gaps[last] >= GAP_RUN:
                 break
             key = scrambled(text.stems[last], key)
             has_word |= (

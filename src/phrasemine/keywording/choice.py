@@ -3,10 +3,11 @@
 import numpy as np
 
 from phrasemine.kernels import Array, helper, inlined, kernel, lower_bound, offsets_of
-from phrasemine.keywording.candidates import RUN, Candidates
+from phrasemine.keywording.candidates import Candidates
 from phrasemine.keywording.described import Described
 from phrasemine.keywording.pages import PARTS
 from phrasemine.keywording.words import ADJECTIVE, ADVERB, FUNCTION, PARTICIPLE, Text
+from phrasemine.text.marks import GAP_RUN
 
 _OVERLAP = 0.5  # the share of a candidate's uses that better keywords may touch
 _PARTS = len(PARTS)
@@ -40,9 +41,9 @@ def _whole_name(text: Text, found: Candidates, own: Array) -> int:
             continue
         if not _is_capital(text, start) or not _is_capital(text, end - 1):
             return found.owners[use]
-        while text.gaps[start] < RUN and _is_capital(text, start - 1) and end - start < 4:
+        while text.gaps[start] < GAP_RUN and _is_capital(text, start - 1) and end - start < 4:
             start -= 1
-        while text.gaps[end] < RUN and _is_capital(text, end) and end - start < 4:
+        while text.gaps[end] < GAP_RUN and _is_capital(text, end) and end - start < 4:
             end += 1
         uses, at = uses + 1, lower_bound(found.starts, start)
         while at < len(found.starts) and found.starts[at] == start:
@@ -86,6 +87,7 @@ def _choose(
     found: Candidates,
     uses: tuple[Array, Array],
     ranked: Array,
+    is_allowed: Array,
     edges: Array,
     wishes: tuple[int, bool],
     taken: Array,
@@ -98,6 +100,7 @@ def _choose(
         for rated in ranked[edges[page] : edges[page + 1]]:
             own = order[use_starts[rated] : use_starts[rated + 1]]
             best = _whole_name(text, found, own) if for_publishers else rated
+            best = best if is_allowed[best] else rated
             own = order[use_starts[best] : use_starts[best + 1]]
             if not _is_unfit(text, found, own, taken, chosen[0, first:size], for_publishers):
                 chosen[0, size], chosen[1, size], size = best, rated, size + 1
@@ -128,6 +131,7 @@ def best_candidates(
         found,
         uses,
         ranked,
+        odds > -np.inf,
         offsets_of(np.bincount(pages[allowed])),
         (min(k, len(odds)), for_publishers),
         taken,

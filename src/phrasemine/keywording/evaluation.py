@@ -11,7 +11,7 @@ from phrasemine.errors import PhrasemineError
 from phrasemine.keywording.extract import Extractor
 from phrasemine.keywording.learners import METHODS
 from phrasemine.keywording.model import ANY_LANGUAGE, KeywordModel
-from phrasemine.keywording.training import INSTANCES, Example, Recipe, feature_names
+from phrasemine.keywording.training import INSTANCES, Example, Training, feature_names
 
 
 def _hits(extractor: Extractor, example: Example) -> tuple[int, int, int]:
@@ -33,7 +33,7 @@ def _figures(hits: list[tuple[int, int, int]], k: int) -> dict[str, float]:
 def evaluate(
     extractor: Extractor,
     examples: Sequence[Example],
-    recipe: Recipe,
+    recipe: Training,
     folds: int,
     *,
     compare: bool,
@@ -51,7 +51,7 @@ def evaluate(
         own: at % folds for at, own in enumerate(sorted({one.text_hash for one in examples}))
     }
 
-    def validated(own: Recipe) -> dict[str, float]:
+    def validated(own: Training) -> dict[str, float]:
         hits = []
         for fold in range(folds):
             scorer = own.scorer([one for one in examples if fold_of[one.text_hash] != fold])
@@ -63,8 +63,8 @@ def evaluate(
 
     recipes = [recipe]
     if compare:
-        recipes += [Recipe(method) for method in ("trees", "logistic", "kea", "tfidf")]
-        recipes += [Recipe("logistic", instances) for instances in INSTANCES]
+        recipes += [Training(method) for method in ("trees", "logistic", "kea", "tfidf")]
+        recipes += [Training("logistic", instances) for instances in INSTANCES]
     rows = {f"{own.method}, {own.instances}": validated(own) for own in dict.fromkeys(recipes)}
     whole = next(iter(rows.values()))
     rows["the given model, as it is"] = _figures(

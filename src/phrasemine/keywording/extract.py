@@ -10,7 +10,6 @@ import polars as pl
 
 from phrasemine import notes, threads
 from phrasemine.kernels import Array, offsets_of
-from phrasemine.keywording.candidates import SENTENCE
 from phrasemine.keywording.choice import best_candidates
 from phrasemine.keywording.described import Described, described
 from phrasemine.keywording.model import KeywordModel
@@ -20,7 +19,8 @@ from phrasemine.keywording.sources import Outside
 from phrasemine.keywording.words import (
     FUNCTION,
 )
-from phrasemine.phrases.passages import readable
+from phrasemine.text.marks import GAP_SENTENCE
+from phrasemine.text.markup import readable
 from phrasemine.text.terms import tidy
 
 _BATCH_CHARACTERS, _BATCHES_AT_ONCE = 120_000, 32
@@ -29,7 +29,7 @@ _SCHEMA = {"id": pl.String, "phrase": pl.String, "score": pl.Float64, "uses": pl
 _SCHEMA |= {"field": pl.String, "start": pl.Int64, "end": pl.Int64}
 
 
-def batches(pages: Iterable[Page], language: str | None) -> Iterator[tuple[list[Page], str]]:
+def by_language(pages: Iterable[Page], language: str | None) -> Iterator[tuple[list[Page], str]]:
     """Consecutive pages of one language."""
     for own, alike in itertools.groupby(pages, lambda page: language or page.language):
         batch, size = [], 0
@@ -46,7 +46,9 @@ def _uses_to_show(read: Described) -> Array:
     """Each candidate's first use in the middle of a sentence, where capitals mean something."""
     found, text = read.found, read.batch.text
     shown, size = np.full(len(found.keys), np.iinfo(np.int64).max), len(found.owners)
-    is_plain = (text.fields[found.starts] % len(PARTS) == 1) & (text.gaps[found.starts] < SENTENCE)
+    is_plain = (text.fields[found.starts] % len(PARTS) == 1) & (
+        text.gaps[found.starts] < GAP_SENTENCE
+    )
     np.minimum.at(shown, found.owners, np.arange(size) + size * ~is_plain)
     return shown % size
 
@@ -129,7 +131,7 @@ class Extractor:
     def table(self, pages: Iterable[Page], language: str | None) -> pl.DataFrame:
         schema, work = (
             _SCHEMA | ({"why": pl.String} if self.explain else {}),
-            batches(pages, language),
+            by_language(pages, language),
         )
         rows, total = list[tuple[object, ...]](), 0
         while some := list(itertools.islice(work, _BATCHES_AT_ONCE)):

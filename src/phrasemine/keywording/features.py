@@ -5,15 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemine.hashing import span_keys
-from phrasemine.kernels import Array, kernel, offsets_of
-from phrasemine.keywording.candidates import HYPHEN, RUN, SENTENCE, Candidates
+from phrasemine.kernels import Array, offsets_of
+from phrasemine.keywording.candidates import Candidates
 from phrasemine.keywording.pages import PARTS
 from phrasemine.keywording.sources import Outside, shares_in
+from phrasemine.keywording.surroundings import Surroundings, first_alike
 from phrasemine.keywording.words import FUNCTION, GERUND, NAME, NUMBER, Batch
 from phrasemine.text import marks
+from phrasemine.text.marks import GAP_HYPHEN, GAP_SENTENCE
 
 _USUAL_WORDS = 300  # in a document, to guess from general frequencies how many hold a phrase
-_OPENING_WORDS, _LONGEST_TITLE, _LONGEST_HEADING = 250, 20, 6
+_OPENING_WORDS, _LONGEST_HEADING = 250, 6
 
 
 class Features(NamedTuple):
@@ -26,223 +28,172 @@ class Features(NamedTuple):
     counts: Array
 
 
-@kernel
-def _count_alike(keys: Array, pages: Array, slots: Array, firsts: Array) -> None:
-    """Give each item the first of its page that has the same key."""
-    for at in range(len(keys)):
-        slot = keys[at] >> 8 & len(slots) - 1
-        while (
-            slots[slot]
-            and pages[slots[slot] - 1] == pages[at]
-            and keys[slots[slot] - 1] != keys[at]
-        ):
-            slot = slot + 1 & len(slots) - 1
-        if not slots[slot] or pages[slots[slot] - 1] != pages[at]:
-            slots[slot] = at + 1
-        firsts[at] = slots[slot] - 1
-
-
-def _first_alike(keys: Array, pages: Array) -> Array:
-    firsts, longest = np.empty(len(keys), np.int64), int(np.bincount(pages).max())
-    _count_alike(keys, pages, np.zeros(2 << longest.bit_length(), np.int32), firsts)
-    return firsts
-
-
-@kernel
-def _reduce(values: Array, starts: Array, ends: Array, found: Array) -> None:
-    for span in range(len(starts)):
-        least, most, total, size = np.inf, -np.inf, 0.0, 0
-        for at in range(starts[span], ends[span]):
-            if not np.isnan(values[at]):
-                least, most, total, size = (
-                    min(least, values[at]),
-                    max(most, values[at]),
-                    total + values[at],
-                    size + 1,
-                )
-        found[0, span], found[1, span], found[2, span] = least, total / size, most
-
-
-def _over_words(values: Array, is_content: Array, starts: Array, ends: Array) -> Array:
-    """The least, mean and greatest value among each span's content words."""
-    found = np.empty((3, len(starts)), np.float32)
-    _reduce(np.where(is_content, values, np.nan).astype(np.float32), starts, ends, found)
-    return found
-
-
-def _in_title(batch: Batch, parts: Array, pages: Array, positions: Array) -> Array:
-    """For each word. Where a page has no title, a short first line is one."""
-    is_untitled = np.bincount(pages, parts == 0) == 1
-    breaks = np.flatnonzero(
-        (batch.tokens & marks.NEW_LINE != 0) & (positions > 1) & (positions <= _LONGEST_TITLE)
-    )
-    line_ends = np.zeros(len(is_untitled), np.int64)
-    line_ends[pages[breaks[::-1]]] = positions[breaks[::-1]]
-    return (parts == 0) | ((parts == 1) & (positions < (line_ends * is_untitled)[pages]))
-
-
 def _on_short_line(batch: Batch) -> Array:
     """For each word. Such lines are mostly headings, where they end with no full stop."""
-    lines = np.cumsum((batch.tokens & marks.NEW_LINE != 0) | (batch.text.gaps > SENTENCE))
+    lines = np.cumsum((batch.tokens & marks.NEW_LINE != 0) | (batch.text.gaps > GAP_SENTENCE))
     sizes = np.bincount(lines)
-    ends_sentence = batch.text.gaps.take(np.cumsum(sizes), mode="clip") == SENTENCE
+    ends_sentence = batch.text.gaps.take(np.cumsum(sizes), mode="clip") == GAP_SENTENCE
     return ((sizes <= _LONGEST_HEADING) & ~ends_sentence)[lines]
 
 
-def features_of(batch: Batch, found: Candidates, outside: Outside, language: str) -> Features:
-    (
-        (stems, rarities, tags, capitals, sizes, gaps, fields),
-        (starts, ends, owners, firsts, keys, marked),
-    ) = batch.text, found
-    word_pages, parts = np.divmod(fields, len(PARTS))
-    positions = np.arange(len(tags)) - offsets_of(np.bincount(word_pages))[word_pages]
-    is_body, is_content, in_title = (
-        parts <= 1,
-        tags < FUNCTION,
-        _in_title(batch, parts, word_pages, positions),
-    )
-    first, end, lasts = starts[firsts], ends[firsts], ends - 1
-    pages, counts, n_words = word_pages[first], np.bincount(owners), end - first
-    length = np.bincount(word_pages, is_body)[pages]
+Named = dict[str, Array]
 
-    def total(values: Array, begins: Array = first, stops: Array = end) -> Array:
-        before = offsets_of(values)
-        return before[stops] - before[begins]
 
-    def greatest(values: Array) -> Array:
-        most = np.zeros(len(keys), values.dtype)
-        np.maximum.at(most, owners, values)
-        return most
-
-    words = _first_alike(stems, word_pages)
-    word_counts = np.log(np.bincount(words, is_body)[words] + 0.01)
-    used, rare, key = (
-        _over_words(values, is_content, first, end)
-        for values in (word_counts, rarities, word_counts + np.log(10) * rarities)
-    )
-    general = -np.expm1(-_USUAL_WORDS * 10 ** -(rare[2] + 1.5 * (n_words - 1.0)))
-    idf = -np.log(
-        general + 1e-5
-        if outside.snapshot is None
-        else shares_in(outside.snapshot, batch, first, end)
-    )
-    searches = np.zeros(len(keys)) if outside.log is None else outside.log(language).counts_of(keys)
-    most_used = np.maximum.reduceat(counts, np.flatnonzero(np.diff(pages, prepend=-1)))[
-        np.cumsum(np.diff(pages, prepend=-1) > 0) - 1
-    ]
-
-    sentences = np.cumsum(gaps >= SENTENCE)
-    sentence_sizes = np.bincount(sentences)
-    opens, closes = gaps[starts] >= RUN, gaps[ends] >= RUN
-    before, after = (
-        np.where(opens, FUNCTION + gaps[starts], tags[starts - 1]),
-        np.where(closes, FUNCTION + gaps[ends], tags[ends]),
-    )
-    neighbours = (
-        np.where(before < FUNCTION, stems[starts - 1], starts << 8),
-        np.where(after < FUNCTION, stems[ends], ends << 8),
-    )
-    longer = [_first_alike(side ^ keys[owners], pages[owners]) for side in neighbours]
-    held = [
-        greatest(np.bincount(kind)[kind] * (side < FUNCTION)) / counts
-        for kind, side in zip(longer, (before, after), strict=True)
-    ]
-    is_noun_phrase = (total(tags > NAME, starts, ends) == 0) & (tags[lasts] >= GERUND)
-    is_telling = (gaps[starts] < SENTENCE) & ~in_title[starts]
-    is_whole = (before >= FUNCTION) & (after >= FUNCTION)
-
-    of_candidates = {
+def _frequencies(found: Surroundings, outside: Outside, language: str) -> Named:
+    counts, page_words, rarities = found.counts, found.page_words, found.text.rarities
+    word_counts = np.log(np.bincount(found.same_word, found.is_body)[found.same_word] + 0.01)
+    used, rare = found.over_words(word_counts), found.over_words(rarities)
+    telling = found.over_words(word_counts + np.log(10) * rarities)
+    if outside.snapshot is None:
+        share = -np.expm1(-_USUAL_WORDS * 10 ** -(rare.most + 1.5 * (found.n_words - 1.0))) + 1e-5
+    else:
+        share = shares_in(outside.snapshot, found.batch, found.start, found.end)
+    idf = -np.log(share)
+    searches = outside.log(language).counts_of(found.keys) if outside.log else np.zeros(len(counts))
+    opens_page = np.diff(found.pages, prepend=-1) > 0
+    most_used = np.maximum.reduceat(counts, np.flatnonzero(opens_page))[np.cumsum(opens_page) - 1]
+    return {
         "tf: uses": np.log(counts),
-        "tf: share": np.log(counts / length),
+        "tf: share": np.log(counts / page_words),
         "tf: against the commonest": np.log(counts / most_used),
-        "tf: least used word": used[0],
-        "tf: its words": used[1],
-        "tf: most used word": used[2],
-        "tf: against its words": np.log(counts) - used[0],
+        "tf: least used word": used.least,
+        "tf: its words": used.mean,
+        "tf: most used word": used.most,
+        "tf: against its words": np.log(counts) - used.least,
         "df: idf": idf,
-        "df: tfidf": np.log(counts / length * idf + 1e-9),
-        "df: commonest word": rare[0],
-        "df: rarest word": rare[2],
-        "df: last word": rarities[end - 1],
-        "df: least telling word": key[0] - np.log(length),
-        "df: its words": key[1] - np.log(length),
+        "df: tfidf": np.log(counts / page_words * idf + 1e-9),
+        "df: commonest word": rare.least,
+        "df: rarest word": rare.most,
+        "df: last word": rarities[found.end - 1],
+        "df: least telling word": telling.least - np.log(page_words),
+        "df: its words": telling.mean - np.log(page_words),
         "queries: found": searches > 0,
         "queries: count": np.log1p(searches),
-        "title: whole": greatest(in_title[starts]),
-        "title: a name": greatest(in_title[starts]) & greatest(is_telling & (capitals[starts] > 0)),
-        "title: its words": total((np.bincount(words, in_title)[words] > 0) & is_content) / n_words,
-        **{
-            f"{group}: {part}": marked >> PARTS.index(part) & 1
-            for group, part in (
-                ("meta", "keywords"),
-                ("meta", "description"),
-                ("markup", "headings"),
-                ("markup", "link_texts"),
-                ("markup", "url"),
-            )
-        },
-        "position: first": np.log1p(positions[first]),
-        "position: first, as a share": positions[first] / length,
-        "sentence: uses on short lines": np.log1p(
-            np.bincount(owners, _on_short_line(batch)[starts])
-        ),
-        "position: uses at the end": np.log1p(
-            np.bincount(owners, positions[starts] > 0.9 * length[owners])
-        ),
-        "position: spread": (greatest(starts) - first) / length,
-        "position: uses in the opening": np.log1p(
-            np.bincount(owners, positions[starts] < _OPENING_WORDS)
-        ),
-        "length: words": n_words,
-        "length: one word": n_words == 1,
-        "length: letters": total(sizes) / n_words,
-        "length: function words": total(~is_content),
-        "length: numbers": total(tags == NUMBER),
-        "length: hyphens": total(gaps == HYPHEN),
-        "length: page": np.log(length),
-        "boundaries: held on the left": held[0],
-        "boundaries: held on the right": held[1],
-        "boundaries: whole runs": np.log1p(np.bincount(owners, is_whole)),
-        "class: whole noun phrases": np.log1p(
-            np.bincount(
-                owners, is_noun_phrase & (before > NAME) & ((after > NAME) | (after < GERUND))
-            )
-        ),
     }
-    of_uses = {
-        "position: place": positions[starts] / length[owners],
-        "position: in its sentence": (starts - offsets_of(sentence_sizes)[sentences[starts]])
-        / sentence_sizes[sentences[starts]],
-        "sentence: length": np.log(sentence_sizes[sentences[starts]]),
-        "capitals: both ends": (capitals[starts] > 0)
-        & (capitals[lasts] > 0)
-        & (is_telling | (ends - starts > 1)),
-        "capitals: none": total(capitals, starts, ends) == 0,
-        "capitals: inside a word": total(capitals == 2, starts, ends) / (ends - starts),
-        "capitals: cut from a name": (
-            (capitals[starts] > 0) & (capitals[starts - 1] > 0) & (before < FUNCTION)
-        )
-        | ((capitals[lasts] > 0) & (capitals[ends] > 0) & (after < FUNCTION)),
+
+
+def _markings(found: Surroundings) -> Named:
+    is_in_title = found.greatest(found.in_title[found.starts])
+    is_name = found.greatest(found.capital_tells & (found.text.capitals[found.starts] > 0))
+    is_title_word = np.bincount(found.same_word, found.in_title)[found.same_word] > 0
+    groups = dict.fromkeys(("keywords", "description"), "meta")
+    groups |= dict.fromkeys(("headings", "link_texts", "url"), "markup")
+    return {
+        "title: whole": is_in_title,
+        "title: a name": is_in_title & is_name,
+        "title: its words": found.sum_in_candidate(is_title_word & found.is_content)
+        / found.n_words,
+    } | {
+        f"{group}: {part}": found.marked >> PARTS.index(part) & 1 for part, group in groups.items()
+    }
+
+
+def _positions(found: Surroundings) -> tuple[Named, Named]:
+    """Of the candidates, and of their uses."""
+    first, each = found.positions[found.start], found.positions[found.starts]
+    page_words = found.page_words[found.owners]
+    sentences = np.cumsum(found.text.gaps >= GAP_SENTENCE)
+    sizes, own = np.bincount(sentences), sentences[found.starts]
+    return {
+        "position: first": np.log1p(first),
+        "position: first, as a share": first / found.page_words,
+        "sentence: uses on short lines": found.log_count(_on_short_line(found.batch)[found.starts]),
+        "position: uses at the end": found.log_count(each > 0.9 * page_words),
+        "position: spread": (found.greatest(found.starts) - found.start) / found.page_words,
+        "position: uses in the opening": found.log_count(each < _OPENING_WORDS),
+    }, {
+        "position: place": each / page_words,
+        "position: in its sentence": (found.starts - offsets_of(sizes)[own]) / sizes[own],
+        "sentence: length": np.log(sizes[own]),
+    }
+
+
+def _lengths(found: Surroundings) -> Named:
+    return {
+        "length: words": found.n_words,
+        "length: one word": found.n_words == 1,
+        "length: letters": found.sum_in_candidate(found.text.sizes) / found.n_words,
+        "length: function words": found.sum_in_candidate(~found.is_content),
+        "length: numbers": found.sum_in_candidate(found.text.tags == NUMBER),
+        "length: hyphens": found.sum_in_candidate(found.text.gaps == GAP_HYPHEN),
+        "length: page": np.log(found.page_words),
+    }
+
+
+def _capitals(found: Surroundings) -> Named:
+    capitals, n_words = found.text.capitals, found.ends - found.starts
+    first, last = capitals[found.starts] > 0, capitals[found.lasts] > 0
+    cut_left = first & (capitals[found.starts - 1] > 0) & (found.before < FUNCTION)
+    cut_right = last & (capitals[found.ends] > 0) & (found.after < FUNCTION)
+    return {
+        "capitals: both ends": first & last & (found.capital_tells | (n_words > 1)),
+        "capitals: none": found.sum_in_use(capitals) == 0,
+        "capitals: inside a word": found.sum_in_use(capitals == 2) / n_words,
+        "capitals: cut from a name": cut_left | cut_right,
+    }
+
+
+def _boundaries(found: Surroundings) -> tuple[Named, Named]:
+    """Of the candidates, and of their uses."""
+    starts, ends, before, after = found.starts, found.ends, found.before, found.after
+    stems, tags, rarities = found.text.stems, found.text.tags, found.text.rarities
+
+    def held_by(neighbours: Array, kinds: Array, unique: Array) -> Array:
+        """The share of a candidate's uses that have its commonest neighbour, if that is content."""
+        keys = np.where(kinds < FUNCTION, neighbours, unique << 8) ^ found.keys[found.owners]
+        longer = first_alike(keys, found.pages[found.owners])
+        return found.greatest(np.bincount(longer)[longer] * (kinds < FUNCTION)) / found.counts
+
+    is_whole = (before >= FUNCTION) & (after >= FUNCTION)
+    is_noun_phrase = (found.sum_in_use(tags > NAME) == 0) & (tags[found.lasts] >= GERUND)
+    stands_alone = (before > NAME) & ((after > NAME) | (after < GERUND))
+    return {
+        "boundaries: held on the left": held_by(stems[starts - 1], before, starts),
+        "boundaries: held on the right": held_by(stems[ends], after, ends),
+        "boundaries: whole runs": found.log_count(is_whole),
+        "class: whole noun phrases": found.log_count(is_noun_phrase & stands_alone),
+    }, {
         "boundaries: free on the left": before >= FUNCTION,
         "boundaries: free on the right": after >= FUNCTION,
         "boundaries: whole run": is_whole,
-        "boundaries: after punctuation": opens,
-        "boundaries: before punctuation": closes,
-        "boundaries: rarity before": rarities[starts - 1] * ~opens,
-        "boundaries: rarity after": rarities[ends] * ~closes,
+        "boundaries: after punctuation": found.opens,
+        "boundaries: before punctuation": found.closes,
+        "boundaries: rarity before": rarities[starts - 1] * ~found.opens,
+        "boundaries: rarity after": rarities[ends] * ~found.closes,
         "class: noun phrase": is_noun_phrase,
     }
-    before, after = before.astype(np.int64), after.astype(np.int64)
-    kinds = {
+
+
+def _kinds(found: Surroundings) -> Named:
+    starts, ends, lasts = found.starts, found.ends, found.lasts
+    stems, tags = found.text.stems, found.text.tags
+    before, after = found.before.astype(np.int64), found.after.astype(np.int64)
+    both_edges = (before << 8 | after) << 8 | tags[lasts]
+    return {
         "class: pattern": span_keys(tags + 1, starts, ends),
         "class: left edge": before << 8 | tags[starts],
         "class: right edge": after << 8 | tags[lasts],
-        "class: both edges": ((before << 8 | after) << 8 | tags[lasts]) << 8
-        | np.minimum(ends - starts, 3),
-        "history: phrase": keys[owners],
+        "class: both edges": both_edges << 8 | np.minimum(ends - starts, 3),
+        "history: phrase": found.keys[found.owners],
         "history: first word": stems[starts] + (ends - starts > 1),
         "history: last word": stems[lasts] + (ends - starts > 1),
-        "history: word before": np.where(opens, before, stems[starts - 1]),
-        "history: word after": np.where(closes, after, stems[ends]),
+        "history: word before": np.where(found.opens, before, stems[starts - 1]),
+        "history: word after": np.where(found.closes, after, stems[ends]),
     }
-    return Features(of_candidates, of_uses, kinds, pages, counts)
+
+
+def features_of(batch: Batch, candidates: Candidates, outside: Outside, language: str) -> Features:
+    found = Surroundings(batch, candidates)
+    positions, use_positions = _positions(found)
+    boundaries, use_boundaries = _boundaries(found)
+    return Features(
+        _frequencies(found, outside, language)
+        | _markings(found)
+        | positions
+        | _lengths(found)
+        | boundaries,
+        use_positions | _capitals(found) | use_boundaries,
+        _kinds(found),
+        found.pages,
+        found.counts,
+    )

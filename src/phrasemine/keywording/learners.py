@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from phrasemine.kernels import Array
-from phrasemine.keywording.scorer import DEPTH, Forest, Rule
+from phrasemine.keywording.scorer import DEPTH, Forest, Learned
 
 _TREES, _KEA_BINS, LINEAR_SHARE = 150, 8, 0.25
 
 
-def logistic(matrix: Array, labels: Array, weights: Array) -> Rule:
+def logistic(matrix: Array, labels: Array, weights: Array) -> Learned:
     from sklearn.linear_model import LogisticRegression
 
     means, scales = matrix.mean(axis=1), matrix.std(axis=1) + 1e-6
@@ -18,10 +18,10 @@ def logistic(matrix: Array, labels: Array, weights: Array) -> Rule:
         ((matrix.T - means) / scales).astype(np.float64), labels, weights
     )
     slopes = fitted.coef_[0] / scales * (np.ptp(matrix, axis=1) > 0)
-    return Rule(np.append(slopes, fitted.intercept_[0] - slopes @ means), Forest.of(0))
+    return Learned(np.append(slopes, fitted.intercept_[0] - slopes @ means), Forest.of(0))
 
 
-def trees(matrix: Array, labels: Array, weights: Array) -> Rule:
+def trees(matrix: Array, labels: Array, weights: Array) -> Learned:
     """Boosted trees, averaged with the logistic rule, which carries better to other text."""
     from sklearn.ensemble import HistGradientBoostingClassifier
 
@@ -48,15 +48,15 @@ def trees(matrix: Array, labels: Array, weights: Array) -> Rule:
             )
             level = np.where(is_leaf, level, [nodes["left"], nodes["right"]]).T.reshape(-1)
         forest.leaves[tree] = predictor.nodes["value"][level]
-    constant = fitted.decision_function(matrix.T[:1]) - Rule(
+    constant = fitted.decision_function(matrix.T[:1]) - Learned(
         np.zeros(len(matrix) + 1), forest
     ).log_odds(matrix[:, :1].copy())
     linear = LINEAR_SHARE * logistic(matrix, labels, weights).weights
     linear[-1] += (1 - LINEAR_SHARE) * constant[0]
-    return Rule(linear, forest._replace(leaves=(1 - LINEAR_SHARE) * forest.leaves))
+    return Learned(linear, forest._replace(leaves=(1 - LINEAR_SHARE) * forest.leaves))
 
 
-def kea(matrix: Array, labels: Array, weights: Array) -> Rule:
+def kea(matrix: Array, labels: Array, weights: Array) -> Learned:
     """Naive Bayes on binned features (Frank et al. 1999), with a stump for each bin's edge."""
     from sklearn.naive_bayes import CategoricalNB
 
@@ -74,14 +74,14 @@ def kea(matrix: Array, labels: Array, weights: Array) -> Rule:
         edges.reshape(-1),
     )
     forest.leaves[:, 1 << DEPTH - 1 :] = np.diff(ratios).reshape(-1, 1)
-    return Rule(
+    return Learned(
         np.append(np.zeros(len(matrix)), np.diff(fitted.class_log_prior_) + ratios[:, 0].sum()),
         forest,
     )
 
 
 # Each method's learner, and the features that it is held to.
-METHODS: dict[str, tuple[Callable[[Array, Array, Array], Rule], tuple[str, ...]]] = {
+METHODS: dict[str, tuple[Callable[[Array, Array, Array], Learned], tuple[str, ...]]] = {
     "trees": (trees, ()),
     "logistic": (logistic, ()),
     "kea": (kea, ("df: tfidf", "position: first, as a share")),

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from phrasemine import limits
 from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import find, named
-from phrasemine.read.collection import open_collection
-from phrasemine.read.documents import Schema, documents_of
+from phrasemine.read.collection import identified, open_collection
+from phrasemine.read.documents import Schema
 from phrasemine.read.files import Reading
 from phrasemine.read.formats.pages import read_html
 from phrasemine.read.sources import pieces_of
@@ -20,7 +20,9 @@ from phrasemine.text.terms import terms_of_text
 # Keywords come from the first two. The others only mark them.
 PARTS = ("title", "text", "keywords", "description", "headings", "link_texts", "url")
 _PIECE_BYTES = 4 << 20
-_IS_PAGE = re.compile(r"\W*(<\?xml|<!--|<!doctype html|<html|<head|<body)", re.IGNORECASE)
+_IS_PAGE = re.compile(
+    r"[^\w<]*+(?>(?:<\?xml.*?>|<!--.*?-->)\s*)*+(<!doctype html|<html|<head|<body)", re.I | re.S
+)
 _TITLE_PARTS = re.compile(
     " [-|\u2013\u2014\u00b7\u00bb] | :: |^(?i:breaking(?: news)?|exclusive|watch):?"
 )
@@ -79,7 +81,8 @@ def page_of(
     page_id: str, record: dict[str, Any], given: Iterable[str] = (), body: Sequence[str] = ("text",)
 ) -> Page:
     """The fields of `body` are joined as its text."""
-    parts = _parts_of(record | {"text": "\n\n".join(record[name] for name in body)})
+    others = {name: value for name, value in record.items() if name not in body}
+    parts = _parts_of(others | {"text": "\n\n".join(record[name] for name in body)})
     starts = itertools.accumulate((len(record[name]) + 2 for name in body), initial=0)
     fields = tuple(zip(starts, body, strict=False))
     if _IS_PAGE.match(parts["text"]):
@@ -122,13 +125,10 @@ def pages_of(
     """`labels` is the field of keywords to learn from, which then is no part of the page."""
     collection = open_collection(asked, pieces_of(source, _PIECE_BYTES, reading))
     mined, seen = collection.schema.text, set[str]()
-    for piece in collection.pieces:
-        texts, table, _ = documents_of([piece], collection.schema)
+    for texts, table in identified(collection):
         table = table.with_columns(
             texts.gather_every(len(mined), n).alias(name) for n, name in enumerate(mined)
         )
-        if table.is_empty():
-            continue
         field = labels and named(labels, table.columns)
         columns = {
             name: found
@@ -150,7 +150,7 @@ def pages_of(
         for record, cell in zip(
             table.select("id", *body, **marks).iter_rows(named=True), cells, strict=True
         ):
-            if (page_id := record["id"] or f"doc-{len(seen) + 1}") in seen:
+            if (page_id := record["id"]) in seen:
                 raise PhrasemineError(
                     f"The id {page_id!r} is repeated. Name another field with --id."
                 )

@@ -81,7 +81,7 @@ def _add_trees(matrix: Array, forest: Forest, block: Array, nodes: Array, odds: 
                 odds[unsigned(first) + at] += leaves[unsigned(nodes[at] - _INNER)]
 
 
-class Rule(NamedTuple):
+class Learned(NamedTuple):
     weights: Array  # for each feature, and then the constant
     forest: Forest
 
@@ -111,7 +111,7 @@ class Scorer:
 
     instances: str
     names: list[str]
-    rules: list[Rule]
+    rules: list[Learned]
     typical: Array  # each feature's median
     rated: Array  # the slots of the kinds that training saw
     rates: Array  # the log of how much more often each was a keyword than expected, in steps
@@ -164,7 +164,7 @@ class Scorer:
     def restored(prefix: str, about: dict[str, Any], arrays: Any) -> "Scorer":
         own = {name.removeprefix(f"{prefix}."): array for name, array in arrays.items()}
         rules = [
-            Rule(weights, Forest(*(own[f"{name}{number}"] for name in Forest._fields)))
+            Learned(weights, Forest(*(own[f"{name}{number}"] for name in Forest._fields)))
             for number, weights in enumerate(own["weights"])
         ]
         for _, forest in rules:  # the kernel checks no bounds

@@ -16,7 +16,7 @@ from phrasemine.keywording.words import Batch
 from phrasemine.locations import is_path, location
 from phrasemine.read.collection import whole_table
 from phrasemine.read.field_types import typed
-from phrasemine.read.files import decoded
+from phrasemine.read.files import READ_ERRORS, File, file_at
 from phrasemine.read.plain_columns import as_text
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
@@ -37,11 +37,20 @@ class QueryLog(NamedTuple):
         return self.counts[at] * (self.keys[at] == keys)
 
 
+def _lines(file: File) -> list[str]:
+    try:
+        return b"".join(file.utf8_blocks()).decode().splitlines()
+    except READ_ERRORS as error:
+        raise PhrasemineError(f"{file.name} cannot be read: {error}") from None
+
+
 def _queries(source: Any) -> tuple[list[str], Any]:
     if isinstance(source, Mapping):
         return list(source), list(source.values())
-    if is_path(source) and location(source).suffix.lower() in ("", ".txt", ".log"):
-        source = decoded(location(source).read_bytes()).splitlines()
+    if is_path(source) and location(source).is_file():
+        file = file_at(location(source))
+        if file.kind in ("", "txt", "log"):
+            source = _lines(file)
     if isinstance(source, list | tuple | set) and all(isinstance(one, str) for one in source):
         return list(source), 1
     table = whole_table(source)

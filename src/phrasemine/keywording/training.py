@@ -115,7 +115,7 @@ def _labels(example: Example, instances: str) -> tuple[Array, Array]:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Training:
     method: str = "trees"
     instances: str = "combined"
     without: tuple[str, ...] = ()  # groups of features
@@ -177,7 +177,9 @@ class Recipe:
 
     def model(self, examples: Sequence[Example], outside: Outside) -> KeywordModel:
         """A scorer for the commonest language, and one for any."""
-        neutral = Recipe(self.method, self.instances, self.without + ONE_LANGUAGE).scorer(examples)
+        neutral = Training(self.method, self.instances, self.without + ONE_LANGUAGE).scorer(
+            examples
+        )
         language = Counter(example.read.language for example in examples).most_common(1)[0][0]
         log = outside.log(language) if outside.log else None
         return KeywordModel(

@@ -16,7 +16,7 @@ from phrasemine.learning.labels import Labels
 from phrasemine.learning.training import Labelled, trained
 from phrasemine.learning.weights import holders
 from phrasemine.options import Query
-from phrasemine.phrases.contrast import nonempty_slice
+from phrasemine.query.slices import nonempty_slice
 from phrasemine.store.snapshot import Snapshot
 
 TABLES = ("documents", "scores", "confusion", "phrases")
@@ -81,7 +81,7 @@ class Classified:
         known, scores, chosen = self._checked
 
         def row(label: str, truth: Array, values: Array, given: Array) -> dict[str, Any]:
-            figures = metrics.precision_recall_f((truth & given).sum(), given.sum(), truth.sum())
+            figures = metrics.of_labels(truth, given)
             even = metrics.tied_break_even(truth, values)
             return {"label": label, "docs": int(truth.sum())} | dict(
                 zip(
@@ -152,9 +152,7 @@ class Classified:
         if is_checked:
             measure = "Micro-F1" if self.taught.several else "Accuracy"
             known, _, chosen = self._checked
-            f = metrics.precision_recall_f(
-                (known.truth & chosen).sum(), chosen.sum(), known.truth.sum()
-            )[2]
+            f = metrics.of_labels(known.truth, chosen)[2]
             notes.inform(
                 f"{measure}: {f:.1%}, on {notes.plural(len(known.docs), 'applied document')} with "
                 "a label."

@@ -10,12 +10,12 @@ from phrasemine.answers import Answer
 from phrasemine.counts.totals import Totals
 from phrasemine.learning.grouping import Grouping
 from phrasemine.phrases.contrast import Contrast
-from phrasemine.phrases.passages import readable
 from phrasemine.phrases.queue import Wishes
-from phrasemine.phrases.top import Request, listed
+from phrasemine.phrases.top import Request, phrase_table
 from phrasemine.query.slices import Slice
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.store.text import documents_of
+from phrasemine.store.text import stored_documents
+from phrasemine.text.markup import readable
 
 _TYPICAL, _OPENING_CHARACTERS, _MAPPED_DOCS = 3, 160, 1_000
 
@@ -31,6 +31,15 @@ def assignments_of(snapshot: Snapshot, grouping: Grouping) -> pl.DataFrame:
     return table[np.argsort(grouping.docs)]
 
 
+def _shortened(text: str) -> str:
+    """Cut after a word, where the script has spaces."""
+    if len(text) <= _OPENING_CHARACTERS:
+        return text
+    whole_words = text[:_OPENING_CHARACTERS].rpartition(" ")[0]
+    is_spaced = len(whole_words) > _OPENING_CHARACTERS // 2
+    return (whole_words if is_spaced else text[: _OPENING_CHARACTERS - 1]) + "\u2026"
+
+
 def _summary(snapshot: Snapshot, inside: Slice, grouping: Grouping, k: int) -> pl.DataFrame:
     whole, rows = Totals(snapshot, inside.docs), []
     for number in range(grouping.labels.max() + 1):
@@ -41,11 +50,11 @@ def _summary(snapshot: Snapshot, inside: Slice, grouping: Grouping, k: int) -> p
         mask[grouping.docs[members]] = True
         contrast = Contrast(Slice(mask, inside.matches, inside.words, inside.values), whole)
         phrases = (
-            listed(contrast, Request(Wishes(k, evidence="none")))["phrase"].to_list()
+            phrase_table(contrast, Request(Wishes(k, evidence="none")))["phrase"].to_list()
             if contrast.m
             else []
         )
-        typical = documents_of(
+        typical = stored_documents(
             snapshot,
             grouping.docs[
                 members[np.argsort(-grouping.likeness[members], kind="stable")[:_TYPICAL]]
@@ -61,7 +70,7 @@ def _summary(snapshot: Snapshot, inside: Slice, grouping: Grouping, k: int) -> p
                 len(members) / len(inside.docs),
                 phrases,
                 typical["id"].to_list(),
-                opening[:_OPENING_CHARACTERS],
+                _shortened(opening),
             )
         )
     schema: dict[str, Any] = {

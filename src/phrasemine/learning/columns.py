@@ -16,10 +16,11 @@ from phrasemine.counts.streams import batches
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array, kernel, offsets_of
 from phrasemine.store.snapshot import Snapshot
+from phrasemine.store.strings import places_among
 from phrasemine.text import marks
 from phrasemine.text.languages import stemmed
 from phrasemine.text.lexicon import FUNCTION, NEGATION, may_be_function_word
-from phrasemine.text.stream import lines_of, stream_of
+from phrasemine.text.stream import split_lines, stream_of
 from phrasemine.text.terms import terms_of
 from phrasemine.text.unspaced import without_spaces
 from phrasemine.trie import NONE, first_terms, lookups_of, walk, walk_space
@@ -127,11 +128,6 @@ class Columns:
         ]
         return csr_of(stacked(list(threads.spread(part, work))), self.width)
 
-    def numbers_of(self, terms: pl.Series) -> Array:
-        """Each term's id, or 0."""
-        places = self.terms.search_sorted(terms).clip(0, len(self.terms) - 1)
-        return (places * (self.terms.gather(places) == terms)).to_numpy().astype(np.uint32)
-
     @functools.cached_property
     def _of_stem(self) -> dict[str, int]:
         used = self.of_word.nonzero()[0]
@@ -149,7 +145,7 @@ class Columns:
         def part(some: pl.Series) -> Rows:
             stream = stream_of(some)
             terms = terms_of(stream.spellings)["term"]
-            term_of = self.numbers_of(terms)
+            term_of = places_among(self.terms, terms)
             of_spelling = self.of_word[term_of]
             if self.stemmer:  # a new form of a known stem
                 new = np.flatnonzero((term_of == 0) & ~may_be_function_word(terms, self.stemmer))
@@ -193,7 +189,7 @@ class Columns:
             .str.strip_chars()
             .str.replace_all(" ?' ?", "'")
         ).to_series()
-        return lines_of(without_spaces(joined.str.join("\n").item()).encode())[: len(wanted)]
+        return split_lines(without_spaces(joined.str.join("\n").item()).encode())[: len(wanted)]
 
     def detached(self, link: Array) -> "Columns":
         """With only the terms and phrases that the columns need. `link` is the trie's."""

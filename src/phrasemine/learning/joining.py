@@ -9,6 +9,7 @@ from phrasemine.kernels import Array, kernel, signed
 from phrasemine.learning.columns import Columns, columns_of
 from phrasemine.phrases.shape import NUMBERED, cohesions, describe
 from phrasemine.store.snapshot import Snapshot
+from phrasemine.store.strings import places_among
 from phrasemine.text import marks
 from phrasemine.text.stream import words_of
 from phrasemine.text.terms import terms_of
@@ -63,7 +64,7 @@ def joined(columns: Columns, texts: pl.Series) -> list[str]:
     for some in texts.to_frame().iter_slices(_TEXTS_AT_ONCE):
         content, (starts, ends, tokens), spellings = words_of(some.to_series().to_list())
         term_of, is_joint = (
-            columns.numbers_of(terms_of(pl.Series(spellings))["term"]),
+            places_among(columns.terms, terms_of(pl.Series(spellings))["term"]),
             np.zeros(len(tokens), np.bool_),
         )
         _mark_joints(tokens, term_of, columns.lookups, columns.of_phrase, is_joint)

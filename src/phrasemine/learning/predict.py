@@ -1,38 +1,44 @@
 """`predict`: a saved classifier on new documents."""
 
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
+from phrasemine.field_names import named
 from phrasemine.learning.classifier import Classifier
-from phrasemine.read.collection import open_addition, open_collection
-from phrasemine.read.documents import Schema, documents_of
+from phrasemine.read.collection import identified, open_addition, open_collection, sampled
+from phrasemine.read.documents import Schema
 from phrasemine.read.files import Reading
+from phrasemine.read.pieces import Piece
 from phrasemine.read.sources import pieces_of
 
 _PIECE_BYTES = 16 << 20
 
 
-def predict(classifier: Classifier, source: Any, asked: Schema) -> pl.DataFrame:
+def _with_ids(pieces: Iterator[Piece], name: str, skip_errors: bool) -> Iterator[Piece]:
+    """The same pieces, once the first is seen to have the field that was named."""
+    sample, first = sampled(pieces, skip_errors)
+    if len(sample):
+        named(name, sample.columns)
+    return itertools.chain(first, pieces)
+
+
+def predict(classifier: Classifier, source: Any, asked: Schema, reading: Reading) -> pl.DataFrame:
     """The text is in the fields that were trained on, unless `asked` names others."""
-    pieces = pieces_of(source, _PIECE_BYTES, Reading())
-    collection = (
-        open_collection(asked, pieces)
-        if asked.text
-        else open_addition(Schema(classifier.text_fields, asked.id, None), [], pieces)
-    )
-    tables = [
-        classifier.verdicts(classifier.columns.in_texts(pl.Series(dtype=pl.String)))[
-            0
-        ].insert_column(0, pl.Series("id", dtype=pl.String))
-    ]
-    for piece in collection.pieces:
-        texts, fields, _ = documents_of([piece], collection.schema)
-        if len(fields):
-            counts = classifier.columns.in_texts(texts, len(collection.schema.text))
-            tables.append(
-                classifier.verdicts(counts)[0].insert_column(0, fields["id"].cast(pl.String))
-            )
-    return pl.concat(tables).with_columns(
-        pl.col("id").fill_null(pl.format("doc-{}", pl.int_range(1, pl.len() + 1)))
-    )
+    pieces = pieces_of(source, _PIECE_BYTES, reading)
+    if asked.text:
+        collection = open_collection(asked, pieces)
+    else:
+        pieces = _with_ids(pieces, asked.id, asked.skip_errors) if asked.id else pieces
+        collection = open_addition(replace(asked, text=classifier.text_fields), [], pieces)
+
+    def labelled(texts: pl.Series, ids: pl.Series) -> pl.DataFrame:
+        counts = classifier.columns.in_texts(texts, len(collection.schema.text))
+        return classifier.verdicts(counts)[0].insert_column(0, ids)
+
+    tables = [labelled(texts, fields["id"]) for texts, fields in identified(collection)]
+    nothing = pl.Series("id", dtype=pl.String)
+    return pl.concat(tables) if tables else labelled(nothing, nothing)

@@ -80,7 +80,7 @@ class _Trainer:
         )
         counts = columns.in_index(self.snapshot, self.labelled.docs)
         if not counts.nnz:
-            raise PhrasemineError("The training documents have no words, stop words aside.")
+            raise PhrasemineError("The training documents have no words, but for such as 'the'.")
         columns, counts = narrowed(columns, counts, holders(counts) > 0)
         if (size := columns.width * len(self.labelled.classes)) > _MOST_WEIGHTS:
             raise PhrasemineError(
@@ -111,7 +111,7 @@ class _Trainer:
 
         def f_score(threshold: float | None) -> float:
             chosen = chosen_labels(scores, threshold, needs_one=self.needs_one)
-            return metrics.precision_recall_f((chosen & truth).sum(), chosen.sum(), truth.sum())[2]
+            return metrics.of_labels(truth, chosen)[2]
 
         shares = np.minimum(truth.mean() * np.linspace(0.6, 1.3, 15), 1)
         threshold = (

@@ -10,10 +10,11 @@ import numpy as np
 
 from phrasemine.hashing import span_keys
 from phrasemine.kernels import Array, inlined, kernel, scrambled, signed
-from phrasemine.names.writing import CAPITAL, DIGITS, RUN, SENTENCE, Writing, case_counts
+from phrasemine.names.writing import CAPITAL, DIGITS, Writing, case_counts
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import english
 from phrasemine.text.lexicon import FUNCTION, is_common_word
+from phrasemine.text.marks import GAP_RUN, GAP_SENTENCE
 from phrasemine.trie import NONE, Trie, child
 
 BITS = 17
@@ -114,17 +115,19 @@ def _fill_cells(writing: Writing, of_term: Array, trie: Trie, cells: Array, is_n
         )
         is_named = shape < DIGITS or of_term[term, _IS_CLOSED]
         own[SMALL_WORD] = of_term[term, _HASH] ^ (shape >= CAPITAL) if is_named else shape
-        own[GAP] = min(gaps[at], SENTENCE) << 8 | signs[at] * (gaps[at] == RUN)
-        if gaps[at] >= SENTENCE:
+        own[GAP] = min(gaps[at], GAP_SENTENCE) << 8 | signs[at] * (gaps[at] == GAP_RUN)
+        if gaps[at] >= GAP_SENTENCE:
             last = -MOST_BETWEEN - 2
         if shape >= DIGITS and at - last <= MOST_BETWEEN + 1:
-            bridge, is_run = scrambled(signed(shape == DIGITS), own[GAP]), gaps[at] < RUN
+            bridge, is_run = scrambled(signed(shape == DIGITS), own[GAP]), gaps[at] < GAP_RUN
             for between in range(last + 1, at):
                 bridge = scrambled(cells[between, GAP], scrambled(cells[between, WORD], bridge))
-                is_run &= gaps[between] < RUN
+                is_run &= gaps[between] < GAP_RUN
             is_open = not (of_term[term, _IS_CLOSED] or of_term[terms[last], _IS_CLOSED])
             is_open &= (
-                gaps[last] < SENTENCE or at == last + 1 or not of_term[terms[last], _IS_ORDINARY]
+                gaps[last] < GAP_SENTENCE
+                or at == last + 1
+                or not of_term[terms[last], _IS_ORDINARY]
             )
             if at > last + 1:  # a sentence that is often repeated is no name
                 is_open &= of_term[terms[last + 1], _JOINS] != 0

@@ -5,10 +5,11 @@ import numpy as np
 from phrasemine import models
 from phrasemine.kernels import Array, kernel
 from phrasemine.names.features import Boundaries, boundaries_of, is_ordinary
-from phrasemine.names.writing import ALL_CAPITALS, CAPITAL, DIGITS, INITIAL, RUN, SENTENCE, Writing
+from phrasemine.names.writing import ALL_CAPITALS, CAPITAL, DIGITS, INITIAL, Writing
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import english
 from phrasemine.text.lexicon import ADV, FUNCTION, PRONOUN, VERB
+from phrasemine.text.marks import GAP_RUN, GAP_SENTENCE
 
 OUTSIDE, OPENS, CLOSES, CLOSES_AND_OPENS, INSIDE = range(5)
 _NEVER = -1e9
@@ -37,7 +38,7 @@ def _best_reading(
             max(found.bonds[at], found.bonds[at - 1] * (shapes[at - 1] < CAPITAL))
         ]
         goes_on += _ENDING_GAIN * (
-            is_ending[terms[at]] and gaps[at] < RUN and shapes[at] >= CAPITAL
+            is_ending[terms[at]] and gaps[at] < GAP_RUN and shapes[at] >= CAPITAL
         )
         for feature in found.features[row]:
             stay, opens = stay + weights[feature, OUTSIDE], opens + weights[feature, OPENS]
@@ -48,14 +49,14 @@ def _best_reading(
             goes_on += weights[feature, INSIDE]
         # A capital says nothing on a sentence's "The", or on the "I" that a verb follows.
         trait = traits[terms[at]]
-        is_idle = trait & FUNCTION != 0 and gaps[at] >= SENTENCE and shapes[at] != ALL_CAPITALS
-        if trait & PRONOUN and shapes[at] == INITIAL and gaps[at + 1] < RUN:
+        is_idle = trait & FUNCTION != 0 and gaps[at] >= GAP_SENTENCE and shapes[at] != ALL_CAPITALS
+        if trait & PRONOUN and shapes[at] == INITIAL and gaps[at + 1] < GAP_RUN:
             is_idle |= VERB <= classes[terms[at + 1]] <= ADV
         may_open = 0 if shapes[at] >= DIGITS and not is_idle else _NEVER
         may_close = _NEVER if shapes[at - 1] < CAPITAL and traits[terms[at - 1]] & FUNCTION else 0
         stay, closes = outside + stay, inside + closes + may_close
         opens, both = outside + opens + may_open, inside + both + may_open + may_close
-        goes_on += inside if gaps[at] < SENTENCE and not is_idle else _NEVER
+        goes_on += inside if gaps[at] < GAP_SENTENCE and not is_idle else _NEVER
         outside, inside = max(stay, closes), max(opens, both, goes_on)
         moves[row, 0] = OUTSIDE if outside == stay else CLOSES
         moves[row, 1] = (
@@ -102,7 +103,7 @@ def learned_names(snapshot: Snapshot, writing: Writing) -> tuple[Array, Array]:
     telling = (writing.shapes >= CAPITAL) & (
         (traits[writing.terms] & FUNCTION == 0) | (writing.shapes == ALL_CAPITALS)
     )
-    opens_plainly = (writing.gaps >= SENTENCE) & (np.roll(writing.shapes, -1) < CAPITAL)
+    opens_plainly = (writing.gaps >= GAP_SENTENCE) & (np.roll(writing.shapes, -1) < CAPITAL)
     telling &= ~(opens_plainly & is_ordinary(snapshot, writing.terms))
     telling &= ~np.isin(writing.terms, snapshot.derived(_no_names), kind="table")
     before = np.append(0, np.cumsum(telling))

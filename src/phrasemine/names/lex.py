@@ -8,16 +8,10 @@ from phrasemine.counts.streams import batches
 from phrasemine.hashing import span_keys
 from phrasemine.kernels import Array, span_rows
 from phrasemine.names.features import MOST_BETWEEN
-from phrasemine.names.writing import (
-    CAPITAL,
-    RUN,
-    SENTENCE,
-    Writing,
-    case_counts,
-    writing_of,
-)
+from phrasemine.names.writing import CAPITAL, Writing, case_counts, writing_of
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text.lexicon import FUNCTION
+from phrasemine.text.marks import GAP_RUN, GAP_SENTENCE
 from phrasemine.trie import NONE, phrases_of
 
 POWERS = {"pmi": 1, "scp": 3}
@@ -29,14 +23,14 @@ def runs_of(snapshot: Snapshot, writing: Writing) -> tuple[Array, Array, Array]:
     small, capital = snapshot.derived(case_counts)
     traits = snapshot.vocabulary.traits
     has_capital = (shapes >= CAPITAL) & (
-        (gaps < SENTENCE) | ((capital >= small) & (traits & FUNCTION == 0))[terms]
+        (gaps < GAP_SENTENCE) | ((capital >= small) & (traits & FUNCTION == 0))[terms]
     )
-    goes_on = has_capital & np.roll(has_capital, 1) & (gaps < RUN)
+    goes_on = has_capital & np.roll(has_capital, 1) & (gaps < GAP_RUN)
     starts, ends = (
         np.flatnonzero(has_capital & ~goes_on),
         np.flatnonzero(has_capital & ~np.roll(goes_on, -1)) + 1,
     )
-    breaks, between = np.cumsum(gaps >= RUN), starts[1:] - ends[:-1]
+    breaks, between = np.cumsum(gaps >= GAP_RUN), starts[1:] - ends[:-1]
     return (
         starts,
         ends,

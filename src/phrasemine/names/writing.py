@@ -6,16 +6,18 @@ import numpy as np
 
 from phrasemine.counts.spans import whole_documents
 from phrasemine.counts.streams import sample_of, term_stream
-from phrasemine.kernels import Array, kernel, signed
+from phrasemine.kernels import Array, inlined, kernel, signed
 from phrasemine.query.places import Spans
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION, Shards
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
 from phrasemine.text.characters import END_BYTE
+from phrasemine.text.marks import GAP_SENTENCE
 
 SMALL, DIGITS, CAPITAL, ALL_CAPITALS, MIXED, INITIAL = range(6)  # from CAPITAL on, a word has one
-RUN, SENTENCE = marks.RUN >> marks.GAP_SHIFT, marks.SENTENCE >> marks.GAP_SHIFT
+_A, _Z, _ZERO, _NINE, _QUOTE, _APOSTROPHE = b"AZ09\"'"
+_CURLY = 0xE2  # the first byte of every typographic quotation mark
 _SAMPLE_WORDS = 3_000_000
 
 
@@ -26,6 +28,22 @@ class Writing(NamedTuple):
     gaps: Array
     shapes: Array
     signs: Array  # the first byte of punctuation in the gap, or 0
+
+
+@inlined
+def _shape(word: Array, opens_with_capital: bool) -> int:
+    later_capitals = 0
+    for letter in word[1:]:
+        later_capitals += _A <= letter <= _Z
+    if not opens_with_capital:
+        if later_capitals:
+            return MIXED
+        return DIGITS if len(word) and _ZERO <= word[0] <= _NINE else SMALL
+    if len(word) == 1:
+        return INITIAL
+    if not later_capitals:
+        return CAPITAL
+    return ALL_CAPITALS if 2 * later_capitals + 1 >= len(word) else MIXED
 
 
 @kernel
@@ -42,34 +60,14 @@ def _read(table: Array, fields: Spans, shapes: Array, signs: Array) -> None:
             if not tokens[at] & marks.PLAIN:
                 while gaps[gap] != END_BYTE:
                     if sign == 0 and gaps[gap] > 32:
-                        sign = (
-                            34 if gaps[gap] == 39 or gaps[gap] == 0xE2 else signed(gaps[gap])
-                        )  # quotes
+                        sign = _QUOTE if gaps[gap] in (_APOSTROPHE, _CURLY) else signed(gaps[gap])
                     gap += 1
                 gap += 1
-            first, end = starts[spelling], starts[spelling + 1]
-            capitals = 0
-            for letter in range(first + 1, end):
-                capitals += 65 <= letters[letter] <= 90
-            if store.capitals_of(table, shard)[spelling]:
-                shape = (
-                    INITIAL
-                    if end - first == 1
-                    else CAPITAL
-                    if capitals == 0
-                    else ALL_CAPITALS
-                    if 2 * capitals + 1 >= end - first
-                    else MIXED
-                )
-            else:
-                shape = (
-                    MIXED
-                    if capitals
-                    else DIGITS
-                    if first < end and 48 <= letters[first] <= 57
-                    else SMALL
-                )
-            shapes[size], signs[size] = shape, sign
+            word = letters[starts[spelling] : starts[spelling + 1]]
+            shapes[size], signs[size] = (
+                _shape(word, store.capitals_of(table, shard)[spelling]),
+                sign,
+            )
             size += 1
 
 
@@ -83,6 +81,6 @@ def writing_of(shards: Shards, docs: Array) -> Writing:
 def case_counts(snapshot: Snapshot) -> tuple[Array, Array]:
     """Each term's uses in small letters, and with a capital inside a sentence; in a sample."""
     terms, gaps, shapes, _ = writing_of(snapshot.shards, sample_of(snapshot, _SAMPLE_WORDS))
-    small, capital = shapes < CAPITAL, (shapes >= CAPITAL) & (gaps < SENTENCE)
+    small, capital = shapes < CAPITAL, (shapes >= CAPITAL) & (gaps < GAP_SENTENCE)
     size = len(snapshot.vocabulary)
     return np.bincount(terms[small], minlength=size), np.bincount(terms[capital], minlength=size)

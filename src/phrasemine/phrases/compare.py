@@ -8,13 +8,14 @@ from phrasemine.answers import Answer
 from phrasemine.counts.totals import Totals
 from phrasemine.errors import PhrasemineError
 from phrasemine.options import Query
-from phrasemine.phrases.contrast import Contrast, nonempty_slice
-from phrasemine.phrases.top import Request, listed, note_lopsided, note_shortfall
-from phrasemine.query.slices import Slice, label_of
+from phrasemine.phrases.contrast import Contrast
+from phrasemine.phrases.top import Request, note_lopsided, note_shortfall, phrase_table
+from phrasemine.query.slices import Slice, kept, label_of, nonempty_slice
 from phrasemine.store.snapshot import Snapshot
 
 
 def compare(snapshot: Snapshot, a: Query, b: Query, request: Request) -> Answer:
+    a, b = kept(a), kept(b)
     first, second = nonempty_slice(snapshot, a, "Query a"), nonempty_slice(snapshot, b, "Query b")
     whole = Totals(snapshot, (first.mask ^ second.mask).nonzero()[0])
     contrasts = {
@@ -31,7 +32,7 @@ def compare(snapshot: Snapshot, a: Query, b: Query, request: Request) -> Answer:
         notes.inform(f"{notes.plural(both, 'document')} in both slices count for neither.")
     tables, labels = [], {"a": label_of(a), "b": label_of(b)}
     for (side, contrast), other in zip(contrasts.items(), "ba", strict=True):
-        table = listed(contrast, request)
+        table = phrase_table(contrast, request)
         if request.is_readable:
             note_shortfall(len(table), request.wishes, labels[side])
             note_lopsided(contrast, f"{labels[side]}: ")
@@ -40,8 +41,9 @@ def compare(snapshot: Snapshot, a: Query, b: Query, request: Request) -> Answer:
         tables.append(
             table.rename(names, strict=False).insert_column(1, pl.lit(side).alias("side"))
         )
-    sizes = {label_of(a): contrasts["a"].n}
-    sizes[label_of(b) + " " * (label_of(b) in sizes)] = contrasts["b"].n
+    if labels["a"] == labels["b"]:  # two lists of ids that start alike
+        labels = {side: f"{label} ({side})" for side, label in labels.items()}
+    sizes = {labels[side]: contrast.n for side, contrast in contrasts.items()}
     return Answer(
         pl.concat(tables, how="diagonal"), sizes, lambda row: contrasts[row["side"]].inside.docs
     )

@@ -26,10 +26,6 @@ from phrasemine.text.lexicon import (
 MOST, NEARLY_ALL = 0.6, 0.9
 _MOST_FOR_CLAUSE = 0.75  # to go on past a function word, unless to a name
 _QUOTATION_WORDS = 6  # from here on, a phrase keeps function words that it always has
-_ATTACHED, _HYPHEN, _DOT, _SLASH, _SENTENCE = (
-    gap >> marks.GAP_SHIFT
-    for gap in (marks.ATTACHED, marks.HYPHEN, marks.DOT, marks.SLASH, marks.SENTENCE)
-)
 
 
 class Completion(NamedTuple):
@@ -44,7 +40,7 @@ class Completion(NamedTuple):
 
 @inlined
 def _is_tight(cell: int) -> bool:
-    return _HYPHEN <= cell & GAP <= _DOT
+    return marks.GAP_HYPHEN <= cell & GAP <= marks.GAP_DOT
 
 
 @helper
@@ -60,8 +56,8 @@ def _may_end(
             inner = signed(traits[windows[use, column - step] >> TERM_SHIFT])
             uses += 1
             tight += _is_tight(joint)
-            attached += joint & GAP == _ATTACHED
-            capital += cell & CAPITAL != 0 and cell & GAP < _SENTENCE
+            attached += joint & GAP == marks.GAP_ATTACHED
+            capital += cell & CAPITAL != 0 and cell & GAP < marks.GAP_SENTENCE
             at_break += windows[use, column + step] == 0
     if not trait & FUNCTION or 2 * tight > uses or (trait & SIGN and 2 * attached > uses):
         return True
@@ -120,7 +116,7 @@ def _extend(windows: Array, length: int, traits: Array, work: Array) -> tuple[in
 def _is_in_name(outer: int, inner: int, traits: Array) -> bool:
     """Whether a phrase's edge word and the word beside it both have a capital for a name."""
     is_plain = not traits[outer >> TERM_SHIFT] & (FUNCTION | FILLER)  # "Mr." is a filler
-    opens = outer & GAP >= _SENTENCE and not traits[outer >> TERM_SHIFT] & NAME
+    opens = outer & GAP >= marks.GAP_SENTENCE and not traits[outer >> TERM_SHIFT] & NAME
     return outer & inner & CAPITAL != 0 and is_plain and not opens
 
 
@@ -144,7 +140,7 @@ def _complete(
         named += _is_in_name(left, opening, traits) or _is_in_name(right, closing, traits)
         slashes = 0
         for column in range(first, first + length + 1):
-            slashes += windows[use, column] & GAP == _SLASH
+            slashes += windows[use, column] & GAP == marks.GAP_SLASH
         paths += slashes > 1
     neighbourhood = (tied_left, tied_right, negated, helped, followed, named, paths)
     return _extend(windows, length, traits, work), neighbourhood
@@ -175,7 +171,7 @@ def neighbours(usage: Usage, step: int) -> list[Terms]:
     column = reach - 1 if step < 0 else reach + length
     terms = usage.windows[:, column] >> TERM_SHIFT
     joints = usage.windows[:, column + (step < 0)] & GAP
-    tied = (joints >= _HYPHEN) & (joints <= _DOT)
+    tied = (joints >= marks.GAP_HYPHEN) & (joints <= marks.GAP_DOT)
     found, counts = np.unique(terms[tied if tied.mean() > 0.5 else terms != 0], return_counts=True)
     common = found[np.argsort(-counts, kind="stable")[:8]].tolist()
     return [(term, *usage.terms) if step < 0 else (*usage.terms, term) for term in common]

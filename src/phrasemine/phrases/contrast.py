@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from phrasemine.counts.totals import Totals
-from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
 from phrasemine.options import Query
-from phrasemine.query.slices import Slice, slice_of
+from phrasemine.query.slices import Slice, nonempty_slice
 from phrasemine.store.snapshot import Snapshot
 
 
@@ -31,25 +30,9 @@ class Contrast:
         return inside, self.whole.holding(docs) - inside
 
 
-def nonempty_slice(snapshot: Snapshot, query: Query, role: str = "The query") -> Slice:
-    found = slice_of(snapshot, query)
-    if not len(found.docs):
-        advice = found.hints or ["Try fewer words, OR between them, or a prefix such as batter*."]
-        raise PhrasemineError(" ".join([f"{role} selects no documents.", *advice]))
-    return found.noted()
-
-
 def contrast_of(snapshot: Snapshot, query: Query, against: Query | None) -> Contrast:
     inside = nonempty_slice(snapshot, query)
     if against is None:
         return Contrast(inside, Totals(snapshot))
     outside = nonempty_slice(snapshot, against, "--against")
     return Contrast(inside, Totals(snapshot, (inside.mask | outside.mask).nonzero()[0]))
-
-
-def best_first(scores: Array, k: int, *ties: Array) -> Array:
-    """The places of the k highest scores. Ties go to the lowest of each key in turn."""
-    chosen = np.arange(len(scores))
-    if len(scores) > k:
-        chosen = (scores >= np.partition(scores, -k)[-k]).nonzero()[0]
-    return chosen[np.lexsort([key[chosen] for key in reversed(ties)] + [-scores[chosen]])[:k]]

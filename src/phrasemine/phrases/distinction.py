@@ -24,11 +24,11 @@ _BREADTH = 0.2  # of two phrases with equal evidence, the one that more of the s
 def _weigh(counts: tuple[Array, ...], rule: tuple[float, ...], weighed: Array) -> None:
     """Fill in three rows: the background's size, like for like; G2 where the slice's share is
     higher; and what is left of a score. The shares on show count if `shown_n` is above 0."""
-    n, m, stretch, least, shown_n, shown_m = rule
+    n, m, length_ratio, least, shown_n, shown_m = rule
     scored, background_scored, docs, background_docs = counts
     for at in range(len(scored)):
         a, b = scored[at], background_scored[at]
-        others = weighed[0, at] = like_for_like(b, m, stretch)
+        others = weighed[0, at] = like_for_like(b, m, length_ratio)
         is_higher = a * others >= LEAST_LIFT * n * b and a >= least
         weighed[1, at] = corrected_g2(a, b, n, others) if is_higher else 0
         inside, outside = docs[at] * shown_m, background_docs[at] * shown_n
@@ -44,7 +44,7 @@ class Distinction:
         self._least = 1 if sides.contrast.n == 1 and not sides.by_uses else 2
         contrast, is_shown = sides.contrast, not sides.by_uses and sides.spans is None
         shown = (contrast.n, contrast.m) if is_shown else (0, 0)
-        self._rule = tuple(map(float, (sides.n, sides.m, sides.stretch, self._least, *shown)))
+        self._rule = tuple(map(float, (sides.n, sides.m, sides.length_ratio, self._least, *shown)))
 
     def _weighed(self, counts: Counts) -> Array:
         weighed = np.empty((3, len(counts.scored)))
@@ -94,7 +94,7 @@ class Distinction:
         if self._score is scores.frequency:
             phrases = (sides.scored > 0).nonzero()[0]
             return phrases, sides.scored[phrases].astype(np.float64)
-        sizes = (sides.n, sides.m, sides.stretch)
+        sizes = (sides.n, sides.m, sides.length_ratio)
         phrases = promising(sides.scored, sides.totals, *sizes, self.evidence.gate, self._least)
         if not any_edge:
             phrases = with_whole_edges(snapshot, phrases)

@@ -12,15 +12,16 @@ from phrasemine.counts.totals import Totals
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
 from phrasemine.options import check_at_least
-from phrasemine.phrases.contrast import Contrast, best_first
+from phrasemine.phrases.contrast import Contrast
 from phrasemine.phrases.distinction import Distinction
 from phrasemine.phrases.evidence import Evidence
 from phrasemine.phrases.passages import first_uses, quoted
 from phrasemine.phrases.readable import ReadableList
 from phrasemine.phrases.sides import Counts, Sides, unit_for
-from phrasemine.phrases.top import Request, listed
+from phrasemine.phrases.top import Request, phrase_table
 from phrasemine.query.places import Spans, places_of
 from phrasemine.query.slices import Slice
+from phrasemine.scores import best_first
 from phrasemine.text import marks
 
 MOST_GROUPS = 2000
@@ -49,8 +50,8 @@ class _SlicePhrases:
         values = scores.signed_g2(counts.scored, counts.background_scored, sides.n, sides.m)
         distinction = Distinction(sides, scores.g2, "weak")
         distinction.evidence = Evidence(len(values), "weak")  # only these phrases are tried
-        listed = own["phrase"].str.to_lowercase().implode()
-        is_new = ~self._table["phrase"].str.to_lowercase().is_in(listed).to_numpy()
+        phrase_table = own["phrase"].str.to_lowercase().implode()
+        is_new = ~self._table["phrase"].str.to_lowercase().is_in(phrase_table).to_numpy()
         fit = (is_new & (counts.docs > 0)).nonzero()[0]
         best = fit[best_first(values[fit], self._request.wishes.k - len(own), fit)]
         figures = distinction.figures(counts, values)
@@ -112,7 +113,7 @@ def top_by(
         members = Slice(mask & inside.mask, inside.matches, inside.words, asked)
         return Contrast(members, Totals(snapshot, groups.members[group]) if against else shared)
 
-    tables = [listed(contrast_of(group), request) for group in fit.tolist()]
+    tables = [phrase_table(contrast_of(group), request) for group in fit.tolist()]
     if request.is_readable and not request.explain:
         tables = [table.with_columns(basis=pl.lit("group")) for table in tables]
         is_small = (sizes < _SMALL_GROUP_DOCS) & (words < _SMALL_GROUP_WORDS) & (contrast.m > 0)

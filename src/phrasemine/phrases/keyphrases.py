@@ -12,17 +12,18 @@ from phrasemine.collocations import COLLOCATIONS
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.kernels import Array
 from phrasemine.memory import bytes_in, working_bytes
+from phrasemine.options import refuse
 from phrasemine.phrases import backgrounds
 from phrasemine.phrases.backgrounds import Background
 from phrasemine.phrases.combiner import Combiner, fit_combiner, labels_of
-from phrasemine.phrases.contrast import Contrast, best_first
+from phrasemine.phrases.contrast import Contrast
 from phrasemine.phrases.queue import Wishes
 from phrasemine.phrases.readable import ReadableList
 from phrasemine.phrases.shape import with_whole_edges
 from phrasemine.phrases.sides import Counts, Sides
-from phrasemine.phrases.top import refuse
 from phrasemine.phrases.usage import Terms
 from phrasemine.query.places import places_of
+from phrasemine.scores import best_first
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
 from phrasemine.text.terms import terms_of_text

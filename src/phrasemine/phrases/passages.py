@@ -1,8 +1,5 @@
 """A phrase's uses as they are written, with the words around them."""
 
-import html
-import re
-
 import numpy as np
 import polars as pl
 
@@ -10,15 +7,9 @@ from phrasemine.kernels import Array
 from phrasemine.query.places import Spans, docs_of, only, originals
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import passages
-from phrasemine.text.characters import TAG_NAMES
+from phrasemine.text.markup import readable
 
 _EXAMPLE_WORDS = 10
-_BREAK = re.compile(r"</?(br|p|div|li|h\d)\b", re.IGNORECASE)
-_TAG = re.compile(
-    r"<(script|style)\b[^<]*</\1>|<!--[^<]*?-->|</?[a-z][\w:]*\s[^<>=]*=[^<>]*>"
-    rf"|</[\w:]+>|<(?:{'|'.join(TAG_NAMES)}|o:p)[ /]*>",
-    re.IGNORECASE,
-)
 
 
 def first_uses(snapshot: Snapshot, spans: Spans, docs: Array, count: int) -> Spans:
@@ -36,13 +27,3 @@ def quoted(snapshot: Snapshot, uses: list[Spans]) -> dict[str, pl.Series]:
     found = passages(snapshot, *spans, _EXAMPLE_WORDS)
     examples = [readable(text) for text in found["left"] + found["match"] + found["right"]]
     return {"example": pl.Series(examples, dtype=pl.String), "example_id": found["id"]}
-
-
-def without_markup(text: str) -> str:
-    """With its line breaks, and without the tags and entities that the tokenizer passed over."""
-    return html.unescape(_TAG.sub(lambda tag: "\n" if _BREAK.match(tag[0]) else " ", text))
-
-
-def readable(text: str) -> str:
-    """A passage on one line."""
-    return " ".join(without_markup(text).split())

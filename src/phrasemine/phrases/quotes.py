@@ -8,18 +8,18 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from phrasemine import scores
 from phrasemine.counts.streams import stream_sizes, term_stream
-from phrasemine.indexing.count import term_ranges
-from phrasemine.indexing.miner import mine
+from phrasemine.indexing.miner import mine, term_ranges
 from phrasemine.kernels import Array, offsets_of
 from phrasemine.phrases.completion import complete
 from phrasemine.phrases.contrast import Contrast
-from phrasemine.phrases.passages import quoted, readable
+from phrasemine.phrases.passages import quoted
 from phrasemine.phrases.usage import GAP, Sampler, Terms, Usage
-from phrasemine.query.places import docs_of, places_of
+from phrasemine.query.places import holders_of, places_of
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import passages
 from phrasemine.text import marks
 from phrasemine.text.lexicon import FUNCTION, PARTICLE, PRONOUN
+from phrasemine.text.markup import readable
 
 SEED_WORDS = 8
 _RANGE_USES, _REACH, _POOL = 500_000, 400, 3
@@ -54,7 +54,7 @@ def _without_loose_end(usage: Usage, traits: Array) -> Terms:
     terms = usage.terms
     while len(terms) > 2 and traits[terms[-1]] & (FUNCTION | PRONOUN | PARTICLE) == FUNCTION:
         following = usage.windows[:, usage.reach + len(terms)]
-        if np.mean((following == 0) | (following & GAP >= marks.RUN >> marks.GAP_SHIFT)) > 0.5:
+        if np.mean((following == 0) | (following & GAP >= marks.GAP_RUN)) > 0.5:
             break
         terms = terms[:-1]
     return terms
@@ -81,7 +81,7 @@ def _repeated(snapshot: Snapshot, sampler: Sampler, mask: Array, length: int) ->
             while len(whole := complete(usage, no_traits, no_traits).terms) > len(usage.terms):
                 cut_short = len(whole) - len(usage.terms) >= _REACH - 1
                 longer = read(whole, docs)
-                if len(np.unique(docs_of(snapshot.shards, longer.places))) < 2:
+                if len(holders_of(snapshot.shards, longer.places)) < 2:
                     break
                 usage = longer
                 if not cut_short:
@@ -97,7 +97,7 @@ def quotes(contrast: Contrast, min_words: int, k: int, *, examples: bool) -> pl.
     sampler, rows, cited = Sampler(snapshot, inside), [], []
     length = min(min_words, 12) if min_words > 1 else SEED_WORDS
     for usage in _repeated(snapshot, sampler, inside.mask, length):
-        docs = np.unique(docs_of(snapshot.shards, places_of(snapshot, usage.terms, marks.FIELD)))
+        docs = holders_of(snapshot.shards, places_of(snapshot, usage.terms, marks.FIELD))
         a, b = contrast.on_each_side(docs)
         if len(usage.terms) >= max(min_words, length) and (m == 0 or a * m > b * n):
             cited.append(sampler.typical(usage))

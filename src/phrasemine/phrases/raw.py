@@ -5,10 +5,11 @@ import polars as pl
 
 from phrasemine import scores
 from phrasemine.counts.contenders import contenders
-from phrasemine.counts.layouts import count_promising
+from phrasemine.counts.layouts import count_for_top
 from phrasemine.kernels import Array
-from phrasemine.phrases.contrast import Contrast, best_first
+from phrasemine.phrases.contrast import Contrast
 from phrasemine.phrases.sides import Sides
+from phrasemine.scores import best_first
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.trie import terms_in
 
@@ -61,9 +62,8 @@ def raw_top(
             values = best(counts)[1]
             return values[-1] if len(values) == k else -np.inf
 
-        phrases, values = best(
-            counts := count_promising(snapshot, contrast.inside.docs, score, to_beat)
-        )
+        counts = count_for_top(snapshot, contrast.inside.docs, score, to_beat)
+        phrases, values = best(counts)
         docs = counts[phrases]
         columns = {"docs": docs, "background_docs": totals[phrases] - docs}
         return _table(snapshot, phrases, values, columns)

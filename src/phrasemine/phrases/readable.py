@@ -15,7 +15,7 @@ from phrasemine.phrases.select import Selection
 from phrasemine.phrases.sides import Counts, Sides
 from phrasemine.phrases.spelling import usual_spellings
 from phrasemine.phrases.usage import Sampler, Terms
-from phrasemine.query.places import docs_of, places_of
+from phrasemine.query.places import holders_of, places_of
 from phrasemine.text import marks
 from phrasemine.trie import NONE, phrase_of
 
@@ -74,7 +74,7 @@ class ReadableList:
             return None
         if len(terms) > most:
             places = places_of(snapshot, terms, marks.RUN)
-            if len(np.unique(docs_of(snapshot.shards, places))) < snapshot.min_docs:
+            if len(holders_of(snapshot.shards, places)) < snapshot.min_docs:
                 return None
             self._completed[terms] = self.sides.of_places(places, len(terms))
         phrase = phrase_of(snapshot.trie, terms)

@@ -33,18 +33,18 @@ def unit_for(unit: str | None, docs: float, words: float) -> str:
     return unit or ("uses" if docs < _FEW_DOCS and words > _LONG_DOC_WORDS * docs else "docs")
 
 
-def stretch_of(n: Size, words: Size, m: Size, other_words: Size) -> Array:
+def length_ratio_of(n: Size, words: Size, m: Size, other_words: Size) -> Array:
     """How much more text a document of the slice has than one of the background."""
     return (np.maximum(words, 1) * np.maximum(m, 1)) / (np.maximum(other_words, 1) * n)
 
 
 @formula
-def like_for_like(b: Array, m: Size, stretch: Size) -> Array:
+def like_for_like(b: Array, m: Size, length_ratio: Size) -> Array:
     """How many documents as long as the slice's a background of `m` is worth, for each phrase.
 
-    The `b` documents that hold the phrase stay; those that lack it shrink by the stretch.
+    The `b` documents that hold the phrase stay; those that lack it shrink by the ratio of lengths.
     """
-    return b + (m - b) / stretch
+    return b + (m - b) / length_ratio
 
 
 def _near_matches(snapshot: Snapshot, contrast: Contrast, near: int | str) -> Spans:
@@ -82,9 +82,9 @@ class Sides:
             self.scored, self.totals = nearby, self.totals - self.scored + nearby
         sizes = (words, others) if self.by_uses else (contrast.n, contrast.m)
         self.n, self.m = float(max(sizes[0], 1)), float(max(sizes[1], 1))
-        stretch = float(stretch_of(self.n, words, self.m, others))
+        length_ratio = float(length_ratio_of(self.n, words, self.m, others))
         # Shorter documents get no allowance, unless the text was cut short here.
-        self.stretch = max(stretch, 1.0) if self.spans is None else stretch
+        self.length_ratio = max(length_ratio, 1.0) if self.spans is None else length_ratio
 
     @cached_property
     def held(self) -> Array:

@@ -8,6 +8,7 @@ from phrasemine import notes, scores
 from phrasemine.answers import Answer
 from phrasemine.counts.values import lopsided
 from phrasemine.errors import PhrasemineError
+from phrasemine.options import refuse
 from phrasemine.phrases.contrast import Contrast
 from phrasemine.phrases.distinction import Distinction
 from phrasemine.phrases.queue import Wishes
@@ -35,7 +36,8 @@ class Request:
             refuse("--raw", set(given) - {"function_words"})
         elif self.quotes:
             given += [name for name in ("unit", "near") if getattr(self, name)]
-            given += ["score"] * (self.score is not scores.g2)
+            if self.score is not scores.g2:
+                given.append("score")
             refuse("--quotes", set(given) - {"quotes", "min_words", "examples"})
 
     @property
@@ -45,11 +47,6 @@ class Request:
     @property
     def is_readable(self) -> bool:
         return not self.raw and not self.quotes
-
-
-def refuse(option: str, unfit: set[str]) -> None:
-    if unfit:
-        raise PhrasemineError(f"{option} does not go with --{min(unfit).replace('_', '-')}.")
 
 
 def note_shortfall(found: int, wishes: Wishes, subject: str = "this slice") -> None:
@@ -73,7 +70,7 @@ def note_lopsided(contrast: Contrast, subject: str = "") -> None:
         notes.warn(subject + sentence)
 
 
-def listed(contrast: Contrast, request: Request) -> pl.DataFrame:
+def phrase_table(contrast: Contrast, request: Request) -> pl.DataFrame:
     wishes, unit, near = request.wishes, request.unit, request.near
     if request.raw:
         return raw_top(contrast, request.score, wishes.k, unit, near)
@@ -96,12 +93,12 @@ def listed(contrast: Contrast, request: Request) -> pl.DataFrame:
 
 def top(contrast: Contrast, request: Request) -> Answer:
     if request.needs_background and contrast.m == 0:
-        taken = "every document" + " of --against" * (contrast.whole.docs is not None)
+        taken = "every document" if contrast.whole.docs is None else "every document of --against"
         raise PhrasemineError(
             f"The query selects {taken}, so there is nothing to hold it against. Narrow the "
             "query, or try keyphrases, --by FIELD or --score frequency."
         )
-    table = listed(contrast, request)
+    table = phrase_table(contrast, request)
     if request.is_readable:
         found = table["left_out"].null_count() if request.explain else len(table)
         note_shortfall(found, request.wishes)

@@ -16,15 +16,16 @@ from phrasemine.counts.groups import Groups, Step, periods_of, span_label
 from phrasemine.counts.totals import Totals
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.kernels import Array, offsets_of
-from phrasemine.phrases.contrast import Contrast, best_first
+from phrasemine.phrases.contrast import Contrast
 from phrasemine.phrases.evidence import Evidence, corrected_g2, tests_in
 from phrasemine.phrases.queue import Wishes
 from phrasemine.phrases.readable import ReadableList
 from phrasemine.phrases.shape import with_whole_edges
-from phrasemine.phrases.sides import Counts, Sides, like_for_like, stretch_of, unit_for
+from phrasemine.phrases.sides import Counts, Sides, length_ratio_of, like_for_like, unit_for
 from phrasemine.phrases.usage import Terms
-from phrasemine.query.places import docs_of, originals, places_of
+from phrasemine.query.places import docs_of, holders_of, originals, places_of
 from phrasemine.query.slices import Slice
+from phrasemine.scores import best_first
 from phrasemine.text import marks
 
 KINDS = ("rise", "fall", "burst")
@@ -97,11 +98,11 @@ class _Timeline:
     def best_of(self, counts: Array) -> _Best:
         """From a row of counts by period for each phrase."""
         (n, m), (words, other_words) = self.split(np.maximum(self.sizes, 1)), self.split(self.words)
-        stretch = np.maximum(stretch_of(n, words, m, other_words), 1)
+        length_ratio = np.maximum(length_ratio_of(n, words, m, other_words), 1)
         found = []
         for rows in np.array_split(counts, len(counts) * len(n) // 50_000 + 1):
             a, b = self.split(rows)
-            others = like_for_like(b, m, stretch)
+            others = like_for_like(b, m, length_ratio)
             g2 = corrected_g2(a, b, n, others) * ((a * others >= _LEAST_LIFT * b * n) & (a > 1))
             found.append((g2.argmax(axis=1), g2.max(axis=1)))
         return _Best(*map(np.concatenate, zip(*found, strict=True)))
@@ -111,7 +112,7 @@ class _Timeline:
         places = places_of(snapshot, terms, marks.RUN)
         places = places if with_copies else originals(snapshot.shards, places, len(terms))
         docs = docs_of(snapshot.shards, places)
-        periods = self._period_of[docs if by_uses else docs[np.diff(docs, prepend=-1) > 0]]
+        periods = self._period_of[docs if by_uses else holders_of(snapshot.shards, places)]
         return np.bincount(periods, minlength=len(self.sizes) + 1)[:-1]
 
     def best_for(self, terms: Terms) -> _Best:

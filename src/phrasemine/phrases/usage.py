@@ -38,7 +38,7 @@ def _fetch(table: Array, places: Array, before: int, after: int) -> None:
     for place in places:
         shard, start = store.shard_of_field(table, place >> 32, shard), place & POSITION
         for token in store.tokens_of(table, shard)[max(start - before, 0) : start + after]:
-            prefetch(store.term_map_of(table, shard), token & marks.SPELLING)
+            prefetch(store.spelling_terms_of(table, shard), token & marks.SPELLING)
             prefetch(store.capitals_of(table, shard), token & marks.SPELLING)
 
 
@@ -52,7 +52,7 @@ def _read_windows(
     _fetch(table, places, reach, length + reach)
     for place in places:
         shard = store.shard_of_field(table, place >> 32, shard)
-        tokens, term_of = store.tokens_of(table, shard), store.term_map_of(table, shard)
+        tokens, term_of = store.tokens_of(table, shard), store.spelling_terms_of(table, shard)
         start = place & POSITION
         if not with_copies and store.is_copied(table, shard, start, length):
             continue

@@ -71,3 +71,9 @@ def only(spans: Spans, chosen: Array) -> Spans:
 def docs_of(shards: Shards, places: Array) -> Array:
     fields: Array = places >> 32
     return fields if shards.fields_per_doc == 1 else fields // shards.fields_per_doc
+
+
+def holders_of(shards: Shards, places: Array) -> Array:
+    """The distinct documents of ascending places."""
+    docs = docs_of(shards, places)
+    return docs[np.diff(docs, prepend=-1) > 0]

@@ -41,11 +41,11 @@ def _locate(table: Array, terms: tuple[int, int], bounds: Array) -> None:
     step = 1
     for shard in range(len(bounds)):
         bounds[shard, 0] = bounds[shard, 1] = 0
-        while 2 * step <= len(store.terms_of(table, shard)):
+        while 2 * step <= len(store.shard_terms_of(table, shard)):
             step *= 2
     while step:
         for shard in range(len(bounds)):
-            own = store.terms_of(table, shard)
+            own = store.shard_terms_of(table, shard)
             for side in range(2):
                 further = bounds[shard, side] + step
                 is_below = own[unsigned(min(further, len(own)) - 1)] < terms[side]
@@ -130,7 +130,7 @@ def _confirm(
         at = min(unsigned((spots[number] & POSITION) + offset), unsigned(len(tokens) - 1))
         seen[number] = tokens[at]
     for number in range(len(spots)):
-        term_of, token = store.term_map_of(table, spots[number] >> 32), seen[number]
+        term_of, token = store.spelling_terms_of(table, spots[number] >> 32), seen[number]
         seen[number] = term_of[unsigned(token & marks.SPELLING)] * (token < barrier)
     size = unsigned(0)
     for number in range(len(spots)):

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -186,6 +186,11 @@ def _by_ids(snapshot: Snapshot, ids: Iterable[object]) -> Array:
     return mask.to_numpy()
 
 
+def kept(query: Query) -> Query:
+    """A query that can be read more than once."""
+    return list(query) if isinstance(query, Iterator) else query
+
+
 def label_of(query: Query) -> str:
     """A query as a reader is shown it."""
     if isinstance(query, str | pl.Expr):
@@ -231,3 +236,18 @@ def phrase_spans(snapshot: Snapshot, phrase: str) -> Spans:
         return _Matcher(snapshot).spans(parse(phrase) if is_query else plain, None, 0)
     except QueryError as error:
         raise error.shown_in(phrase) from None
+
+
+def nonempty_slice(snapshot: Snapshot, query: Query, role: str = "The query") -> Slice:
+    found = slice_of(snapshot, query)
+    if not len(found.docs):
+        advice = found.hints or ["Try fewer words, OR between them, or a prefix such as batter*."]
+        raise PhrasemineError(" ".join([f"{role} selects no documents.", *advice]))
+    return found.noted()
+
+
+def mask_within(snapshot: Snapshot, within: Query | None) -> Array:
+    """The documents that an option `within` allows."""
+    if within is None:
+        return np.ones(snapshot.n_docs, np.bool_)
+    return slice_of(snapshot, within).noted().mask

@@ -3,7 +3,6 @@
 import difflib
 import math
 import re
-from datetime import datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -17,17 +16,14 @@ _DATE = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?)(?:[T ](\d\d)(?::(\d\d)(?::(\d
 _SUGGESTION_POOL = 20_000
 
 
-def _period(text: str) -> tuple[datetime, datetime]:
+def _period(text: str) -> Array:
     """The first moment of a date such as 2020-03, and the first after it."""
     if not (match := _DATE.fullmatch(text)):
         raise ValueError(text)
-    parts = [int(part) for part in match.groups() if part]
-    year, month, day, hour, minute, second = parts + [1, 1, 1, 0, 0, 0][len(parts) :]
-    first = datetime(year, month, day, hour, minute, second)
-    if len(parts) > 2:
-        return first, first + timedelta(seconds=(86_400, 3_600, 60, 1)[len(parts) - 3])
-    months = month - 1 + (12 if len(parts) == 1 else 1)
-    return first, datetime(year + months // 12, months % 12 + 1, 1)
+    parts = zip(("", "-", "-", "T", ":", ":"), match.groups(), strict=True)
+    first = np.datetime64("".join(mark + part.zfill(2) for mark, part in parts if part))
+    step = np.ones((), first.dtype.str.replace("M8", "m8"))  # a year, a month or whichever
+    return np.array([first, first + step], "datetime64[us]")
 
 
 def _equal_range(field: Field, text: str, at: int) -> tuple[int, int]:
@@ -35,7 +31,7 @@ def _equal_range(field: Field, text: str, at: int) -> tuple[int, int]:
     values = field.sorted_values
     try:
         if field.type == "date":
-            first, end = values.searchsorted(np.array(_period(text), "datetime64[us]"))
+            first, end = values.searchsorted(_period(text))
             return first, end
         number: Any = float(text)
         if re.fullmatch(r"-?[0-9]+", text) and -(2**63) <= int(text) < 2**63:

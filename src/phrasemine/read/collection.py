@@ -12,8 +12,9 @@ from phrasemine import notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import find, named
 from phrasemine.read.columns import choose_text
-from phrasemine.read.documents import Schema, rows_of
+from phrasemine.read.documents import Schema, documents_of, note_skipped, sound_rows
 from phrasemine.read.files import Reading
+from phrasemine.read.ids import with_generated
 from phrasemine.read.pieces import Piece, held
 from phrasemine.read.plain_columns import stack
 from phrasemine.read.sources import pieces_of
@@ -27,7 +28,7 @@ class Collection:
     schema: Schema
 
 
-def _sampled(pieces: Iterator[Piece], skip_errors: bool) -> tuple[pl.DataFrame, list[Piece]]:
+def sampled(pieces: Iterator[Piece], skip_errors: bool) -> tuple[pl.DataFrame, list[Piece]]:
     """The rows of the first pieces, and those pieces, loaded."""
     first, size = [], 0
     for piece in pieces:
@@ -36,7 +37,7 @@ def _sampled(pieces: Iterator[Piece], skip_errors: bool) -> tuple[pl.DataFrame, 
         )
         if (size := size + piece.size) >= _SAMPLE_BYTES:
             break
-    return stack([rows_of(piece, skip_errors)[0] for piece in first]), first
+    return stack([sound_rows(piece, skip_errors)[0] for piece in first]), first
 
 
 def _drained(pieces: list[Piece]) -> Iterator[Piece]:
@@ -56,7 +57,7 @@ def _matched(
 ) -> Iterator[Piece]:
     """The later files' pieces. One that has its text under another name is given the first's."""
     for pieces in origins:
-        sample, first = _sampled(pieces, asked.skip_errors)
+        sample, first = sampled(pieces, asked.skip_errors)
         renamed = {}
         mined = schema.text if asked.text else schema.text[-1:]
         if len(sample) and not any(find(name, sample.columns) for name in mined):
@@ -85,7 +86,7 @@ def open_collection(asked: Schema, source: Iterable[Piece]) -> Collection:
     grouped = groupby(source, lambda piece: piece.origin)
     origins, passed = (pieces for _, pieces in grouped), list[Piece]()
     for pieces in origins:
-        sample, first = _sampled(pieces, asked.skip_errors)
+        sample, first = sampled(pieces, asked.skip_errors)
         passed += first
         if len(sample):
             break
@@ -108,5 +109,19 @@ def open_addition(schema: Schema, fields: list[str], source: Iterable[Piece]) ->
 
 def whole_table(source: Any) -> pl.DataFrame:
     return stack(
-        [rows_of(piece, False)[0] for piece in pieces_of(source, _SAMPLE_BYTES, Reading())]
+        [sound_rows(piece, False)[0] for piece in pieces_of(source, _SAMPLE_BYTES, Reading())]
     )
+
+
+def identified(collection: Collection) -> Iterator[tuple[pl.Series, pl.DataFrame]]:
+    """Each piece's texts and other fields, with an id for every row, for use without an index."""
+    generated, broken = 0, []
+    for piece in collection.pieces:
+        texts, fields, sentences = documents_of([piece], collection.schema)
+        broken += sentences
+        if len(fields):
+            ids, generated = with_generated(
+                fields["id"], pl.repeat(True, len(fields), eager=True), generated
+            )
+            yield texts, fields.with_columns(ids)
+    note_skipped(broken)

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from phrasemine import limits
+from phrasemine import limits, notes
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.field_names import find, unused
 from phrasemine.read.field_types import DATE_ORDERS
@@ -15,6 +15,7 @@ from phrasemine.read.plain_columns import as_text, stack
 
 PARAGRAPH = "\0paragraph"  # a column that lives only until ids are made
 _BLANK_LINE = r"\n[^\S\n]*\n|\r\r|\u2029|(?i:(?:<br ?/?>\s*){2,}|</p>)"
+_STORED = ("text", "id", "split", "date_order")
 _CUT = "\0\0\0"
 
 
@@ -35,15 +36,14 @@ class Schema:
             raise unknown("order of dates", str(self.date_order), DATE_ORDERS)
 
     def settings(self) -> dict[str, Any]:
-        return {
-            "text": self.text,
-            "id": self.id,
-            "split": self.split,
-            "date_order": self.date_order,
-        }
+        return {name: getattr(self, name) for name in _STORED}
+
+    @classmethod
+    def of(cls, settings: dict[str, Any]) -> "Schema":
+        return cls(**{name: settings[name] for name in _STORED})
 
 
-def rows_of(piece: Piece, skip_errors: bool) -> tuple[pl.DataFrame, list[str]]:
+def sound_rows(piece: Piece, skip_errors: bool) -> tuple[pl.DataFrame, list[str]]:
     """A piece's sound rows, and a sentence for each broken one."""
     table = stack([piece.load()])
     if BROKEN not in table:
@@ -52,6 +52,12 @@ def rows_of(piece: Piece, skip_errors: bool) -> tuple[pl.DataFrame, list[str]]:
     if broken and not skip_errors:
         raise PhrasemineError(f"{broken[0]} Mend it, or pass --skip-errors to leave such rows out.")
     return table.filter(pl.col(BROKEN).is_null()).drop(BROKEN), broken
+
+
+def note_skipped(broken: list[str]) -> None:
+    if broken:
+        heading = f"Skipped {notes.plural(len(broken), 'broken row')}:"
+        notes.warn("\n  ".join([heading, *broken[:20]]))
 
 
 def _arranged(table: pl.DataFrame, piece: Piece, schema: Schema) -> pl.DataFrame:
@@ -98,7 +104,7 @@ def _split(table: pl.DataFrame, text: list[str]) -> pl.DataFrame:
 
 def documents_of(pieces: list[Piece], schema: Schema) -> tuple[pl.Series, pl.DataFrame, list[str]]:
     """Each document's text fields, one after another; its other fields; and the broken rows."""
-    loaded = [(piece, *rows_of(piece, schema.skip_errors)) for piece in pieces]
+    loaded = [(piece, *sound_rows(piece, schema.skip_errors)) for piece in pieces]
     table = stack([_arranged(rows, piece, schema) for piece, rows, _ in loaded if len(rows)])
     broken = [sentence for _, _, sentences in loaded for sentence in sentences]
     if table.is_empty():

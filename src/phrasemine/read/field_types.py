@@ -151,7 +151,7 @@ def _dates(texts: pl.Series, order: str | None, is_named: bool) -> pl.Series:
 
 def _counted_dates(numbers: pl.Series, is_date: bool) -> pl.Series:
     """Dates, if a column holds spreadsheet serials, Unix times or numbers such as 20240131."""
-    for low, high, seconds, zero in (*_UNIX_TIMES, *[_SERIALS] * is_date):
+    for low, high, seconds, zero in (*_UNIX_TIMES, _SERIALS) if is_date else _UNIX_TIMES:
         if numbers.is_between(low, high).all():
             elapsed = pl.duration(seconds=(pl.lit(numbers) * seconds).round().cast(pl.Int64))
             return pl.select(pl.lit(zero) + elapsed).to_series().alias(numbers.name)
@@ -197,7 +197,7 @@ def typed(column: pl.Series, convention: str | None) -> pl.Series:
     `convention` may also be a decimal mark; either settles what the column leaves open.
     """
     if column.dtype == pl.List:
-        return column.list.drop_nulls()
+        return column
     name = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", column.name).lower().strip()
     is_date = bool(_DATE_NAME.search(name))
     is_named = is_date or bool(_TIME_NAME.search(name))
@@ -218,8 +218,8 @@ def convention_of(written: pl.Series, column: pl.Series) -> str | None:
     """The decimal mark or the order of dates by which a column was typed, if it shows one."""
     if written.dtype != pl.String or column.dtype in (pl.String, pl.List):
         return None
-    if column.dtype.is_numeric():
-        for row in (written.str.contains("[0-9][.,][0-9]") & column.is_not_null()).arg_true()[:1]:
+    if column.dtype.is_numeric():  # a zero reads the same by either mark
+        for row in (written.str.contains("[0-9][.,][0-9]") & (column != 0)).arg_true()[:1]:
             by_comma = re.sub("[^0-9,]", "", written[row]).replace(",", ".")
             return "," if by_comma.count(".") < 2 and float(by_comma) == abs(column[row]) else "."
         return None

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from phrasemine import notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.locations import is_url, location
 from phrasemine.read.files import File, Reading, file_at, opened_zip
@@ -61,8 +62,10 @@ def _under(path: Path, folders: tuple[str, ...]) -> Iterator[File]:
         is_index = (path / LOCK).exists()
         for entry in sorted(path.iterdir()):
             is_ours = is_index and entry.suffix in (".pack", ".json", ".lock")
-            loops = entry.is_symlink() and path.resolve().is_relative_to(entry.resolve())
-            if not (_is_hidden(entry.name) or is_ours or loops):
+            loops = entry.is_symlink() and path.resolve().is_relative_to(os.path.realpath(entry))
+            if entry.is_symlink() and not entry.exists():
+                notes.warn(f"Left out {entry}, a link that leads nowhere.")
+            elif not (_is_hidden(entry.name) or is_ours or loops):
                 yield from _under(entry, (*folders, entry.name) if entry.is_dir() else folders)
     elif path.suffix.lower() == ".zip":
         yield from _members(path, folders)
@@ -101,7 +104,8 @@ def files_of(source: Any, stack: contextlib.ExitStack) -> list[File]:
         above = path.parents[len(path.parts) - fixed - 1]
         matches = sorted(above.glob("/".join(path.parts[fixed:])))
     else:
-        matches = [Path(match) for match in sorted(glob.glob(name, recursive=True))] * bool(source)
+        found = glob.glob(name, recursive=True) if source else []
+        matches = [Path(match) for match in sorted(found) if os.path.exists(match)]
     if not matches:
         hint = " Bare strings go in as texts=[...]." if " " in name and "/" not in name else ""
         raise PhrasemineError(f"There is no file or folder {str(source)[:200]!r}.{hint}")

@@ -19,6 +19,15 @@ class Fields(NamedTuple):
     conventions: dict[str, str]  # the decimal mark or date order that each field has shown
 
 
+def with_generated(ids: pl.Series, opens: pl.Series, generated: int) -> tuple[pl.Series, int]:
+    """Ids with their gaps filled, and the new `generated`. A row that `opens` starts a document."""
+    own = ids.cast(pl.String).str.strip_chars().replace("", None)
+    numbers = own.str.extract(r"^doc-([0-9]{1,18})$").cast(pl.Int64).drop_nulls()
+    taken = max([generated, *numbers.top_k(1)])
+    made = "doc-" + (opens.cum_sum().cast(pl.Int64) + taken).cast(pl.String)
+    return own.fill_null(made), taken + len(own) if own.has_nulls() else taken
+
+
 def typed_fields(
     tables: list[pl.DataFrame],
     date_order: str | None,
@@ -29,13 +38,9 @@ def typed_fields(
     """The shards' fields as one typed table. Some may be known to be categories."""
     table = stack(tables)
     is_split = PARAGRAPH in table
-    opens = pl.col(PARAGRAPH) == 1 if is_split else pl.repeat(True, pl.len())
-    own = table["id"].cast(pl.String).str.strip_chars().replace("", None)
-    numbers = own.str.extract(r"^doc-([0-9]{1,18})$").cast(pl.Int64).drop_nulls()
-    taken = max([generated, *numbers.top_k(1)])
-    made = pl.format("doc-{}", opens.cum_sum().cast(pl.Int64) + taken)
-    table = table.with_columns(id=pl.coalesce(own, made))
-    generated = taken + len(table) * own.has_nulls()
+    opens = table[PARAGRAPH] == 1 if is_split else pl.repeat(True, len(table), eager=True)
+    ids, generated = with_generated(table["id"], opens, generated)
+    table = table.with_columns(ids)
     ids = table.filter(opens)["id"]
     if ids.n_unique() < len(ids):
         raise PhrasemineError(

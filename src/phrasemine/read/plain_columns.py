@@ -35,9 +35,9 @@ def _plain(column: pl.Series) -> list[pl.Series]:
         return [plain for part in parts for plain in _plain(part)]
     if isinstance(kind, pl.List | pl.Array):
         if not kind.inner.is_nested():
-            texts = column.cast(pl.List(pl.String)).list.drop_nulls()
+            lists = column.cast(pl.List(pl.String)).list.drop_nulls()
             whole = pl.element().str.strip_suffix(".0")
-            return [texts.list.eval(whole) if kind.inner.is_float() else texts]
+            return [lists.list.eval(whole) if kind.inner.is_float() else lists]
         as_json = functools.partial(json.dumps, ensure_ascii=False, default=str)
         return [list_column(column.name, column.to_list(), as_json)]
     if kind == pl.Datetime:

@@ -14,7 +14,7 @@ import polars as pl
 from phrasemine import limits
 from phrasemine.errors import PhrasemineError
 from phrasemine.read.pieces import BROKEN, Piece, held
-from phrasemine.read.plain_columns import list_column, column_names, plain_columns
+from phrasemine.read.plain_columns import column_names, list_column, plain_columns
 
 _LISTS = (list, tuple, set, frozenset)
 
@@ -38,7 +38,9 @@ def _column(name: str, values: list[Any]) -> pl.Series:
     values = [None if isinstance(value, float) and value != value else value for value in values]
     kinds = {type(value) for value in values} - {type(None)}
     if any(issubclass(kind, _LISTS) for kind in kinds):
-        lists = [value if value is None or isinstance(value, _LISTS) else [value] for value in values]
+        lists = [
+            value if value is None or isinstance(value, _LISTS) else [value] for value in values
+        ]
         return list_column(name, lists, _as_text)
     if bool not in kinds and all(issubclass(kind, Real | Decimal) for kind in kinds):
         if not all(issubclass(kind, Integral) for kind in kinds):

@@ -15,12 +15,13 @@ import polars as pl
 from phrasemine import notes
 from phrasemine.answers import Answer, Row
 from phrasemine.cells import cell_text
-from phrasemine.phrases.passages import first_uses, readable
+from phrasemine.phrases.passages import first_uses
 from phrasemine.query.places import Spans
-from phrasemine.query.slices import label_of, literal_spans
+from phrasemine.query.slices import kept, label_of, literal_spans
 from phrasemine.report.figures import figure_of
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import passages
+from phrasemine.text.markup import readable
 
 _PASSAGES, _PASSAGE_WORDS, _MOST_CITED_ROWS = 2, 14, 5000
 _UNSHOWN = ("example", "example_id", "g2", "scored_docs", "group_docs", "side", "basis")
@@ -40,6 +41,14 @@ _MEANINGS = {
     "ndcg": "the gain of the first documents, discounted by rank, against the best possible",
     "phraseness": "how firmly the words hold together",
     "informativeness": "how much commoner the phrase is here than in the background",
+}
+_OWN_MEANINGS = {
+    "count": {"share": "the part of the documents that match"},
+    "classify": {"score": "how strongly the classifier favours the label"},
+    "cluster": {
+        "share": "the part of the documents that are in the cluster",
+        "score": "how like its cluster a document is",
+    },
 }
 
 
@@ -151,6 +160,7 @@ class Report:
         settings |= self._answer.chosen
         settings["index"] = f"{snapshot.folder.name}, {snapshot.n_docs:,} documents"
         settings["phrases"] = f"of {', '.join(snapshot.text_fields)}, min_docs {snapshot.min_docs}"
+        meanings = _MEANINGS | _OWN_MEANINGS.get(self._command, {})
         return page.render(
             question=self.question,
             sizes=self._answer.sizes,
@@ -159,7 +169,8 @@ class Report:
             columns=self._columns(),
             sections=self._sections(),
             cell=cell_text,
-            meanings={name: text for name, text in _MEANINGS.items() if name in self.table},
+            meanings={name: text for name, text in meanings.items() if name in self.table},
+            cites=self._answer.docs_of is not None,
             settings=settings,
             today=date.today(),
         )
@@ -182,6 +193,8 @@ def report_of(
 ) -> Report:
     """`method` names the command and its defaults; the page lists what differs from them."""
     signature = inspect.signature(method)
+    arguments = tuple(map(kept, arguments))
+    options = {name: kept(value) for name, value in options.items()}
     asked = {
         name: value
         for name, value in signature.bind(*arguments, **options).arguments.items()

@@ -10,7 +10,7 @@ from phrasemine import notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
 from phrasemine.options import Query, check_at_least
-from phrasemine.query.slices import slice_of
+from phrasemine.query.slices import mask_within, slice_of
 from phrasemine.query.syntax import MOST_CHARACTERS
 from phrasemine.retrieval.ranking import Ranker, Wanted
 from phrasemine.retrieval.snippets import snippets
@@ -53,7 +53,7 @@ def asked_by(ranker: Ranker, query: Query, within: Query | None, *, plain: bool)
             wanted.update(
                 map(ranker.ranges, filter(None, np.unique(ranker.concepts.of_term[terms]).tolist()))
             )
-    if not wanted:  # stop words count where they are all that was asked for
+    if not wanted:  # function words count where they are all that was asked for
         wanted.update(((term, term + 1),) for word, _ in words for term in vocabulary.ids(word))
     return Asked(wanted, found.mask if allowed is None else found.mask & allowed)
 
@@ -86,7 +86,7 @@ def results(
     check_at_least(0, words=words)
     docs, ids, scores = ranked(ranker, asked, feedback, k)
     if not len(docs) and asked.mask is None:
-        notes.warn("No document has any of these words, stop words aside.")
+        notes.warn("No document has any of these words, but for such as 'the'.")
     elif not len(docs):
         notes.warn("No document matches. To rank by any of the words, pass --plain.")
     columns = [ids, pl.Series("score", scores)]
@@ -106,7 +106,7 @@ def like(
     own = slice_of(ranker.snapshot, [document])
     rows, allowed = (
         ranker.concepts.rows(own.docs),
-        slice_of(ranker.snapshot, "*" if within is None else within).noted().mask,
+        mask_within(ranker.snapshot, within),
     )
     wanted = dict(
         zip(map(ranker.ranges, rows.features.tolist()), rows.counts.tolist(), strict=True)

@@ -7,9 +7,9 @@ import polars as pl
 
 from phrasemine.counts.streams import stream_sizes, term_stream
 from phrasemine.kernels import Array, kernel, offsets_of
-from phrasemine.phrases.passages import readable
 from phrasemine.retrieval.ranking import Ranker, Wanted
 from phrasemine.store.text import text_of
+from phrasemine.text.markup import readable
 
 MARK = "**"
 _MOST_MARKED = 12  # of a whole document as a query, only the weightiest words say why

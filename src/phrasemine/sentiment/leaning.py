@@ -10,15 +10,21 @@ import numpy as np
 import polars as pl
 
 from phrasemine import models
-from phrasemine.association import is_affirmed
 from phrasemine.counts.matrix import Rows, rows_of, word_rows
-from phrasemine.counts.streams import negations_in, sample_of, stream_sizes, term_stream
+from phrasemine.counts.streams import (
+    is_affirmed,
+    negations_in,
+    sample_of,
+    stream_sizes,
+    term_stream,
+)
 from phrasemine.kernels import Array
 from phrasemine.names.writing import case_counts
 from phrasemine.query.places import docs_of
-from phrasemine.reasons import Verdicts, strongest, written
+from phrasemine.reasons import Verdicts, reasons_as_text, strongest
 from phrasemine.sentiment.seeds import Seeds
 from phrasemine.store.snapshot import Snapshot
+from phrasemine.store.strings import places_among
 from phrasemine.text import marks
 from phrasemine.text.lexicon import ADJ, FUNCTION, NOUN, NUMBER
 
@@ -93,10 +99,9 @@ def _adapted(rows: Rows, start: Array, size: int, *, is_seeded: bool) -> Array:
 
 def _from_prior(snapshot: Snapshot) -> Array:
     arrays, terms = models.shipped("sentiment").arrays, snapshot.vocabulary.terms.series()
-    known = pl.Series(models.unpacked(arrays["words"]))
-    places = terms.search_sorted(known).clip(0, len(terms) - 1)
-    is_here, weights = (terms.gather(places) == known).to_numpy(), np.zeros((len(terms), 2))
-    weights[places.to_numpy()[is_here]] = arrays["weights"][is_here]
+    places = places_among(terms, pl.Series(models.unpacked(arrays["words"])))
+    weights = np.zeros((len(terms), 2))
+    weights[places[places > 0]] = arrays["weights"][places > 0]
     rows, prior = vectors(snapshot, sample_of(snapshot, _SAMPLE_WORDS)), weights.reshape(-1)
     return prior + _adapted(rows, rows.times(prior), len(prior), is_seeded=False)
 
@@ -124,7 +129,8 @@ class Leaning:
             & (gaps[at + 1] == marks.SPACE)
         )
         return Verdicts(
-            scores, written(vocabulary, terms, at - distances[at], at + 1 + has_noun, counts)
+            scores,
+            reasons_as_text(vocabulary, terms, at - distances[at], at + 1 + has_noun, counts),
         )
 
 

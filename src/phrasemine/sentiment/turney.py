@@ -6,7 +6,7 @@ import polars as pl
 from phrasemine.counts.streams import batches, stream_places, stream_sizes, term_stream
 from phrasemine.kernels import Array
 from phrasemine.query.places import Spans, docs_of, near, only
-from phrasemine.reasons import Verdicts, strongest, written
+from phrasemine.reasons import Verdicts, reasons_as_text, strongest
 from phrasemine.sentiment.seeds import Seeds
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
@@ -23,7 +23,7 @@ def orientation(near_positive: Array, near_negative: Array, positive: int, negat
 def _pairs(terms: Array, gaps: Array) -> Array:
     """At each word, it and the next as one number; 0 at the end of a run."""
     pairs = terms[:-1].astype(np.int64) << 32 | terms[1:]
-    return np.append(pairs * (gaps[1:] < marks.RUN >> marks.GAP_SHIFT), 0)
+    return np.append(pairs * (gaps[1:] < marks.GAP_RUN), 0)
 
 
 def _fits_pattern(classes: Array, pairs: Array) -> Array:
@@ -81,7 +81,7 @@ class Turney:
         scores = np.bincount(owners, self._values[numbers], len(docs)) / np.maximum(sizes, 1)
         best, counts = strongest(self._values[numbers], numbers, sizes, scores)
         return Verdicts(
-            scores, written(self.snapshot.vocabulary, terms, at[best], at[best] + 2, counts)
+            scores, reasons_as_text(self.snapshot.vocabulary, terms, at[best], at[best] + 2, counts)
         )
 
     def phrases(self, docs: Array) -> pl.DataFrame:

@@ -1,7 +1,8 @@
 """`sentiment`: each document's verdict, or the phrases of each pole."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -10,12 +11,10 @@ from phrasemine import notes, threads
 from phrasemine.counts.streams import batches
 from phrasemine.counts.totals import Totals
 from phrasemine.errors import PhrasemineError, unknown
-from phrasemine.kernels import Array
 from phrasemine.phrases.contrast import Contrast
 from phrasemine.phrases.queue import Wishes
-from phrasemine.phrases.top import Request, listed, note_shortfall
+from phrasemine.phrases.top import Request, note_shortfall, phrase_table
 from phrasemine.query.slices import Slice
-from phrasemine.reasons import Verdicts
 from phrasemine.sentiment.leaning import Leaning, leaning_of
 from phrasemine.sentiment.seeds import Seeds, seeds_for
 from phrasemine.sentiment.turney import PUBLISHED_SEEDS, Turney
@@ -40,37 +39,40 @@ def judge_of(snapshot: Snapshot, method: str, seeds: Seeds) -> Judge:
     )
 
 
-def _judged(judge: Judge, docs: Array) -> Verdicts:
-    scores, phrases = zip(
-        *threads.spread(judge.judge, batches(judge.snapshot.shards, docs)), strict=True
-    )
-    return Verdicts(np.concatenate(scores), pl.concat(phrases))
+@dataclass(frozen=True)
+class Judged:
+    judge: Judge
+    inside: Slice
+
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        """Each document's id, score, leaning and phrases."""
+        snapshot, docs = self.judge.snapshot, self.inside.docs
+        parts = list(threads.spread(self.judge.judge, batches(snapshot.shards, docs)))
+        scores = np.concatenate([part.scores for part in parts])
+        leanings = pl.Series("leaning", ["negative", "neutral", "positive"])
+        return pl.DataFrame(
+            [
+                snapshot.ids.gather(docs),
+                pl.Series("score", scores),
+                leanings.gather(np.sign(scores).astype(int) + 1),
+                pl.concat(part.phrases for part in parts),
+            ]
+        )
 
 
-def _named(scores: Array) -> pl.Series:
-    return pl.Series("leaning", ["negative", "neutral", "positive"]).gather(
-        np.sign(scores).astype(int) + 1
-    )
-
-
-def leanings(judge: Judge, docs: Array) -> pl.DataFrame:
-    return pl.DataFrame([judge.snapshot.ids.gather(docs), _named(_judged(judge, docs).scores)])
-
-
-def verdicts(judge: Judge, docs: Array, show: Sequence[str], k: int | None) -> pl.DataFrame:
-    scores, phrases = _judged(judge, docs)
-    table = pl.DataFrame(
-        [judge.snapshot.ids.gather(docs), pl.Series("score", scores), _named(scores), phrases]
-    )
+def verdicts(judged: Judged, show: Sequence[str], k: int | None) -> pl.DataFrame:
+    scores, docs = judged.table["score"].to_numpy(), judged.inside.docs
     notes.inform(
         f"Of {notes.plural(len(docs), 'document')}, {(scores > 0).mean():.0%} are positive and "
         f"{(scores < 0).mean():.0%} negative."
     )
-    return with_fields(judge.snapshot, table[:k], docs[:k], show)
+    return with_fields(judged.judge.snapshot, judged.table[:k], docs[:k], show)
 
 
-def pole_phrases(judge: Judge, inside: Slice, wishes: Wishes) -> pl.DataFrame:
+def pole_phrases(judged: Judged, wishes: Wishes) -> pl.DataFrame:
     """What the documents of each pole say that those of the other don't."""
+    judge, inside = judged.judge, judged.inside
     snapshot, tables = judge.snapshot, []
     if isinstance(judge, Turney):
         rated = judge.phrases(inside.docs).sort(-pl.col("score").abs(), -pl.col("docs"), "phrase")
@@ -80,7 +82,7 @@ def pole_phrases(judge: Judge, inside: Slice, wishes: Wishes) -> pl.DataFrame:
         )
         return pl.concat(side[: wishes.k] for side in sides)
     signs = np.zeros(snapshot.n_docs)
-    signs[inside.docs] = np.sign(_judged(judge, inside.docs).scores)
+    signs[inside.docs] = np.sign(judged.table["score"].to_numpy())
     if judge.votes.any():  # documents far from both poles would bring in their own subjects
         signs *= signs == np.sign(judge.votes)
     for pole, sign in POLES.items():
@@ -90,7 +92,7 @@ def pole_phrases(judge: Judge, inside: Slice, wishes: Wishes) -> pl.DataFrame:
             Totals(snapshot, signs.nonzero()[0] if is_opposed else None),
         )
         if contrast.n and contrast.m:
-            table = listed(contrast, Request(wishes)).with_columns(pl.col("score") * sign)
+            table = phrase_table(contrast, Request(wishes)).with_columns(pl.col("score") * sign)
             note_shortfall(len(table), wishes, f"the {pole} documents")
             tables.append(table.insert_column(1, pl.lit(pole).alias("side")))
     if not tables:

@@ -10,13 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from phrasemine.kernels import Array, count_ones, inlined, offsets_of, row_reader
+from phrasemine.kernels import Array, count_ones, formula, inlined, offsets_of, row_reader
 from phrasemine.store.blocks import Blocks
 from phrasemine.store.pack import Pack
 
 POSITION = (1 << 32) - 1
 COMMON_PHRASES = 1 << 16  # the commonest phrases are listed in 16 bits
 _ONE_BAND, _LEAST_BAND_BITS = 1 << 20, 18
+
+
+@formula
+def first_common(n_phrases: int) -> int:
+    return max(0, n_phrases - COMMON_PHRASES)
 
 
 def band_bits(n_phrases: int) -> int:
@@ -58,8 +63,8 @@ field_starts_of = _reader("field_starts")
 field_ranks_of = _reader("field_ranks")
 positions_of = _reader("positions")
 position_starts_of = _reader("position_starts")
-terms_of = _reader("terms")
-term_map_of = _reader("term_of")
+shard_terms_of = _reader("terms")
+spelling_terms_of = _reader("term_of")
 spellings_of = _reader("spellings")
 spelling_starts_of = _reader("spellings_starts")
 capitals_of = _reader("capitals")
@@ -89,6 +94,20 @@ def shard_of_field(table: Array, field: int, shard: int) -> int:
     while field < first_field(table, shard):
         shard -= 1
     return shard
+
+
+@inlined
+def shard_of_doc(table: Array, doc: int, shard: int) -> int:
+    """The shard that holds a document, searching up from one that is no later."""
+    while doc >= first_doc(table, shard + 1):
+        shard += 1
+    return shard
+
+
+@inlined
+def list_row(table: Array, shard: int, doc: int) -> int:
+    """Where a document's four `list_starts` are."""
+    return 4 * (doc - first_doc(table, shard))
 
 
 @inlined
@@ -179,8 +198,9 @@ class Shards:
     def words(self) -> Array:
         """`terms`, with every token and position."""
         table = self.terms
-        for name in ("tokens", "positions") * self.is_large:
-            self._blocks[name].verify_all()
+        if self.is_large:
+            self._blocks["tokens"].verify_all()
+            self._blocks["positions"].verify_all()
         return table
 
     def lacks(self, *names: str) -> bool:

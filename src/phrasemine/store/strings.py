@@ -5,7 +5,7 @@ import polars as pl
 
 from phrasemine.kernels import Array, kernel, offsets_of
 from phrasemine.store.pack import Pack
-from phrasemine.text.stream import lines_of
+from phrasemine.text.stream import split_lines
 
 
 def string_arrays(
@@ -47,10 +47,16 @@ class Strings:
     def series(self) -> pl.Series:
         """All at once. None of them may hold a line feed."""
         lines = np.insert(self.bytes, self.starts[1:-1], ord("\n")).tobytes()
-        return lines_of(lines)
+        return split_lines(lines)
 
     def place(self, text: str) -> int:
         """Where a string is or would be, if the list is sorted."""
         return _place(
             self.bytes, self.starts, np.frombuffer(text.encode(errors="surrogatepass"), np.uint8)
         )
+
+
+def places_among(ascending: pl.Series, wanted: pl.Series) -> Array:
+    """Where each string is among distinct ones, or 0."""
+    places = ascending.search_sorted(wanted).clip(0, len(ascending) - 1)
+    return (places * (ascending.gather(places) == wanted)).to_numpy().astype(np.uint32)

@@ -111,7 +111,7 @@ def texts_of(snapshot: Snapshot, name: str, docs: Array) -> pl.Series:
     return pl.Series(name, [text_of(snapshot.shards, n).text for n in fields.tolist()], pl.String)
 
 
-def documents_of(snapshot: Snapshot, docs: Array) -> pl.DataFrame:
+def stored_documents(snapshot: Snapshot, docs: Array) -> pl.DataFrame:
     ids, *fields = (field.column.gather(docs) for field in snapshot.fields.values())
     texts = (texts_of(snapshot, name, docs) for name in snapshot.text_fields)
     return pl.DataFrame([ids, *texts, *fields])

@@ -179,7 +179,7 @@ def _in_another_language(
 
 
 def may_be_function_word(terms: pl.Series, language: str) -> Array:
-    """These get their traits however rare they are, so that `min_docs` changes no stop word."""
+    """These get their traits however rare they are, so that `min_docs` changes no function word."""
     listed = [*languages.function_words(language), *english.REPORTING.split(), "&"]
     listed += languages.NEGATIONS.get(language, "").split()
     return (terms.is_in(listed) | terms.str.contains(r"^[\p{Sc}%']|'$")).to_numpy()

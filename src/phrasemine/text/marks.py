@@ -26,5 +26,10 @@ SENTENCE = 8 << GAP_SHIFT
 PARAGRAPH = 9 << GAP_SHIFT
 FIELD = 10 << GAP_SHIFT
 
+# The same kinds where a gap is kept by itself, as `token >> GAP_SHIFT`.
+GAP_ATTACHED, GAP_HYPHEN, GAP_DOT, GAP_SLASH, GAP_RUN, GAP_SENTENCE = (
+    gap >> GAP_SHIFT for gap in (ATTACHED, HYPHEN, DOT, SLASH, RUN, SENTENCE)
+)
+
 # How each gap inside a run is written.
 JOINERS = (" ", ". ", "' ", "", "-", ".", "/")

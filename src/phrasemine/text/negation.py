@@ -8,7 +8,7 @@ from phrasemine.text.lexicon import FUNCTION, NEGATION
 
 REACH = 6  # words in all
 _CONTENT_REACH = 2  # of them, those that are not function words
-_RUN = marks.RUN >> marks.GAP_SHIFT
+_CONTENT, _FUNCTION, _NEGATION, _ENDER = range(4)  # kinds of word
 ENDS_NEGATION = ("but", "and", "only", "because", "although", "though", "yet", "doubt", "wait")
 
 
@@ -18,18 +18,23 @@ def _distances(terms: Array, gaps: Array, kinds: Array, distances: Array) -> Non
     for at in range(len(terms)):
         kind = kinds[terms[at]]
         is_reached = (
-            (distance <= REACH) & (content < _CONTENT_REACH) & (gaps[at] < _RUN) & (kind != 3)
+            (distance <= REACH)
+            & (content < _CONTENT_REACH)
+            & (gaps[at] < marks.GAP_RUN)
+            & (kind != _ENDER)
         )
         distances[at] = distance = distance * is_reached
-        distance, content = distance + (distance > 0), content + (kind == 0)
-        if kind == 2:
+        distance, content = distance + (distance > 0), content + (kind == _CONTENT)
+        if kind == _NEGATION:
             distance, content = 1, 0
 
 
 def word_kinds(traits: Array, enders: list[int]) -> Array:
-    """For each term: 0 for content, 1 for a function word, 2 for a negation, 3 if it ends one."""
-    kinds = ((traits & FUNCTION != 0).astype(np.uint8) + (traits & NEGATION != 0)).astype(np.uint8)
-    kinds[enders] = 3
+    """For each term. `enders` are those that end a negation's reach."""
+    kinds = np.full(len(traits), _CONTENT, np.uint8)
+    kinds[traits & FUNCTION != 0] = _FUNCTION
+    kinds[traits & NEGATION != 0] = _NEGATION
+    kinds[enders] = _ENDER
     return kinds
 
 

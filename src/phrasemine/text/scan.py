@@ -27,7 +27,7 @@ _SPACE, _DOT = b" ."
 _UNBROKEN = 1  # marks a run of a script without spaces, until it is cut into words
 
 
-class Words(NamedTuple):
+class Scanned(NamedTuple):
     """Byte ranges and marks. An empty word closes each field."""
 
     starts: Array
@@ -83,20 +83,20 @@ def _scan(text: Array, at: int, stop: int, starts: Array, ends: Array, found: Ar
     return size
 
 
-def scan(text: Array, start: int, stop: int) -> Words:
+def scan(text: Array, start: int, stop: int) -> Scanned:
     """The words of the fields in a byte range of a buffer made by `pad`."""
     most = stop - start
-    words = Words(np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.uint32))
+    words = Scanned(np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.uint32))
     size = _scan(text, start, stop, *words)
-    words = Words(words.starts[:size], words.ends[:size], words.marks[:size])
+    words = Scanned(words.starts[:size], words.ends[:size], words.marks[:size])
     return _with_breaks(text, words) if np.bitwise_or.reduce(words.marks) & _UNBROKEN else words
 
 
-def _with_breaks(text: Array, words: Words) -> Words:
+def _with_breaks(text: Array, words: Scanned) -> Scanned:
     runs = (words.marks & _UNBROKEN).nonzero()[0]
     breaks = inner_breaks(text, words.starts[runs], words.ends[runs])
     after = words.starts.searchsorted(breaks)
-    return Words(
+    return Scanned(
         np.insert(words.starts, after, breaks),
         np.insert(words.ends, after - 1, breaks),
         np.insert(words.marks >> 1 << 1, after, marks.ATTACHED),

@@ -14,14 +14,14 @@ from phrasemine.kernels import (
     kernel,
     load_eight,
     offsets_of,
+    prefetch,
     scrambled,
     signed,
-    prefetch,
     unsigned,
 )
 from phrasemine.text import marks
 from phrasemine.text.characters import END_BYTE, first_bytes
-from phrasemine.text.scan import Words, pad, scan
+from phrasemine.text.scan import Scanned, pad, scan
 
 _BATCH_BYTES = 1 << 17  # small enough for a batch's words to stay in the cache
 _HEAD, _TAIL, _SPAN, _USES = range(4)  # columns of a spelling's entry
@@ -52,7 +52,7 @@ def _same_rest(text: Array, first: int, second: int, size: int) -> bool:
 
 
 @inlined
-def _hash_words(text: Array, words: Words, keys: Array) -> None:
+def _hash_words(text: Array, words: Scanned, keys: Array) -> None:
     """A row for each word: its first eight bytes, the next eight, and its hash."""
     for word in range(len(words.starts)):
         start, size = words.starts[word], words.ends[word] - words.starts[word]
@@ -71,11 +71,17 @@ def _slot(mixed: int, slots: Array) -> int:
 
 @kernel
 def _intern(
-    text: Array, words: Words, slots: Array, entries: Array, known: int, keys: Array, hashes: Array
+    text: Array,
+    words: Scanned,
+    slots: Array,
+    entries: Array,
+    known: int,
+    keys: Array,
+    hashes: Array,
 ) -> int:
     """Add each word's spelling id to its marks, and return the number of spellings known.
 
-    `slots` is a hash table of ids plus one, with room for every word to be new. Words are hashed
+    `slots` is a hash table of ids plus one, with room for every word to be new. Scanned are hashed
     first, so that their slots and entries can be fetched ahead.
     """
     starts, ends, tokens = words
@@ -123,7 +129,7 @@ def _join_ranges(text: Array, starts: Array, ends: Array, copy: Array) -> None:
 
 
 @kernel
-def _keep(text: Array, at: int, words: Words, tokens: Array, gaps: Array, ends: Array) -> None:
+def _keep(text: Array, at: int, words: Scanned, tokens: Array, gaps: Array, ends: Array) -> None:
     """Add the tokens and gaps of a batch that starts at byte `at`.
 
     `ends` has the sizes of both so far in its first row, and gets them after each field.
@@ -156,25 +162,25 @@ class _Spellings:
         _join_ranges(self.text, starts, ends, written)
         return written[:-1].tobytes().replace(bytes([END_BYTE]), b"\n")
 
-    def number(self, words: Words, hashes: Array) -> None:
+    def number(self, words: Scanned, hashes: Array) -> None:
         if self.known + len(words.starts) > len(self.entries):
             self._grow(1 << (self.known + len(words.starts)).bit_length())
         self.known = self._interned(words, self.known, hashes)
         if self.known > marks.SPELLING:
             raise PhrasemineError("A document has over 16 million different words; split it.")
 
-    def _interned(self, words: Words, known: int, hashes: Array) -> int:
+    def _interned(self, words: Scanned, known: int, hashes: Array) -> int:
         keys = np.empty((len(words.starts) + 2 * _AHEAD, 3), np.int64)
         return _intern(self.text, words, self.slots, self.entries, known, keys, hashes)
 
     def _grow(self, room: int) -> None:
-        old, again = self.entries[: self.known], Words(*self.ranges(), np.zeros(self.known, "u4"))
+        old, again = self.entries[: self.known], Scanned(*self.ranges(), np.zeros(self.known, "u4"))
         self.slots, self.entries = np.zeros(2 * room, np.uint32), np.zeros((room, 4), np.int64)
         self._interned(again, 0, np.empty(1, np.int64))
         self.entries[: self.known] = old
 
 
-def lines_of(text: bytes) -> pl.Series:
+def split_lines(text: bytes) -> pl.Series:
     return pl.Series([text]).cast(pl.String).str.split("\n").item()
 
 
@@ -201,14 +207,14 @@ def stream_of(fields: pl.Series) -> Stream:
         tokens=tokens[: sizes[-1, 0]],
         field_starts=sizes[:, 0].copy(),
         field_hashes=hashes,
-        spellings=lines_of(spellings.lines()),
+        spellings=split_lines(spellings.lines()),
         uses=spellings.entries[: spellings.known, _USES].copy(),
         gaps=gaps[: sizes[-1, 1]],
         gap_starts=sizes[:, 1].copy(),
     )
 
 
-def words_of(fields: list[str]) -> tuple[bytes, Words, list[str]]:
+def words_of(fields: list[str]) -> tuple[bytes, Scanned, list[str]]:
     """For a small batch: the joined bytes, the words with their tokens, and the spellings."""
     encoded = [field.encode(errors="replace") for field in fields]
     joined, ends = b" ".join(encoded), np.cumsum([len(field) + 1 for field in encoded]) - 1

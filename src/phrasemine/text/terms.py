@@ -14,10 +14,16 @@ _ENTITY = re.compile(r"&#?\w+;")
 _OPEN_INITIALS = re.compile(r"[^\W\d](\.[^\W\d])+")
 
 
+def _unescaped(entity: re.Match[str]) -> str:
+    """An address may hold any entity, but no word may hold a space."""
+    character = html.unescape(entity[0])
+    return entity[0] if character.isspace() else character
+
+
 def tidy(spelling: str) -> str:
     """A word as a reader sees it: no entities or invisible characters, and one apostrophe."""
     if "&" in spelling:
-        spelling = _ENTITY.sub(lambda entity: html.unescape(entity[0]), spelling)
+        spelling = _ENTITY.sub(_unescaped, spelling)
     if spelling.isascii():
         return spelling.replace("`", "'")
     return unicodedata.normalize("NFC", _APOSTROPHES.sub("'", _INVISIBLE.sub("", spelling)))
@@ -45,7 +51,7 @@ def terms_of(spellings: pl.Series) -> pl.DataFrame:
     terms = [term_of(spelling) for spelling in written]
     smalls = [tidy(spelling).lower() for spelling in written]
     shown = [None if small == term else small for small, term in zip(smalls, terms, strict=True)]
-    nothing = pl.Series(dtype=pl.String).extend_constant(None, len(spellings))
+    nothing = pl.repeat(None, len(spellings), dtype=pl.String, eager=True)
     return pl.DataFrame(
         {
             "term": spellings.str.to_lowercase().scatter(

@@ -20,7 +20,7 @@ from phrasemine.web.calls import CALLS, Call
 from phrasemine.web.guard import Guard, refusal
 from phrasemine.web.lanes import Lanes
 from phrasemine.web.parameters import call_of, described
-from phrasemine.web.upload import Upload
+from phrasemine.web.upload import Upload, too_large
 
 _POSTED = {"keywords": "text/plain", "evaluate": "application/json"}
 
@@ -90,11 +90,7 @@ def _add_upload(app: FastAPI, upload: Upload) -> None:
     @app.put("/api/upload", summary="Take a file, and give its columns.")
     async def take(name: str, request: Request) -> Any:
         if int(request.headers.get("content-length", 0)) > limits.UPLOAD_BYTES:
-            return refusal(
-                413,
-                f"The file is over the limit of {limits.UPLOAD_BYTES:,} bytes. Use phrasemine "
-                "index.",
-            )
+            return refusal(413, too_large())
         return await upload.receive(name, request.stream())
 
     @app.post("/api/build", summary="Start to index the file.")

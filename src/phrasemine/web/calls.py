@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import logging
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,8 +17,9 @@ from phrasemine.cells import csv_text
 from phrasemine.errors import PhrasemineError
 from phrasemine.index import Index
 from phrasemine.index.keywording import keywords as keywords_of
-from phrasemine.phrases.passages import without_markup
+from phrasemine.locations import is_url
 from phrasemine.store.folder import MANIFEST
+from phrasemine.text.markup import without_markup
 from phrasemine.web import limits
 from phrasemine.web.completion import complete
 from phrasemine.web.document import document
@@ -87,16 +87,23 @@ def refused(status: int, sentence: str) -> Reply:
     return Reply(status, json.dumps({"error": sentence}))
 
 
-_opened: dict[Path, tuple[tuple[int, int], Index]] = {}
+_opened: dict[Path, tuple[object, Index]] = {}
+
+
+def _stamp(manifest: Path) -> object:
+    """What changes with each commit."""
+    if is_url(manifest):
+        return manifest.read_bytes()
+    status = manifest.stat()
+    return status.st_ino, status.st_mtime_ns
 
 
 def current(path: Path) -> Index:
     """Opened again after each commit."""
     try:
-        status = os.stat(path / MANIFEST)
-        stamp = status.st_ino, status.st_mtime_ns
-    except (OSError, TypeError):  # gone, or at a URL
-        stamp = 0, 0
+        stamp = _stamp(path / MANIFEST)
+    except OSError:  # opening it will say why
+        stamp = None
     if path not in _opened or _opened[path][0] != stamp:
         index = Index(path)
         index._snapshot.most_prefix_terms = limits.PREFIX_TERMS
@@ -109,7 +116,8 @@ def _in_full(table: pl.DataFrame, result: Any, said: list[str]) -> str:
     """With what a page needs beside the rows, and passages as a reader should see them."""
     extras: dict[str, Any] = {"notes": said}
     if isinstance(result, Answer):
-        extras |= {"sizes": result.sizes, "periods": result.periods, "chosen": result.chosen}
+        extras |= {"periods": result.periods, "chosen": result.chosen}
+        extras["sizes"] = list(result.sizes.items())  # a script would put a key such as 1914 first
         extras["drawn"] = result.drawn and result.drawn().to_dicts()
     sides = [name for name in ("left", "match", "right") if name in table and "start" in table]
     table = table.with_columns(
@@ -133,7 +141,8 @@ def _reply(result: Any, said: list[str], form: str) -> Reply:
     is_cut, table = len(table) > most, table[:most]
     if form != "full":
         return Reply(200, csv_text(table) if form == "csv" else table.write_json(), is_cut)
-    said += [f"Only the first {most:,} rows are given. The CSV has more."] * is_cut
+    if is_cut:
+        said.append(f"Only the first {most:,} rows are given. The CSV has more.")
     return Reply(200, _in_full(table, result, said), is_cut)
 
 

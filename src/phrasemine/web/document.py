@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import json
 from typing import Any
 
 import numpy as np
@@ -11,10 +12,10 @@ from phrasemine import notes
 from phrasemine import options as opt
 from phrasemine.index import Index
 from phrasemine.index.keywording import keywords
-from phrasemine.phrases.passages import without_markup
 from phrasemine.query.places import Spans, docs_of, only
 from phrasemine.query.slices import literal_spans
 from phrasemine.store.text import passages
+from phrasemine.text.markup import without_markup
 
 KINDS = ("phrase", "keyword", "name")
 _MOST_CHARACTERS = 300_000
@@ -38,7 +39,8 @@ def _stretches(text: str, marked: dict[str, list[tuple[int, int]]]) -> list[dict
 
 def document(index: Index, id: opt.Document, *, phrase: opt.Marked = None) -> dict[str, Any]:
     """Give a document's fields, and its text with phrases, keywords and names marked."""
-    snapshot, row = index._snapshot, index.export([id]).row(0, named=True)
+    snapshot = index._snapshot
+    row = json.loads(index.export([id]).write_json())[0]  # which has no infinity
     texts = {name: row.pop(name) for name in snapshot.text_fields}
     if any(len(text) > _MOST_CHARACTERS for text in texts.values()):
         notes.inform(f"The first {_MOST_CHARACTERS:,} characters are shown. Export gives all.")

@@ -48,20 +48,23 @@ class Lane:
             async with self._turns:
                 if has_waited and not await is_wanted():
                     return calls.refused(499, "The client has gone.")
-                return await self._worked(self._pool, path, call)
+                return await self._worked(path, call, may_retry=True)
         finally:
             self._room += 1
 
-    async def _worked(self, pool: Any, path: Path | None, call: calls.Call) -> calls.Reply:
+    async def _worked(self, path: Path | None, call: calls.Call, *, may_retry: bool) -> calls.Reply:
+        pool = self._pool
         try:
             async with asyncio.timeout(limits.SECONDS):
                 return await asyncio.shield(
                     asyncio.wrap_future(pool.submit(calls.answer, path, call))
                 )
-        except (BrokenExecutor, ShutdownExecutorError, TimeoutError):
+        except (BrokenExecutor, ShutdownExecutorError, TimeoutError) as error:
             if pool is self._pool:
                 self._pool = self._started()
                 pool.shutdown(wait=False, kill_workers=True)
+            elif may_retry and not isinstance(error, TimeoutError):  # another call ended the pool
+                return await self._worked(path, call, may_retry=False)
             return calls.refused(
                 503,
                 "An analysis took too long, or too much memory. Try a smaller slice, or the "

@@ -1,5 +1,6 @@
 """`serve`."""
 
+import contextlib
 import os
 import re
 import secrets
@@ -51,8 +52,9 @@ def serve(path: Path | None, host: str, port: int, *, browser: bool) -> None:
         timeout_graceful_shutdown=2,
     )
     server = uvicorn.Server(settings)
-    if threading.current_thread() is threading.main_thread():
-        for name in ("SIGHUP", "SIGTERM"):  # a closed terminal, too, must end with cleaning up
-            signal.signal(getattr(signal, name, signal.SIGTERM), server.handle_exit)
-    with listener:
+    with listener, contextlib.ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            # A closed terminal, too, must end with cleaning up.
+            for number in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
+                stack.callback(signal.signal, number, signal.signal(number, server.handle_exit))
         server.run([listener])

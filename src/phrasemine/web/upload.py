@@ -12,7 +12,7 @@ from phrasemine import notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.index import build
 from phrasemine.read.collection import open_collection
-from phrasemine.read.documents import Schema, rows_of
+from phrasemine.read.documents import Schema, sound_rows
 from phrasemine.read.files import Reading
 from phrasemine.read.plain_columns import as_text
 from phrasemine.read.sources import pieces_of
@@ -20,6 +20,10 @@ from phrasemine.web import limits
 
 _SAMPLE_BYTES = 1 << 20
 _STAGES = {"Reading": (0, 0.4), "Counting": (0.4, 0.3), "Listing phrases": (0.7, 0.3)}
+
+
+def too_large() -> str:
+    return f"The file is over the limit of {limits.UPLOAD_BYTES:,} bytes. Use phrasemine index."
 
 
 class Upload:
@@ -48,10 +52,7 @@ class Upload:
             with path.open("wb") as file:
                 async for chunk in content:
                     if (size := size + len(chunk)) > limits.UPLOAD_BYTES:
-                        raise PhrasemineError(
-                            f"The file is over the limit of {limits.UPLOAD_BYTES:,} bytes. Use "
-                            "phrasemine index."
-                        )
+                        raise PhrasemineError(too_large())
                     file.write(chunk)
             columns, self._file = await asyncio.to_thread(self._columns, path), path
             return columns
@@ -67,7 +68,7 @@ class Upload:
                 piece = next(pieces_of(path, _SAMPLE_BYTES, Reading()), None)
                 if piece is None:
                     raise PhrasemineError("The file holds no documents.")
-                table, broken = rows_of(piece, True)
+                table, broken = sound_rows(piece, True)
                 if table.is_empty():
                     raise PhrasemineError([*broken, "The file holds no documents."][0])
                 try:
@@ -98,10 +99,11 @@ class Upload:
 
         def work() -> None:
             try:
+                shutil.rmtree(indexes := self._folder.with_name("index"), ignore_errors=True)
                 with notes.kept() as said:
                     index = build(
                         file,
-                        self._folder.with_name("index") / file.name,
+                        indexes / file.name,
                         text=text or None,
                         date_order=date_order,
                         split="paragraph" if paragraphs else None,
@@ -110,9 +112,7 @@ class Upload:
                     )
                 self.index = index.path
                 self.status |= {"stage": "Ready", "done": 1, "notes": said}
-            except (
-                Exception
-            ) as error:  # the page must hear of any failure, or it would wait forever
+            except Exception as error:  # or the page would wait forever
                 self.status |= {"stage": None, "error": self._plain(error)}
             finally:
                 self._is_busy = False

@@ -1,12 +1,9 @@
 """The ways to store which phrases each document holds (Bedathur et al. 2010). All count alike."""
 
-from collections.abc import Callable
-from typing import Protocol
-
 import numpy as np
 
 from phrasemine.counts.layouts import frequency, phrases, prefix, text
-from phrasemine.counts.layouts.lists import Lists
+from phrasemine.counts.layouts.layout import Layout, ToBeat
 from phrasemine.kernels import Array
 from phrasemine.scores import Score
 from phrasemine.store.snapshot import Snapshot
@@ -14,20 +11,11 @@ from phrasemine.store.snapshot import Snapshot
 MOST_AT_ONCE = (1 << 16) - 1  # documents that 16-bit counters can take
 _BY_COMPLEMENT = 0.6
 
-
-class Layout(Protocol):
-    def stored(self, lists: Lists, parent: Array) -> Lists | None:
-        """What to keep of a shard's lists, given each phrase's parent."""
-
-    def count(self, snapshot: Snapshot, docs: Array, parts: int) -> Array:
-        """As `count_slice`, for up to MOST_AT_ONCE documents."""
-
-
 LAYOUTS: dict[str, Layout] = {
-    "phrases": phrases,
-    "frequency": frequency,
-    "prefix": prefix,
-    "text": text,
+    "phrases": phrases.LAYOUT,
+    "frequency": frequency.LAYOUT,
+    "prefix": prefix.LAYOUT,
+    "text": text.LAYOUT,
 }
 
 
@@ -52,12 +40,10 @@ def count_slice(snapshot: Snapshot, docs: Array, parts: int = 1) -> Array:
     return totals if len(docs) > MOST_AT_ONCE else totals.astype(np.uint16)
 
 
-def count_promising(
-    snapshot: Snapshot, docs: Array, score: Score, to_beat: Callable[[Array], float]
-) -> Array:
+def count_for_top(snapshot: Snapshot, docs: Array, score: Score, to_beat: ToBeat) -> Array:
     """As `count_slice`; but a layout may leave at 0 the phrases that cannot reach `to_beat` of
     what it has counted so far."""
-    skipping = getattr(LAYOUTS[snapshot.layout], "count_promising", None)
+    skipping = LAYOUTS[snapshot.layout].count_for_top
     if skipping and len(docs) <= min(MOST_AT_ONCE, _BY_COMPLEMENT * snapshot.n_docs):
         return skipping(snapshot, docs, score, to_beat)
     return count_slice(snapshot, docs)[0]

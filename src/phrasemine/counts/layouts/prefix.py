@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from phrasemine.counts.layouts.lists import Lists
+from phrasemine.counts.layouts.layout import Layout, Lists
 from phrasemine.kernels import Array, inlined, kernel, signed
 from phrasemine.store import shards as store
-from phrasemine.store.shards import COMMON_PHRASES
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.trie import NONE
 
@@ -36,13 +35,13 @@ def _keep_maximal(
     starts[-4], starts[-3] = n_common, n_rare
 
 
-def stored(lists: Lists, parent: Array) -> Lists:
+def _stored(lists: Lists, parent: Array) -> Lists:
     _keep_maximal(
         lists.common,
         lists.rare,
         lists.list_starts.reshape(-1),
         parent,
-        max(0, len(parent) - COMMON_PHRASES),
+        store.first_common(len(parent)),
         np.zeros(len(parent) + 1, np.uint32),
     )
     return Lists(
@@ -63,14 +62,13 @@ def _add_prefixes(
 
 
 @kernel
-def _count(table: Array, docs: Array, parent: Array, last_holder: Array, counts: Array) -> None:
-    shard, first_common = 0, max(0, len(parent) - COMMON_PHRASES)
+def _count_prefixes(
+    table: Array, docs: Array, parent: Array, last_holder: Array, counts: Array
+) -> None:
+    shard, first_common = signed(0), store.first_common(len(parent))
     for number in range(len(docs)):
-        while docs[number] >= store.first_doc(table, shard + 1):
-            shard += 1
-        starts = store.list_starts_of(table, shard)[
-            4 * (docs[number] - store.first_doc(table, shard)) :
-        ]
+        shard = store.shard_of_doc(table, docs[number], shard)
+        starts = store.list_starts_of(table, shard)[store.list_row(table, shard, docs[number]) :]
         for part in range(2):
             at, own = 2 * part, counts[min(part, len(counts) - 1)]
             for entry in store.common_of(table, shard)[starts[at] : starts[at + 2]]:
@@ -79,8 +77,13 @@ def _count(table: Array, docs: Array, parent: Array, last_holder: Array, counts:
                 _add_prefixes(signed(phrase), number + 1, parent, last_holder, own)
 
 
-def count(snapshot: Snapshot, docs: Array, parts: int) -> Array:
+def _count(snapshot: Snapshot, docs: Array, parts: int) -> Array:
     parent = snapshot.trie.parent
     counts = np.zeros((parts, len(parent)), np.uint16)
-    _count(snapshot.shards.lists_of(docs), docs, parent, np.zeros(len(parent), np.uint16), counts)
+    _count_prefixes(
+        snapshot.shards.lists_of(docs), docs, parent, np.zeros(len(parent), np.uint16), counts
+    )
     return counts
+
+
+LAYOUT = Layout(_stored, _count)

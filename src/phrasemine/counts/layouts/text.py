@@ -3,23 +3,24 @@
 import numpy as np
 
 from phrasemine import threads
-from phrasemine.counts.layouts.lists import Lists
+from phrasemine.counts.layouts.layout import Layout
 from phrasemine.counts.spans import count_spans, whole_documents
 from phrasemine.kernels import Array
 from phrasemine.store.snapshot import Snapshot
 
 
-def stored(lists: Lists, parent: Array) -> None:
-    return None
-
-
-def count(snapshot: Snapshot, docs: Array, parts: int) -> Array:
+def _count(snapshot: Snapshot, docs: Array, parts: int) -> Array:
     spans = whole_documents(snapshot.shards, docs)
 
     def held(with_copies: bool) -> Array:
-        return count_spans(snapshot, spans, by_uses=False, with_copies=with_copies).astype(
-            np.uint16
-        )
+        counts = count_spans(snapshot, spans, by_uses=False, with_copies=with_copies)
+        return counts.astype(np.uint16)
 
-    every, *own = threads.spread(held, (True, False)[:parts])
-    return np.stack([own[0], every - own[0]] if own else [every])
+    if parts == 1:
+        return held(with_copies=True)[None]
+    every, own = threads.spread(held, (True, False))
+    return np.stack([own, every - own])
+
+
+# Size matters most here, and in large shards each spelling is repeated less often.
+LAYOUT = Layout(lambda lists, parent: None, _count, least_shard_bytes=32 << 20)

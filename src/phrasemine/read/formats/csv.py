@@ -89,7 +89,7 @@ def csv_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
     rows = _rows(chain(sample, lines), 1 + bool(declared), **dialect)
     first = list(islice(rows, SAMPLE_ROWS))
     if not any(isinstance(row, list) and any(map(str.strip, row)) for _, row in first):
-        first = [*first, (0, ["text"])][::-1]
+        first.insert(0, (0, ["text"]))
     start, names = header_of(
         [row if isinstance(row, list) else [] for _, row in first], file.name, file.reading.header
     )

@@ -1,6 +1,6 @@
 // Elements and numbers. Strings only ever become text nodes.
 
-const SVG_TAGS = new Set(["svg", "g", "circle", "line", "text", "rect", "title", "path"]);
+const SVG_TAGS = new Set(["svg", "g", "circle", "line", "text", "title"]);
 
 export function h(selector, attributes, ...children) {
   const [tag, ...classes] = selector.split(".");

@@ -9,7 +9,7 @@ const PASSAGES = 8;
 const top = (title, back) => h("div.top", back, h("h2", title), link(CLOSED, h("span", { "aria-label": "Close" }, "\u00d7"), "a.close"));
 
 // A phrase from a group or from the other side of a comparison is looked up there.
-export const scope = () => get("scope") || query();
+const scope = () => get("scope") || query();
 
 async function trend(phrase, over, every, signal) {
   const answer = await api("count", { query: quoted(phrase), by: over, every, within: scope() }, signal);

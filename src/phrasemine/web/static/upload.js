@@ -37,7 +37,7 @@ export function upload(main) {
 
   async function watch(failed) {
     const stage = h("p", { role: "status" }), progress = h("progress", { max: 1, "aria-label": "Progress" });
-    show(h("h1", "Building the index"), progress, stage, h("p.quiet", "The first build on a machine also compiles, for about 20 seconds."));
+    show(h("h1", "Building the index"), progress, stage, h("p.quiet", "The first build on a machine also compiles, for some seconds."));
     for (;;) {
       const status = await request("api/status").catch((error) => ({ error: error.message }));
       if (status.error) return failed(new Error(status.error));
