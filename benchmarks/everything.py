@@ -59,10 +59,8 @@ START_SECONDS, REQUEST_SECONDS = 1.0, 0.005  # what any command and any request 
 
 def collection(corpus, every):
     texts = pl.read_ndjson(corpus, schema={"text": pl.String}).gather_every(every)
-    row, side = (
-        pl.int_range(pl.len()),
-        pl.col("text").str.len_bytes() > pl.col("text").str.len_bytes().median(),
-    )
+    row = pl.int_range(pl.len())
+    side = pl.col("text").str.len_bytes() > pl.col("text").str.len_bytes().median()
     return texts.with_columns(
         id=row, part=pl.format("p{}", row * 20 // pl.len()), step=row * 30 // pl.len(), side=side
     )
@@ -97,10 +95,8 @@ def times(index, client, name, options):
 def rows_for(corpus, folder):
     for size, every in SIZES.items():
         collection(corpus, every).write_ndjson(source := f"{folder}/source.jsonl")
-        about, path = (
-            {"corpus": Path(corpus).name.partition(".")[0], "size": size},
-            f"{folder}/index",
-        )
+        about = {"corpus": Path(corpus).name.partition(".")[0], "size": size}
+        path = f"{folder}/index"
         built = {
             "python": best(functools.partial(pm.build, source, path, force=True)),
             "command": seconds(command, "index", source, "-o", path, "--force"),
@@ -126,7 +122,8 @@ def rows_for(corpus, folder):
 
 
 def sorted_by_gap(rows):
-    table, python = pl.DataFrame(rows, infer_schema_length=None), pl.col("python")
+    table = pl.DataFrame(rows, infer_schema_length=None)
+    python = pl.col("python")
     growth = python / (10 * python.shift().over("corpus", "feature"))
     added = (
         pl.col("command") / (python + START_SECONDS),

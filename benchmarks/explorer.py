@@ -59,7 +59,10 @@ def keystrokes(address, words):
 
 
 async def load(address, server, words, seconds, adding):
-    place, queries, statuses, sizes = urlsplit(address), itertools.cycle(words), Counter(), []
+    place = urlsplit(address)
+    queries = itertools.cycle(words)
+    statuses = Counter()
+    sizes = []
     end = time.perf_counter() + seconds
 
     async def client():

@@ -35,7 +35,9 @@ def steps(index):
 
 
 def polars_count(words):
-    stream, total, phrase = words.to_frame("word").with_columns(phrase="word"), 0, pl.col("phrase")
+    stream = words.to_frame("word").with_columns(phrase="word")
+    total = 0
+    phrase = pl.col("phrase")
     stream = stream.with_row_index("at").drop_nulls()
     for length in range(1, 11):
         if length > 1:
@@ -51,7 +53,8 @@ def polars_count(words):
             .filter(pl.col("len") > 1)
             .collect(engine="streaming")
         )
-        stream, total = stream.filter(phrase.is_in(counts["phrase"].implode())), total + len(counts)
+        stream = stream.filter(phrase.is_in(counts["phrase"].implode()))
+        total = total + len(counts)
     return total
 
 

@@ -43,10 +43,8 @@ def search(data, tools):
     for job in jobs:
         job(first)
     runs = np.array([[sum(seconds(job, one) for one in queries) for job in jobs] for _ in range(5)])
-    (ours, theirs, shown), cold = (
-        runs.min(axis=0) / len(queries) * 1e3,
-        runs[0, 0] / len(queries) * 1e3,
-    )
+    (ours, theirs, shown) = runs.min(axis=0) / len(queries) * 1e3
+    cold = runs[0, 0] / len(queries) * 1e3
     print(f"ranking: {ours:.2f} ms, bm25s {theirs:.2f} ms: {theirs / ours:.1f}x")
     print(f"in the first round: {cold:.2f} ms, {theirs / cold:.1f}x; with snippets: {shown:.2f} ms")
 
@@ -76,7 +74,8 @@ def sentiment(data, tools):
             judged = index.sentiment(**options).join(gold, "id")
             right.append(((judged["score"] > 0) == (judged["label"] == "pos")).mean())
         print("{}: default {:.1%}, 3 + 3 seeds {:.1%}, Turney {:.1%}".format(name, *right))
-    index, vader = pm.build(reviews, text="text"), SentimentIntensityAnalyzer()
+    index = pm.build(reviews, text="text")
+    vader = SentimentIntensityAnalyzer()
     ours = min(seconds(lambda: pm.open(index.path).sentiment()) for _ in range(3))
     theirs = 20 * seconds(list, map(vader.polarity_scores, reviews["text"].gather_every(20)))
     print(f"all reviews: {ours:.2f} s, VADER {theirs:.0f} s (from one in 20): {theirs / ours:.0f}x")

@@ -77,7 +77,9 @@ def growth(scratch, *corpora):
     for corpus in corpora:
         taken = min(seconds(pm.build, corpus, scratch, **SETTINGS) for _ in range(3))
         index = pm.open(scratch)
-        info, raw, default = index.info(), milliseconds(index, raw=True, k=100), milliseconds(index)
+        info = index.info()
+        raw = milliseconds(index, raw=True, k=100)
+        default = milliseconds(index)
         figures.append((taken / info["words"] * 1e9, raw, default))
         print(
             f"{info['words']:,} words, {info['terms']:,} terms, {info['phrases']:,} phrases: ",
@@ -108,7 +110,8 @@ def once(scratch, corpus, size, out):
     cold, again = cold_query(out, slices(pm.open(out))[0])
     print(f"the command: {cold:.1f} s cold, {again:.1f} s again")
     index = pm.open(out)
-    raw, default = milliseconds(index, raw=True, k=100), milliseconds(index)
+    raw = milliseconds(index, raw=True, k=100)
+    default = milliseconds(index)
     print(f"warm: raw {raw:.1f} ms, default {default:.1f} ms")
 
 

@@ -99,15 +99,11 @@ def beside_the_limit(index, slices):
             first, end = shards.array(shard, "list_starts")[doc - shards.doc_starts[shard] :][:2]
             for column, name in enumerate(lists):
                 lists[name].append(shards.array(shard, name)[first[column] : end[column]])
-        entries, counts = (
-            [np.concatenate(parts) for parts in lists.values()],
-            np.zeros(len(snapshot.trie.docs), np.uint16),
-        )
+        entries = [np.concatenate(parts) for parts in lists.values()]
+        counts = np.zeros(len(snapshot.trie.docs), np.uint16)
         bare = sum(min(seconds(increments, part, counts) for _ in range(7)) for part in entries)
-        ours, total = (
-            min(seconds(count_slice, snapshot, docs) for _ in range(7)),
-            sum(map(len, entries)),
-        )
+        ours = min(seconds(count_slice, snapshot, docs) for _ in range(7))
+        total = sum(map(len, entries))
         print(
             f"counting, {size} documents: {total / ours / 1e6:,.0f}M phrases/s, a bare loop "
             f"{total / bare / 1e6:,.0f}M"

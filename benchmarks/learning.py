@@ -47,10 +47,8 @@ def usual_pipeline(data):
     """NB-SVM on phrases of up to three words, which is as accurate as ours."""
     reviews = table(data, "imdb")
     train, test = (reviews.filter(split=split) for split in ("train", "test"))
-    vectorizer, labels = (
-        CountVectorizer(ngram_range=(1, 3), min_df=3, binary=True),
-        (train["label"] == "pos").to_numpy(),
-    )
+    vectorizer = CountVectorizer(ngram_range=(1, 3), min_df=3, binary=True)
+    labels = (train["label"] == "pos").to_numpy()
     counts = vectorizer.fit_transform(train["text"])
     above, below = (counts[side].sum(axis=0).A1 + 1 for side in (labels, ~labels))
     ratios = np.log(above / above.sum() / below * below.sum())

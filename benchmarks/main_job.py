@@ -74,7 +74,8 @@ def word_slices(index, corpus, sizes):
 
 
 def compare_queries(corpus, folder, peers):
-    index, peer_code = pm.open(folder / "index"), runpy.run_path(peers)
+    index = pm.open(folder / "index")
+    peer_code = runpy.run_path(peers)
     peer = peer_code["ScipyTop"](peer_code["polars_build"](corpus, folder, MIN_DOCS), len(index))
     jobs = {
         "scipy": lambda query, docs: peer.top(docs, 100),

@@ -46,7 +46,9 @@ class Mcx:
 
     def top(self, docs, score, k, wanted):
         """The scores of the best k among the `wanted` most frequent."""
-        n, m, is_inside = len(docs), len(self.order) - len(docs), np.isin(self.order, docs)
+        n = len(docs)
+        m = len(self.order) - len(docs)
+        is_inside = np.isin(self.order, docs)
         phrases, a = _most_frequent(
             self.lists.indices, self.lists.indptr, self.by_frequency, is_inside, wanted
         )

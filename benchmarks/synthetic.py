@@ -80,7 +80,8 @@ def write_text(seed, topic, n_words, pieces, n_commonest, text):
 def write_collection(path, n_docs, mean_words, seed=0):
     commonest = COMMONEST.split()
     pieces = np.array(commonest + SYLLABLES, "S5").view(np.uint8).reshape(-1, 5)
-    rng, text = np.random.default_rng(seed), np.empty(200 * mean_words + 100, np.uint8)
+    rng = np.random.default_rng(seed)
+    text = np.empty(200 * mean_words + 100, np.uint8)
     with open(path, "wb") as file:
         for first in range(0, n_docs, BATCH):
             topics = (TOPICS * rng.random(BATCH) ** 2).astype(int)

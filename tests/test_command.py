@@ -61,3 +61,29 @@ def test_the_demo(run, tmp_path):
     assert code == 0
     assert "emancipation" in out.lower()
     assert pm.open(tmp_path / "demo.pm").count("president:*Lincoln") > 100
+
+
+def test_output_replaces_an_earlier_output_and_nothing_that_is_read(run, index, monkeypatch):
+    monkeypatch.chdir(index.parent)
+    assert [run("export", index, "-o", "all.csv")[0] for _ in range(2)] == [0, 0]
+    (index.parent / "pages").mkdir()
+    (index.parent / "pages/a.csv").write_text("text\nA red fox ran.\n")
+    (index.parent / "stop.txt").write_text("red\n")
+    for *arguments, path in (
+        ("keywords", "pages", "pages/a.csv"),
+        ("keywords", "**/a.csv", "pages/a.csv"),
+        ("keywords", "pages", "--queries", "stop.txt", "stop.txt"),
+        ("top", index, "fox", "--stop", "@stop.txt", "stop.txt"),
+        ("info", index, index / "manifest.json"),
+    ):
+        before = (index.parent / path).read_bytes()
+        code, _, messages = run(*arguments, "-o", path)
+        assert (code, "is read by this command" in messages) == (2, True)
+        assert (index.parent / path).read_bytes() == before
+
+
+def test_a_users_field_is_shown_as_it_is_whatever_its_name(run, tmp_path):
+    rows = [{"text": "red fox", "series": "Dune", "market_share": 0.25, "share": 12.5}]
+    pm.build(rows, tmp_path / "b.pm", text="text")
+    code, out, _ = run("export", tmp_path / "b.pm", "--format", "table")
+    assert (code, out.split()[-3:]) == (0, ["Dune", "0.25", "12.5"])

@@ -1,3 +1,5 @@
+import asyncio
+import contextlib
 import itertools
 import json
 import random
@@ -10,10 +12,12 @@ import oracle
 import polars as pl
 import psutil
 import pytest
+import uvicorn
 from playwright.sync_api import expect
 
 import phrasemine as pm
 from phrasemine.web import calls, limits
+from phrasemine.web.lanes import Lane
 from phrasemine.web.parameters import call_of
 from phrasemine.web.server import _token_for
 
@@ -237,7 +241,8 @@ def test_other_sites_are_refused(api, headers):
 
 def test_a_token_and_a_commit(tmp_path):
     assert _token_for("127.0.0.1") is None and len(_token_for("0.0.0.0")) >= 24
-    index, token = pm.build(texts=["one"], path=tmp_path), "a-token-of-some-length"
+    index = pm.build(texts=["one"], path=tmp_path)
+    token = "a-token-of-some-length"
     with (
         browsing.served(tmp_path, PHRASEMINE_TOKEN=token) as (address, _),
         httpx.Client(base_url=address, trust_env=False, timeout=99) as client,
@@ -273,3 +278,35 @@ def test_slow_analyses_hold_up_no_quick_one(index):
         assert not [
             one for one in psutil.wait_procs(slow, 20)[1] if one.status() != psutil.STATUS_ZOMBIE
         ]
+
+
+def test_the_sides_of_a_comparison_keep_their_order(index):
+    call = call_of("compare", [("a", "delayed"), ("b", "1914 OR crew"), ("format", "full")], {})
+    sizes = json.loads(calls.answer(index.path, call).body)["sizes"]
+    assert sizes == [["delayed", 80], ["1914 OR crew", 160]]
+
+
+def test_a_document_with_an_infinite_field_is_json():
+    index = pm.build([{"id": "a", "text": "red fox", "size": float("inf")}], text="text")
+    reply = calls.answer(index.path, call_of("document", [("id", "a")], {}))
+    assert json.loads(reply.body)["fields"] == {"id": "a", "size": None}
+
+
+def test_a_call_outlives_the_pool_that_another_call_ended(index):
+    async def answered():
+        lane = Lane(1, 1, 4, None)
+        with contextlib.closing(lane):
+            asked = asyncio.create_task(lane.answer(index.path, call_of("count", [], {}), None))
+            await asyncio.sleep(0)
+            ended, lane._pool = lane._pool, lane._started()
+            ended.shutdown(wait=False, kill_workers=True)
+            return await asked
+
+    assert asyncio.run(answered()) == calls.Reply(200, "240")
+
+
+def test_serving_gives_the_signals_back(index, monkeypatch):
+    monkeypatch.setattr(uvicorn.Server, "run", lambda *given: None)
+    before = signal.getsignal(signal.SIGTERM)
+    index.serve(port=0, no_browser=True)
+    assert signal.getsignal(signal.SIGTERM) == before

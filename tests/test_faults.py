@@ -38,10 +38,8 @@ def test_each_write_sync_and_rename_fails_in_turn(tmp_path, write):
     pm.build(texts=["old", "kept"], path=tmp_path / "first")
     outcomes, real_open = set(), Path.open
     for failing in itertools.count():
-        path, calls = (
-            shutil.copytree(tmp_path / "first", tmp_path / str(failing)),
-            itertools.count(),
-        )
+        path = shutil.copytree(tmp_path / "first", tmp_path / str(failing))
+        calls = itertools.count()
 
         def faulty(real, failing=failing, calls=calls):
             def call(*arguments, **options):

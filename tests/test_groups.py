@@ -170,3 +170,9 @@ def test_counts_by_period(growing, field, every, first, last):
 def test_a_wrong_step_is_explained(growing, options, message):
     with pytest.raises(pm.PhrasemineError, match=message):
         growing.trends(**options)
+
+
+def test_near_takes_a_group_with_no_match():
+    rows = planted.records(("wifi keeps dropping", 60), others=[("Hilton lobby", 150)])
+    table = pm.build(rows).top("wifi OR group:out", near=5, by="group", evidence="none")
+    assert set(table["group"]) == {"in"}

@@ -27,7 +27,8 @@ texts = st.lists(
 def naive(documents, share=0.75):
     """Each phrase's children with their uses and documents, and the phrases that are kept."""
     uses = sum((oracle.uses(text, 10) for text in documents), Counter())
-    docs, longer = oracle.doc_counts(documents, 10), defaultdict(set)
+    docs = oracle.doc_counts(documents, 10)
+    longer = defaultdict(set)
     for phrase, count in uses.items():
         if count > 1 and " " in phrase:
             longer[phrase.partition(" ")[2]].add(phrase)

@@ -141,10 +141,8 @@ def test_lex_strengths(firms, power):
 
     snapshot = firms._snapshot
     stream = writing.writing_of(snapshot.shards, np.array([9]))
-    n, found = (
-        snapshot.n_words,
-        lex.strengths(snapshot, stream, lex.runs_of(snapshot, stream), power),
-    )
+    n = snapshot.n_words
+    found = lex.strengths(snapshot, stream, lex.runs_of(snapshot, stream), power)
     assert found[-1] == pytest.approx(math.log((1 / n) ** power / (13 / n * 34 / n * 13 / n)))
 
 
@@ -178,3 +176,12 @@ def test_firms_and_tied_names():
 def test_a_denied_fault_is_praise():
     texts = ["Never had a problem with it. No issues.", "Not bad at all.", "I have no complaints."]
     assert set(pm.build(texts=texts).sentiment()["leaning"]) == {"positive"}
+
+
+def test_a_refused_sentiment_saves_nothing(tmp_path):
+    index = pm.build(texts=["a wonderful stay", "a terrible stay"], path=tmp_path / "a.pm")
+    with pytest.raises(pm.PhrasemineError, match="typo"):
+        index.sentiment(save="mood", show="typo")
+    assert "mood" not in pm.open(tmp_path / "a.pm").info()["fields"]
+    index.sentiment(save="mood")
+    assert index.export()["mood"].to_list() == ["positive", "negative"]

@@ -29,8 +29,11 @@ PAIRS = {
 
 
 def expected(phrase, foreground, background, method, variant):
-    (uses, n), (others, m), words = foreground, background, phrase.split()
-    p, p1 = uses[phrase] / n, math.prod(uses[word] / n for word in words)
+    (uses, n) = foreground
+    (others, m) = background
+    words = phrase.split()
+    p = uses[phrase] / n
+    p1 = math.prod(uses[word] / n for word in words)
     q1 = math.prod((others[word] + 0.5) / (m + 1) for word in words)
     informativeness = {
         "ngram": p * math.log(p / (0.9 * others[phrase] / m + 0.1 * q1)),
@@ -56,7 +59,8 @@ OUTSIDE = [record for record in RECORDS if record["group"] != "a"]
     + [(method, "ngram") for method in ("pmi", "npmi", "t", "dice", "scp")],
 )
 def test_every_score_equals_a_slow_calculation(method, variant):
-    sides, options = (uses_in(INSIDE), uses_in(OUTSIDE)), {"method": method, "variant": variant}
+    sides = (uses_in(INSIDE), uses_in(OUTSIDE))
+    options = {"method": method, "variant": variant}
     every = {p: expected(p, *sides, method, variant) for p in sides[0][0] if " " in p}
     # The other index's dictionary lacks its rare phrases, which must be counted all the same.
     other = pm.build(OUTSIDE, min_docs=8)

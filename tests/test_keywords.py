@@ -1,3 +1,4 @@
+import gzip
 import json
 import random
 
@@ -65,12 +66,11 @@ def test_each_document_is_judged_alone_in_its_own_language():
 @given(oracle.collections)
 def test_candidates_and_their_counts_equal_a_plain_scan(records):
     for text in (row["text"].replace("-", " ") for row in records[:4]):
-        read, counts = described([page_of("a", {"text": text})], "en", Outside()), {}
+        read = described([page_of("a", {"text": text})], "en", Outside())
+        counts = {}
         for number, use in enumerate(read.found.firsts if read else ()):
-            start, end = (
-                read.batch.starts[read.found.starts[use]],
-                read.batch.ends[read.found.ends[use] - 1],
-            )
+            start = read.batch.starts[read.found.starts[use]]
+            end = read.batch.ends[read.found.ends[use] - 1]
             counts[" ".join(read.batch.content[start:end].decode().lower().split())] = (
                 read.features.counts[number]
             )
@@ -99,7 +99,9 @@ def test_a_query_log_and_an_index(tmp_path):
 @pytest.fixture(scope="module")
 def taught():
     """Each document's keyword is the pair of words that it has only once, at its end."""
-    rng, words, records = random.Random(0), oracle.made_up_words(900), []
+    rng = random.Random(0)
+    words = oracle.made_up_words(900)
+    records = []
     for _ in range(80):
         keyword = " ".join(rng.sample(words[:400], 2))
         body = ", ".join(rng.choices(rng.sample(words[400:], 8), k=20))
@@ -153,11 +155,9 @@ def test_cross_validation(taught):
 def test_the_stored_rules_agree_with_scikit_learn(monkeypatch):
     from sklearn.ensemble import HistGradientBoostingClassifier as Trees
 
-    matrix, fit, fitted = (
-        np.random.default_rng(0).normal(size=(4, 900)).astype(np.float32),
-        Trees.fit,
-        [],
-    )
+    matrix = np.random.default_rng(0).normal(size=(4, 900)).astype(np.float32)
+    fit = Trees.fit
+    fitted = []
     monkeypatch.setattr(Trees, "fit", lambda *given: fitted.append(given[0]) or fit(*given))
     monkeypatch.setattr(learners, "LINEAR_SHARE", 0)
     rule = learners.trees(matrix, matrix[0] * matrix[1] > matrix[2], np.ones(900))
@@ -193,3 +193,33 @@ def test_whole_names_real_fields_and_queries_in_french(run, tmp_path):
     (path := tmp_path / "a.csv").write_text("text\nsome words")
     assert "left alone" in run("keywords", path, "-o", path)[2]
     assert path.read_text() == "text\nsome words"
+
+
+def test_restricted_keywords_do_not_grow_into_names_that_nobody_asks_for(tmp_path):
+    text = "Today we met Barack Obama. The crowd cheered as Barack Obama spoke, and Obama waved."
+    (log := tmp_path / "q.txt.gz").write_bytes(gzip.compress(b"obama\nweather\n"))
+    assert pm.keywords(texts=[text], queries=log, restrict=True)["phrase"].to_list() == ["Obama"]
+    with pytest.raises(pm.PhrasemineError, match="no file"):
+        pm.keywords(texts=[text], queries=tmp_path / "none.txt")
+
+
+@pytest.mark.parametrize("name", ["title", "description", "url"])
+def test_the_name_of_the_text_field_changes_no_keyword(name):
+    usual = pm.keywords([{"body": STORY}], text="body").drop("field")
+    assert pm.keywords([{name: STORY}], text=name).drop("field").equals(usual)
+
+
+def test_text_that_opens_with_a_comment_is_no_page():
+    text = f"<!-- draft -->\n{STORY}"
+    table = pm.keywords(texts=[text])
+    assert [text[start:end] for start, end in table.select("start", "end").rows()] == list(
+        table["phrase"]
+    )
+    assert pm.keywords(texts=f"<!-- saved -->\n{PAGE}").equals(pm.keywords(texts=PAGE))
+
+
+def test_files_are_read_as_for_an_index(tmp_path, caplog):
+    (path := tmp_path / "a.dat").write_text(f'id,text\ndoc-2,"{STORY}"\n,"{STORY}"\n3,a,b\n')
+    table = pm.keywords(path, read_as="csv", skip_errors=True, k=1)
+    assert table["id"].to_list() == ["doc-2", "doc-4"]
+    assert "Skipped 1 broken row" in caplog.text

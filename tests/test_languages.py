@@ -21,7 +21,8 @@ def collection(language):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_the_language_is_detected_and_shapes_the_list(language):
-    index, (_, phrase, variant) = pm.build(collection(language)), LANGUAGES[language]
+    index = pm.build(collection(language))
+    (_, phrase, variant) = LANGUAGES[language]
     assert index.info()["language"] == language
     assert index.top("group:in").select("phrase", "variants").row(0) == (
         phrase,

@@ -62,10 +62,8 @@ def test_damage_to_any_block_gives_an_error_or_the_right_answer(tmp_path, monkey
     monkeypatch.setattr(blocks, "_MOST_IN_PARTS", 1)
     for module in (pack, blocks):
         monkeypatch.setattr(module, "BLOCK_BYTES", 256)
-    records, words = (
-        oracle.random_records(2, 400 if name == "gaps" else 120, 60),
-        oracle.made_up_words(60),
-    )
+    records = oracle.random_records(2, 400 if name == "gaps" else 120, 60)
+    words = oracle.made_up_words(60)
 
     def ask(index):
         query = f'"{words[30]} {words[0]}" OR "{words[0]} {words[31]}" OR {words[55]}'
@@ -73,8 +71,10 @@ def test_damage_to_any_block_gives_an_error_or_the_right_answer(tmp_path, monkey
         return [table.rows() for table in [*tables, index.top(query, near="sentence", raw=True)]]
 
     index = pm.build(records, tmp_path, min_docs=2)
-    expected, stored = ask(index), index._snapshot.shards._pack(0, name)
-    content, start = stored.path.read_bytes(), stored.entry["arrays"][name]["offset"]
+    expected = ask(index)
+    stored = index._snapshot.shards._pack(0, name)
+    content = stored.path.read_bytes()
+    start = stored.entry["arrays"][name]["offset"]
     end, outcomes = start + stored[name].nbytes, set()
     for at in range(start, end, 256):
         size = min(256, end - at)

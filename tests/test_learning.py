@@ -65,7 +65,8 @@ def cells(values, features):
 @given(oracle.collections)
 def test_a_matrix_equals_a_plain_count(collection):
     texts = [row["text"] for row in collection]
-    held, built = oracle.doc_counts(texts, 3), pm.build(collection, text="text", min_docs=2)
+    held = oracle.doc_counts(texts, 3)
+    built = pm.build(collection, text="text", min_docs=2)
     expected = [{p: n for p, n in oracle.uses(text, 3).items() if held[p] >= 2} for text in texts]
     values, ids, features = built.matrix(max_words=3, min_docs=2)
     assert (cells(values, features), ids.to_list()) == (expected, [row["id"] for row in collection])
@@ -142,10 +143,8 @@ def test_applied_labels_and_order_play_no_part(index):
     hidden = [
         row | {"topic": None if row["split"] == "test" else row["topic"]} for row in records()
     ]
-    table, blind = (
-        index.classify(**SPLITS),
-        pm.build(hidden[::-1], text="text").classify(label="topic"),
-    )
+    table = index.classify(**SPLITS)
+    blind = pm.build(hidden[::-1], text="text").classify(label="topic")
     assert blind.reverse().equals(table.drop("actual"))
     phrases = index.classify(**SPLITS, table="phrases", k=3)
     assert all(
@@ -257,3 +256,12 @@ def test_break_even_shares_ties():
     truth = np.array([True, True, False, False])
     assert tied_break_even(truth, np.array([2, 1, 1, 1])) == pytest.approx((1 + 1 / 3) / 2)
     assert tied_break_even(truth, np.full(4, -np.inf)) == 0
+
+
+def test_predict_checks_the_field_of_ids(tmp_path):
+    pm.build(records(), text="text").classify(**SPLITS, save_model=tmp_path / "m")
+    rows = [{"key": "doc-2", "text": "anchor"}, {"key": None, "text": "runway"}]
+    table = pm.predict(rows, model=tmp_path / "m", id="key")
+    assert table.select("id", "label").rows() == [("doc-2", "sea"), ("doc-4", "sky")]
+    with pytest.raises(pm.PhrasemineError, match="kye"):
+        pm.predict(rows, model=tmp_path / "m", id="kye")

@@ -194,3 +194,17 @@ def test_random_queries_equal_a_scan(sharded, case):
     query, expected = case
     assert sharded.info()["shards"] > 3
     assert set(sharded.fields(query, field="id", k=999)["value"]) == expected
+
+
+def test_a_date_range_may_end_in_the_last_year(index):
+    assert ids(index, "date:[2020-4 TO 9999]") == "bc"
+    with pytest.raises(pm.PhrasemineError, match="takes a date"):
+        index.count("date:2021-02-30")
+
+
+def test_ids_may_come_from_an_iterator(index):
+    assert index.count(iter("abc"), by="tags")["docs"].to_list() == [1, 2]
+    assert list(index.report("compare", iter("ab"), iter("cd"), raw=True)._answer.sizes) == [
+        "ids a, b",
+        "ids c, d",
+    ]

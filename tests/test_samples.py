@@ -39,7 +39,8 @@ def snapshot():
 )
 def test_a_scope_keeps_the_uses_of_its_lowest_ranks(snapshot, words, share, limit, seed):
     random = np.random.default_rng(seed)
-    mask, terms = random.random(N_DOCS) < share, snapshot.vocabulary.phrase(words)
+    mask = random.random(N_DOCS) < share
+    terms = snapshot.vocabulary.phrase(words)
     hint = random.integers(2000, size=len(snapshot.trie.docs), dtype=np.uint16)
     finder = Finder(snapshot, scope_of(snapshot, mask, np.flatnonzero(mask), hint))
     every = places_of(snapshot, terms, marks.RUN)

@@ -30,7 +30,8 @@ def test_the_nine_documents(nine):
 
 
 def slow_scores(bags, query, rank):
-    held, n = Counter(word for bag in bags.values() for word in bag), len(bags)
+    held = Counter(word for bag in bags.values() for word in bag)
+    n = len(bags)
     query = Counter(word for word in query if held[word])
     mean = sum(bag.total() for bag in bags.values()) / n
 
@@ -58,11 +59,10 @@ def slow_scores(bags, query, rank):
 
 @given(oracle.collections)
 def test_scores_equal_a_slow_calculation(records):
-    index, words = pm.build(records, text="text"), oracle.made_up_words(12)
-    bags, query = (
-        {row["id"]: oracle.uses(row["text"], 1) for row in records},
-        [*words[:4:2], words[0]],
-    )
+    index = pm.build(records, text="text")
+    words = oracle.made_up_words(12)
+    bags = {row["id"]: oracle.uses(row["text"], 1) for row in records}
+    query = [*words[:4:2], words[0]]
     for rank in ("bm25", "tfidf", "tf", "binary"):
         found = index.search(" ".join(query), plain=True, rank=rank, feedback=0, k=99)
         assert dict(found.select("id", "score").rows()) == pytest.approx(
@@ -125,14 +125,17 @@ def test_judgements_as_people_write_them(nine, rows):
 
 
 def test_evaluation_agrees_with_scikit_learn(tmp_path):
-    records, word = oracle.random_records(3, 60, 12), oracle.made_up_words(12)[1]
+    records = oracle.random_records(3, 60, 12)
+    word = oracle.made_up_words(12)[1]
     index = pm.build(records, text="text")
     ids = index.search(word, plain=True, k=99)["id"].to_list()
-    grades, order = [(n % 3 == 1) * (1 + n % 2) for n in range(len(ids))], range(len(ids), 0, -1)
+    grades = [(n % 3 == 1) * (1 + n % 2) for n in range(len(ids))]
+    order = range(len(ids), 0, -1)
     pl.DataFrame({"Query": word, "id": ids, "grade": grades}).write_csv(
         tmp_path / "j.csv", separator=";"
     )
-    row, wanted = index.evaluate(tmp_path / "j.csv").row(0, named=True), sum(map(bool, grades))
+    row = index.evaluate(tmp_path / "j.csv").row(0, named=True)
+    wanted = sum(map(bool, grades))
     assert row["map"] == pytest.approx(average_precision_score(list(map(bool, grades)), order))
     assert row["ndcg"] == pytest.approx(ndcg_score([grades], [order], k=10))
     assert (row["precision"], row["recall"], row["f"]) == pytest.approx(

@@ -5,9 +5,14 @@ from datetime import date, datetime
 import pandas as pd
 import polars as pl
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import phrasemine as pm
 from phrasemine.read.files import zstd
+from phrasemine.read.formats import json as jsonl
+from phrasemine.read.plain_columns import stack
+from phrasemine.read.tables import table_of
 
 RECORDS = [
     {"id": "007", "text": "red fox", "stars": 4, "day": "2020-01-02", "tags": ["a"], "ok": True},
@@ -165,3 +170,58 @@ def test_generated_names_keep_clear_of_the_users():
 def test_bare_strings_are_pointed_to_texts():
     with pytest.raises(pm.PhrasemineError, match="texts="):
         pm.build(["a red fox"])
+
+
+JSON_VALUES = [
+    "1",
+    "2.5",
+    "1.0",
+    "1e3",
+    "12345678901234567890",
+    "true",
+    "null",
+    '"x"',
+    '""',
+    "[]",
+    "[1]",
+    '["a",1]',
+    "[null]",
+    "[1.5,2]",
+    "[true]",
+    '{"k":1}',
+    '{"k":[1]}',
+    "[[1]]",
+]
+
+
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from([None, *JSON_VALUES]), min_size=1, max_size=3))
+def test_json_lines_read_as_the_same_dicts_do(values):
+    lines = [f'{{"text": "a", "x": {value}}}' if value else '{"text": "a"}' for value in values]
+    quick = stack([jsonl._load("\n".join(lines).encode(), "a.jsonl", 1)])
+    plain = stack([table_of(map(json.loads, lines))])
+    filled = [{one.name: one.to_list() for one in table if one.count()} for table in (quick, plain)]
+    assert filled[0] == filled[1]
+
+
+def test_a_missing_list_is_not_an_empty_one():
+    rows = [{"text": "a", "tags": tags} for tags in (["x", None], [], None, "y")]
+    assert pm.build(rows, text="text").export()["tags"].to_list() == [["x"], [], None, ["y"]]
+
+
+def test_a_byte_order_mark_goes_when_the_encoding_is_given(tmp_path):
+    path = saved(tmp_path / "a.csv", "id,text\n7,red fox\n".encode("utf-8-sig"))
+    assert pm.build(path, encoding="UTF8").export().rows() == [("7", "red fox")]
+
+
+def test_a_link_that_leads_nowhere_is_left_out(tmp_path, caplog):
+    saved(tmp_path / "in/a.txt", b"red fox")
+    (tmp_path / "in/logo.png").symlink_to(tmp_path / "gone")
+    assert len(pm.build(tmp_path / "in")) == len(pm.build(f"{tmp_path}/in/*")) == 1
+    assert "logo.png, a link that leads nowhere" in caplog.text
+
+
+def test_an_entity_puts_no_line_break_in_a_word():
+    index = pm.build(texts=["see http://x.org/a&NewLine;b then zebra", "zebra", "other"])
+    assert len(index._snapshot.vocabulary.terms.series()) == len(index._snapshot.vocabulary)
+    assert index.search("zebra", plain=True, feedback=0)["id"].to_list() == ["doc-2", "doc-1"]

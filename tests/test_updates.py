@@ -78,7 +78,8 @@ def test_only_new_text_is_tokenized_and_small_shards_do_not_pile_up(monkeypatch)
 
 
 def test_two_writers_lose_nothing_of_each_others(tmp_path):
-    one, other = pm.build(texts=["a"], path=tmp_path), pm.open(tmp_path)
+    one = pm.build(texts=["a"], path=tmp_path)
+    other = pm.open(tmp_path)
     one.add(texts=["b"])
     other.add(texts=["c"])
     assert other.export()["text"].to_list() == ["a", "b", "c"]
@@ -117,3 +118,23 @@ def test_exported_paragraphs_are_not_split_again():
     index = pm.build([{"id": "a", "text": "one\n\ntwo"}], split="paragraph")
     with pytest.raises(pm.PhrasemineError, match="whole documents"):
         index.add(index.export())
+
+
+def test_a_zero_teaches_no_decimal_mark():
+    index = pm.build([{"text": "a", "size": "0.0"}, {"text": "b", "size": "2.5"}], text="text")
+    index.add([{"text": "c", "size": "1.250"}])
+    assert index.export()["size"].to_list() == [0, 2.5, 1.25]
+
+
+@pytest.mark.parametrize(
+    ("value", "query"), [(9, "x:>=8"), ("2020-01-31", "x:2020"), (["a"], "x:a")]
+)
+def test_a_field_keeps_its_type_while_no_document_has_it(value, query):
+    index = pm.build(
+        [{"id": "1", "text": "fox", "x": value}, {"id": "2", "text": "jay"}], text="text"
+    )
+    fields = index.info()["fields"]
+    index.remove("fox")
+    assert index.info()["fields"] == fields
+    index.add([{"id": "3", "text": "hen", "x": value}])
+    assert index.count(query) == 1

@@ -56,13 +56,12 @@ def associate(
         wide, own = (around(snapshot.shards, uses[item], words) for words in (near, 0))
         return max(1, int((wide.ends - wide.starts).sum() - (own.ends - own.starts).sum()))
 
-    total, rows = int(snapshot.shards.doc_words[mask].sum()), list[tuple[object, ...]]()
+    total = int(snapshot.shards.doc_words[mask].sum())
+    rows = list[tuple[object, ...]]()
     for quality in qualities:
         for item in items:
-            hits, held = (
-                documents(places.near(uses[item], uses[quality], near)),
-                documents(uses[item]),
-            )
+            hits = documents(places.near(uses[item], uses[quality], near))
+            held = documents(uses[item])
             if hits < least:
                 rows.append((item, quality, None, None, hits, held, TOO_FEW))
                 continue

@@ -31,17 +31,16 @@ def _strongest(
                     slot += 1
                 if best[doc, slot] < value:
                     for later in range(REASONS - 1, slot, -1):
-                        best[doc, later], places[doc, later] = (
-                            best[doc, later - 1],
-                            places[doc, later - 1],
-                        )
+                        best[doc, later] = best[doc, later - 1]
+                        places[doc, later] = places[doc, later - 1]
                     best[doc, slot], places[doc, slot] = value, at
         start = ends[doc]
 
 
 def strongest(values: Array, kinds: Array, sizes: Array, scores: Array) -> tuple[Array, Array]:
     """The offsets in a stream whose values most bear out the scores, and how many each has."""
-    best, places = np.zeros((len(sizes), REASONS)), np.zeros((len(sizes), REASONS), np.int64)
+    best = np.zeros((len(sizes), REASONS))
+    places = np.zeros((len(sizes), REASONS), np.int64)
     _strongest(values.astype(np.float64, copy=False), kinds, np.cumsum(sizes), scores, best, places)
     return places[best > 0], (best > 0).sum(axis=1)
 
@@ -52,7 +51,8 @@ def reasons_as_text(
     """Spans of a stream, as a list for each document."""
     furthest = np.zeros(len(terms), np.int64)  # spans that share an edge are one phrase
     np.maximum.at(furthest, starts, ends)
-    ends, earliest = furthest[starts], np.full(len(terms) + 1, len(terms))
+    ends = furthest[starts]
+    earliest = np.full(len(terms) + 1, len(terms))
     np.minimum.at(earliest, ends, starts)
     starts = earliest[ends]
     rows = span_rows(terms, starts, ends, (ends - starts).max(initial=1))

@@ -97,7 +97,8 @@ def _link(
 ) -> None:
     """Fill in the suffix links. `order` goes through the longer phrases, from short to long."""
     for phrase in order:
-        shorter, term = signed(link[parent[phrase]]), signed(last[phrase])
+        shorter = signed(link[parent[phrase]])
+        term = signed(last[phrase])
         link[phrase] = of_term[term] if shorter == NONE else child(children, shorter, term)
 
 
@@ -117,7 +118,8 @@ def _place(
 def trie_of(parts: list[list[Level]], n_terms: int, zeros: Zeros = np.zeros) -> Trie:
     """From the levels of consecutive ranges of phrases. A parent of -1 ends the range before."""
     sizes = np.array([[len(level.last) for level in levels] for levels in parts]).T
-    total, starts = int(sizes.sum()), offsets_of(sizes.reshape(-1)) + 1
+    total = int(sizes.sum())
+    starts = offsets_of(sizes.reshape(-1)) + 1
     tally = np.zeros(max(level.docs.max(initial=0) for one in parts for level in one) + 1, np.int64)
     for level in itertools.chain.from_iterable(parts):
         np.add.at(tally, level.docs, 1)
@@ -142,10 +144,8 @@ def trie_of(parts: list[list[Level]], n_terms: int, zeros: Zeros = np.zeros) -> 
 
 def lookups_of(parent: Array, last: Array, n_terms: int) -> tuple[Array, Array]:
     """`of_term` and `children`, for some phrases that include their parents."""
-    of_term, children = (
-        np.full(n_terms, NONE, np.int32),
-        np.zeros((2 * len(parent) + 1, 3), np.int32),
-    )
+    of_term = np.full(n_terms, NONE, np.int32)
+    children = np.zeros((2 * len(parent) + 1, 3), np.int32)
     _insert(parent, last, of_term, children, np.zeros(len(parent), np.int32))
     return of_term, children
 
@@ -168,7 +168,8 @@ def terms_in(trie: Trie, phrases: Array, width: int) -> Array:
 @kernel
 def _fill_terms(phrases: Array, parent: Array, last: Array, length: Array, terms: Array) -> None:
     for row in range(len(phrases)):
-        phrase, ahead = phrases[row], phrases[min(row + 16, len(phrases) - 1)]
+        phrase = phrases[row]
+        ahead = phrases[min(row + 16, len(phrases) - 1)]
         prefetch(length, ahead)
         prefetch(last, ahead)
         prefetch(parent, ahead)

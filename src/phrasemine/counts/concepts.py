@@ -50,7 +50,8 @@ def _concepts(
     if not function_words:
         names = names.scatter(np.flatnonzero(vocabulary.traits & FUNCTION), "")
     of_term = (names.rank("dense").to_numpy() - 1).astype(np.uint32)
-    order, starts = np.argsort(of_term, kind="stable"), offsets_of(np.bincount(of_term))
+    order = np.argsort(of_term, kind="stable")
+    starts = offsets_of(np.bincount(of_term))
     return names.gather(order[starts[:-1]]), of_term, order, starts
 
 

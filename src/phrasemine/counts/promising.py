@@ -61,7 +61,8 @@ def promising(
     single = np.array(rule, np.float32)
 
     def passing(first: int) -> Array:
-        own, passes = counts[first : first + _PART], np.empty(VECTOR, np.uint8)
+        own = counts[first : first + _PART]
+        passes = np.empty(VECTOR, np.uint8)
         kept = np.empty(len(own), np.int64)
         return kept[: _promising(own, totals[first:], single, passes, kept)] + first
 

@@ -37,10 +37,12 @@ def count_queries(
         groups = Groups(pl.Series([None], dtype=pl.String), scope.docs, np.zeros_like(scope.docs))
     else:
         groups = grouped(snapshot.value_field(by), scope.mask, every)
-    sizes, words = groups.sizes, groups.total(snapshot.shards.doc_words)
+    sizes = groups.sizes
+    words = groups.total(snapshot.shards.doc_words)
     tables = []
     for label, found in slices:
-        docs, uses = groups.total(found.mask), groups.total(_uses_by_doc(snapshot, found))
+        docs = groups.total(found.mask)
+        uses = groups.total(_uses_by_doc(snapshot, found))
         columns = {"group": groups.labels, "docs": docs, "group_docs": sizes}
         columns |= {"share": docs / np.maximum(sizes, 1), "uses": uses}
         table = pl.DataFrame(columns | {"uses_per_10k": uses * 10_000 / np.maximum(words, 1)})

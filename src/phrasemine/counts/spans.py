@@ -73,7 +73,8 @@ def _widen_to_sentences(table: Array, starts: Array, ends: Array) -> None:
         shard = store.shard_of_field(table, starts[span] >> 32, shard)
         tokens = store.tokens_of(table, shard)
         if span and starts[span - 1] <= starts[span] < ends[span - 1]:  # no need to walk it again
-            starts[span], ends[span] = starts[span - 1], max(ends[span], ends[span - 1])
+            starts[span] = starts[span - 1]
+            ends[span] = max(ends[span], ends[span - 1])
         while tokens[starts[span] & POSITION] < marks.SENTENCE:
             starts[span] -= 1
         while tokens[ends[span] & POSITION] < marks.SENTENCE:

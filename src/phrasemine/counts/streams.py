@@ -21,10 +21,8 @@ def _read(table: Array, spans: Spans, terms: Array, gaps: Array) -> None:
         for at in range(
             unsigned(spans.starts[span] & POSITION), unsigned((spans.ends[span] & POSITION) + 1)
         ):
-            terms[size], gaps[size] = (
-                term_of[tokens[at] & marks.SPELLING],
-                tokens[at] >> marks.GAP_SHIFT,
-            )
+            terms[size] = term_of[tokens[at] & marks.SPELLING]
+            gaps[size] = tokens[at] >> marks.GAP_SHIFT
             size += unsigned(1)
 
 
@@ -34,7 +32,8 @@ def stream_sizes(shards: Shards, docs: Array) -> Array:
 
 def term_stream(shards: Shards, docs: Array) -> tuple[Array, Array]:
     """Some documents' terms, with a 0 after each field; and the kind of gap before each."""
-    spans, size = whole_documents(shards, docs), stream_sizes(shards, docs).sum()
+    spans = whole_documents(shards, docs)
+    size = stream_sizes(shards, docs).sum()
     terms, gaps = np.empty(size, np.uint32), np.empty(size, np.uint8)
     _read(shards.text_at(spans.starts), spans, terms, gaps)
     return terms, gaps
@@ -82,7 +81,8 @@ def sample_of(snapshot: Snapshot, words: int) -> Array:
 def is_affirmed(snapshot: Snapshot, spans: Spans) -> Array:
     """Whether no negation reaches each of some uses."""
     shards = snapshot.shards
-    owners, is_plain = docs_of(shards, spans.starts), np.ones(len(spans.starts), np.bool_)
+    owners = docs_of(shards, spans.starts)
+    is_plain = np.ones(len(spans.starts), np.bool_)
     for docs in batches(shards, np.unique(owners)) if len(owners) else ():
         own = slice(*owners.searchsorted([docs[0], docs[-1] + 1]))
         negated = negations_in(snapshot, *term_stream(shards, docs))

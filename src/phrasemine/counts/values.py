@@ -56,7 +56,8 @@ def lopsided(snapshot: Snapshot, docs: Array, whole: Totals, asked: set[str]) ->
         if counts.max(initial=0) < _LOPSIDED_SHARE * n:
             continue
         code = int(counts.argmax())
-        a, b = counts[code], value_counts(field, whole.docs)[code] - counts[code]
+        a = counts[code]
+        b = value_counts(field, whole.docs)[code] - counts[code]
         if b == 0 and asked and len(field.holdings.values) >= _NAMING_VALUES:
             continue  # another name for what was asked: a country's name beside its code
         is_sure = scores.g2(np.array(a), np.array(b), n, m) >= _LOPSIDED_G2

@@ -50,7 +50,8 @@ def concordance(
     """Ties go by the documents' ids, whatever the order of indexing."""
     if sort not in SORTS:
         raise unknown("way to sort", sort, SORTS)
-    shards, docs = snapshot.shards, docs_of(snapshot.shards, spans.starts)
+    shards = snapshot.shards
+    docs = docs_of(snapshot.shards, spans.starts)
     keys = {}
     if sort != "id":  # the ids of terms are in alphabetical order
         places, left = (spans.starts, _SORTING_WORDS) if sort == "left" else (spans.ends - 1, 0)

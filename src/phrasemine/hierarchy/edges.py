@@ -116,17 +116,17 @@ class _Passes:
     def count(self, terms: range) -> Path:
         """Mark a range's kept phrases, and save each one's place, length, uses and documents."""
         rules, places = self._rules, self._places(terms)
-        records, first = records_at(self._shards, places, _LEFT, LONGEST), _LEFT + 1
-        miner, bits = rules.miner(records), np.full(len(places), 1 << 1, np.uint16)
+        records = records_at(self._shards, places, _LEFT, LONGEST)
+        first = _LEFT + 1
+        miner = rules.miner(records)
+        bits = np.full(len(places), 1 << 1, np.uint16)
         phrases = miner.split(miner.split(consecutive(np.array([len(places)])), first), first + 1)
         found = []
         for length in range(2, LONGEST + 1):
             kept = phrases.only(is_whole := ~rules.is_function[phrases.rows[:, TERM]])
             if length < LONGEST:
-                right, left = (
-                    range(first + length, first + LONGEST),
-                    range(_LEFT, length - 2, -1),
-                )
+                right = range(first + length, first + LONGEST)
+                left = range(_LEFT, length - 2, -1)
                 longer = miner.split(phrases, right[0])
                 undecided = longer.only(is_whole[longer.rows[:, PARENT]])
                 kept = phrases.only(
@@ -181,17 +181,16 @@ def export_edges(rules: Rules, file: Any, memory: int | str | None) -> int:
     if (suffix := path.suffix.lower()) not in (".csv", ".jsonl", ".parquet"):
         raise PhrasemineError(f"Name the file .csv, .jsonl or .parquet: {file}")
     check_folder_of(path)
-    budget, total = Budget(working_bytes(bytes_in(memory)) // threads.cores()), 0
+    budget = Budget(working_bytes(bytes_in(memory)) // threads.cores())
+    total = 0
     uses = np.diff(rules.snapshot.vocabulary.uses_before) * ~rules.is_function
     with (
         tempfile.TemporaryDirectory(dir=path.parent, prefix=".phrasemine-") as folder,
         ThreadPoolExecutor(threads.cores()) as pool,
     ):
-        passes, whole, parts = (
-            _Passes(rules, budget, Path(folder)),
-            Path(folder, "whole"),
-            list[Path](),
-        )
+        passes = _Passes(rules, budget, Path(folder))
+        whole = Path(folder, "whole")
+        parts = list[Path]()
         counted = list(
             pool.map(passes.count, term_ranges(uses, budget.units(_USE_BYTES, _USUAL_RANGE)))
         )

@@ -37,15 +37,14 @@ class Expansions:
         self._reach = reach = max(LONGEST - length, 0)
         self._records = records_at(rules.snapshot.shards, places, reach, length + reach)
         self._kept: list[tuple[int, int, UseGroups]] = []
-        miner, cells = rules.miner(self._records), {0: [consecutive(np.array([len(places)]))]}
+        miner = rules.miner(self._records)
+        cells = {0: [consecutive(np.array([len(places)]))]}
         for added in range(reach + 1 if len(places) > 1 else 0):
             following = defaultdict(list)
             for left, parts in cells.items():
-                phrases, first, end = (
-                    _joined(parts),
-                    1 + reach - left,
-                    1 + reach + length + added - left,
-                )
+                phrases = _joined(parts)
+                first = 1 + reach - left
+                end = 1 + reach + length + added - left
                 edges = self._records[phrases.firsts][:, [first, end - 1]]
                 deleted = (
                     rules.is_function[edges[:, 0]] | rules.is_function[edges[:, 1]] | (added == 0)

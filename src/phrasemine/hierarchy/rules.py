@@ -43,7 +43,8 @@ class Rules:
         `longer` adds a word on one side. Where that is a function word, as in "the United States",
         the `further` columns must lead on to a word that is not.
         """
-        found, origins = np.zeros(len(phrases.rows), np.bool_), longer.rows[:, PARENT]
+        found = np.zeros(len(phrases.rows), np.bool_)
+        origins = longer.rows[:, PARENT]
         for column in [*further, None]:
             uses, totals = longer.rows[:, USES], phrases.rows[origins, USES]
             holds = ((uses > self.share * totals) | (uses == totals)).nonzero()[0]

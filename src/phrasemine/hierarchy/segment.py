@@ -27,7 +27,8 @@ class Nodes(NamedTuple):
 def _pairs_to_join(keys: Array, pairs: Array, *, by_count: bool) -> tuple[Array, Array]:
     """Of the pairs at some positions: those to replace now, and whether each repeats at all."""
     kinds, totals = np.unique(keys, return_inverse=True, return_counts=True)[1:]
-    touches, number = np.diff(pairs, prepend=-2) == 1, np.arange(len(pairs))
+    touches = np.diff(pairs, prepend=-2) == 1
+    number = np.arange(len(pairs))
     # In "a a a a", every other pair counts.
     opens = np.maximum.accumulate(number * ~(touches & (kinds == np.roll(kinds, 1))))
     is_apart = (number - opens) & 1 == 0
@@ -41,7 +42,8 @@ def _pairs_to_join(keys: Array, pairs: Array, *, by_count: bool) -> tuple[Array,
 
 def parse(terms: Array, joins: Array) -> Nodes:
     """`joins` tells whether a phrase may go on from each word to the next; never from the last."""
-    symbols, starts = terms.astype(np.int64) * GOLDEN, np.arange(len(terms))
+    symbols = terms.astype(np.int64) * GOLDEN
+    starts = np.arange(len(terms))
     ends, made = starts + 1, [np.zeros((5, 0), np.int64)]
     while len(pairs := joins.nonzero()[0]):
         keys = (symbols[pairs] ^ symbols[pairs] >> 29) * GOLDEN + symbols[pairs + 1]
@@ -74,7 +76,8 @@ def _pieces(text: Text, nodes: Nodes) -> pl.DataFrame:
     opens, closes = (np.bincount(at, minlength=n_words) for at in (nodes.starts, nodes.ends - 1))
     is_outside = np.cumsum(opens - closes) + closes == opens  # before the word, no phrase is open
     firsts = np.flatnonzero(is_outside & ((opens > 0) | (np.append(1, closes[:-1]) > 0)))
-    lasts, counts = np.append(firsts[1:], n_words)[: len(firsts)] - 1, np.ones(n_words, np.int64)
+    lasts = np.append(firsts[1:], n_words)[: len(firsts)] - 1
+    counts = np.ones(n_words, np.int64)
     by_end = np.argsort(nodes.ends, kind="stable")
     counts[nodes.starts[by_end]] = nodes.counts[by_end]  # the last to be set is the longest
 

@@ -80,7 +80,8 @@ class Judging(Opened):
         opt.check_at_least(1, min_words=min_words)
         opt.check_if_given(1, k=k)
         snapshot = self._snapshot
-        finder, docs = finder_of(snapshot, method), nonempty_slice(snapshot, query).docs
+        finder = finder_of(snapshot, method)
+        docs = nonempty_slice(snapshot, query).docs
         if not spans:
             return commonest_names(finder, docs, min_words, k or 20)
         return name_uses(finder, docs, min_words, k)

@@ -97,10 +97,8 @@ def keywords(
     """Give each document's keywords, with their probabilities."""
     from phrasemine.keywording.pages import text_pages
 
-    source, extractor = (
-        source_of(source, texts),
-        _extractor(model, _outside(index, queries, most_queries), k, restrict, explain),
-    )
+    source = source_of(source, texts)
+    extractor = _extractor(model, _outside(index, queries, most_queries), k, restrict, explain)
     if texts is None:
         pages = _pages(source, text, id, (read_as, header, encoding), skip_errors)
     else:
@@ -149,10 +147,8 @@ def train(
     from phrasemine.keywording.training import Training
     from phrasemine.models import check_replaceable
 
-    recipe, outside = (
-        Training(method, instances),
-        _outside(index, queries, most_queries),
-    )
+    recipe = Training(method, instances)
+    outside = _outside(index, queries, most_queries)
     if path is not None:
         check_replaceable(path)
     pages = _pages(source, text, id, (read_as, header, encoding), skip_errors, keywords)
@@ -190,10 +186,8 @@ def evaluate_keywords(
     from phrasemine.keywording.training import Training
 
     opt.check_at_least(2, folds=folds)
-    recipe, extractor = (
-        Training(method, instances),
-        _extractor(model, _outside(index, queries, most_queries), k, restrict),
-    )
+    recipe = Training(method, instances)
+    extractor = _extractor(model, _outside(index, queries, most_queries), k, restrict)
     pages = _pages(source, text, id, (read_as, header, encoding), skip_errors, keywords)
     examples = _examples(pages, _code(language), extractor.outside)
     return evaluate(extractor, examples, recipe, folds, compare=compare, groups=groups)

@@ -120,8 +120,6 @@ def predict(
     from phrasemine.read.files import Reading
 
     mined = ["text"] if texts is not None else list(opt.listed(text))
-    asked, reading = (
-        Schema(mined, id, None, skip_errors=skip_errors),
-        Reading(read_as, header, encoding),
-    )
+    asked = Schema(mined, id, None, skip_errors=skip_errors)
+    reading = Reading(read_as, header, encoding)
     return predict.predict(classifier_of(model), source_of(source, texts), asked, reading)

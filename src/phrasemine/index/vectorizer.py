@@ -44,12 +44,10 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         threshold: float = 0.5,
     ) -> None:
         self.max_words, self.min_docs, self.weight, self.stems = max_words, min_docs, weight, stems
-        self.function_words, self.language, self.output, self.threshold = (
-            function_words,
-            language,
-            output,
-            threshold,
-        )
+        self.function_words = function_words
+        self.language = language
+        self.output = output
+        self.threshold = threshold
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -76,10 +74,8 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             raise PhrasemineError(
                 f"No word is in {self.min_docs} or more documents. Lower min_docs."
             )
-        self.columns_, self.weighting_ = (
-            columns.detached(snapshot.trie.link),
-            weighting_named(self.weight, counts),
-        )
+        self.columns_ = columns.detached(snapshot.trie.link)
+        self.weighting_ = weighting_named(self.weight, counts)
         self.joined_ = fixed_phrases(snapshot, self.threshold) if self.output == "text" else None
         return counts
 

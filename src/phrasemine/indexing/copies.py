@@ -174,7 +174,8 @@ def _cover(starts: Array, lengths: Array, value: int, copied: Array) -> None:
 
 def _reply_subjects(shard: Shards, line_starts: Array) -> Array:
     """The lines that open a field with "Re:", and so quote another's subject."""
-    tokens, spellings = shard.array(0, "tokens"), Strings(shard.packs[0][0], "spellings")
+    tokens = shard.array(0, "tokens")
+    spellings = Strings(shard.packs[0][0], "spellings")
     firsts, seconds = tokens[line_starts[:-1]], tokens[line_starts[:-1] + 1]
     labelled = ((firsts >= marks.FIELD) & (seconds & marks.AFTER_COLON != 0)).nonzero()[0]
     labels = firsts[labelled] & marks.SPELLING

@@ -60,7 +60,8 @@ def _gather(
         tokens, term_of = store.tokens_of(table, shard), store.spelling_terms_of(table, shard)
         positions, starts = store.positions_of(table, shard), store.position_starts_of(table, shard)
         terms, ranks = store.shard_terms_of(table, shard), store.field_ranks_of(table, shard)
-        first_doc, last_token = store.first_doc(table, shard), unsigned(len(tokens) - 1)
+        first_doc = store.first_doc(table, shard)
+        last_token = unsigned(len(tokens) - 1)
         end = lower_bound(terms, first_term + len(cursors))
         for own in range(lower_bound(terms, first_term), end):
             term = terms[own] - first_term
@@ -104,7 +105,8 @@ def gathered(shards: Shards, part: Part, uses: Array, is_wanted: Array, max_word
     """`uses` are those of the part's terms in these shards."""
     wanted = np.flatnonzero(is_wanted)
     starts = offsets_of(uses[wanted])
-    cursors, docs = np.full(len(uses), -1, np.int64), np.zeros(len(uses), np.int64)
+    cursors = np.full(len(uses), -1, np.int64)
+    docs = np.zeros(len(uses), np.int64)
     cursors[wanted] = starts[:-1]
     records = np.empty((starts[-1] + 1, max_words), np.uint32)  # only what is written takes memory
     first, per_doc = part.terms.start, shards.fields_per_doc
@@ -123,7 +125,8 @@ def send_records(
     path: Path,
 ) -> tuple[Pack, Array]:
     """A pack of one shard's records, and where each part starts in its terms and its records."""
-    terms, own_uses = shard.array(0, "terms"), np.diff(shard.array(0, "position_starts"))
+    terms = shard.array(0, "terms")
+    own_uses = np.diff(shard.array(0, "position_starts"))
     records = np.empty((int(own_uses.sum()), max_words), np.uint32)
     bounds, groups = np.zeros((len(parts) + 1, 2), np.int64), []
     for number, part in enumerate(parts):
@@ -158,9 +161,11 @@ def received(sent: list[tuple[Pack, Array]], max_words: int) -> Gathered:
     every = np.concatenate(tables)
     terms, owners = np.unique(every[:, 0], return_inverse=True)
     docs, sizes = (np.bincount(owners, column).astype(np.int64) for column in every.T[1:])
-    records, cursors = np.empty((sizes.sum(), max_words), np.uint32), offsets_of(sizes) * max_words
+    records = np.empty((sizes.sum(), max_words), np.uint32)
+    cursors = offsets_of(sizes) * max_words
     for (pack, bounds), table in zip(sent, tables, strict=True):
-        cells, groups = pack.rows("records", *bounds[:, 1]), terms.searchsorted(table[:, 0])
+        cells = pack.rows("records", *bounds[:, 1])
+        groups = terms.searchsorted(table[:, 0])
         _regroup(cells.reshape(-1), groups, table[:, 2] * max_words, cursors, records.reshape(-1))
     return Gathered(terms, docs, sizes, records)
 

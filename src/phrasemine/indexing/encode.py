@@ -30,10 +30,8 @@ def _sort_into_bands(
 ) -> None:
     """A counting sort of each part of each rare list."""
     for part in range(2 * len(list_starts) - 2):
-        start, end = (
-            list_starts[part >> 1, 1 + 2 * (part & 1)],
-            list_starts[part + 1 >> 1, 3 - 2 * (part & 1)],
-        )
+        start = list_starts[part >> 1, 1 + 2 * (part & 1)]
+        end = list_starts[part + 1 >> 1, 3 - 2 * (part & 1)]
         if end - start > 1:
             for band in range(len(cursors)):
                 cursors[band] = 0
@@ -107,13 +105,15 @@ def encode_shard(
     phrases: Pack, plan: Plan, shard: Shards, verdicts: LostClaims, paths: Paths
 ) -> tuple[Pack, Pack]:
     """The pack of a shard's lists, and a scratch pack that counts its `copies`."""
-    copied, max_words = copied_bits(shard, *verdicts.spans()), plan.max_words
+    copied = copied_bits(shard, *verdicts.spans())
+    max_words = plan.max_words
     doc_starts = shard.array(0, "field_starts")[:: shard.fields_per_doc]
     most = doc_starts[-1] * max_words + 1
     common, rare, copies = (np.empty(most, kind) for kind in (np.uint16, np.uint32, np.uint32))
     list_starts = np.zeros((len(doc_starts), 4), np.int64)
     copied.flags.writeable = False  # as it will be when stored, so that one compiled walk serves
-    n_phrases, space = len(phrases["length"]), walk_space(np.diff(doc_starts).max(), max_words)
+    n_phrases = len(phrases["length"])
+    space = walk_space(np.diff(doc_starts).max(), max_words)
     first_common = store.first_common(n_phrases)
     n_copies = _encode(
         shard.words,

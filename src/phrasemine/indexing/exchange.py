@@ -52,7 +52,8 @@ def _settle(rows: list[Rows], path: Path) -> Pack:
 
 def _ranges(sent: Sent, most_rows: Callable[[int], int]) -> Iterator[tuple[range, list[Rows]]]:
     """Ranges of buckets, with each shard's rows in them. `most_rows` limits a usual size."""
-    total, n_buckets = sum(int(starts[-1]) for _, starts in sent), 1 << copies.BUCKET_BITS
+    total = sum(int(starts[-1]) for _, starts in sent)
+    n_buckets = 1 << copies.BUCKET_BITS
     count = total // most_rows(max(_USUAL_ROWS, total // 128)) + 1
     for first, end in pairwise(
         np.linspace(0, n_buckets, min(count, n_buckets) + 1, dtype=int).tolist()

@@ -40,7 +40,8 @@ def lines_of(tokens: Array) -> Lines:
     lengths = np.diff(starts, append=len(tokens)) - closes
     closers = np.flatnonzero(closes)
     openers = np.append(0, closers[:-1] + 1)
-    field, number = np.cumsum(closes) - closes, np.arange(len(starts))
+    field = np.cumsum(closes) - closes
+    number = np.arange(len(starts))
     near_edge = (number - openers[field] < _FIRST_LINES) | (closers[field] - number <= _LAST_LINES)
     continues = (firsts < marks.RUN) & (np.roll(lengths, 1) >= _WRAPPED_WORDS)
     is_paragraph = (firsts >= marks.PARAGRAPH) & (firsts < marks.FIELD)

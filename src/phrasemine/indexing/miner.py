@@ -44,7 +44,8 @@ def _split(
         for use in range(size):
             prefetch(records, signed(members[start + use + unsigned(_AHEAD)]) * records.shape[1])
             record = members[start + use]
-            term, doc = records[record, column], records[record, 0] + np.uint32(1)
+            term = records[record, column]
+            doc = records[record, 0] + np.uint32(1)
             following[use] = distinct[n_distinct] = term
             n_distinct += unsigned(tally[term, _SEEN] == 0)
             tally[term, _SEEN] += 1
@@ -97,7 +98,9 @@ class Miner:
     """
 
     def __init__(self, records: Array, n_terms: int, least: int, *, by_uses: bool) -> None:
-        self._records, self._least, self._measure = records, least, _SEEN if by_uses else _HOLDERS
+        self._records = records
+        self._least = least
+        self._measure = _SEEN if by_uses else _HOLDERS
         self._tally = np.zeros((n_terms, 4), np.uint32)
         self._work = np.empty((2, len(records) + 1), np.uint32)
 
@@ -117,7 +120,8 @@ def mine(
     records: Array, sizes: Array, n_terms: int, least: int, *, by_uses: bool = False
 ) -> list[Level]:
     """A level for each column of terms. The first one's parents are consecutive groups."""
-    miner, groups = Miner(records, n_terms, least, by_uses=by_uses), consecutive(sizes)
+    miner = Miner(records, n_terms, least, by_uses=by_uses)
+    groups = consecutive(sizes)
     levels = []
     for column in range(1, records.shape[1]):
         rows, members = miner.split(groups, column, regroup=column + 1 < records.shape[1])

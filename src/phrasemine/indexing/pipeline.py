@@ -148,10 +148,8 @@ class Build:
         self, shards: Shards, verdicts: list[LostClaims], phrases: Pack, zeros: Zeros
     ) -> list[Pack]:
         """Step 3."""
-        task, numbers = (
-            functools.partial(encode_shard, phrases, self.plan),
-            range(len(shards)),
-        )
+        task = functools.partial(encode_shard, phrases, self.plan)
+        numbers = range(len(shards))
         started = [
             self.tasks.start(task, shards.only(n), verdicts[n], self._paths(f"lists-{n}"))
             for n in numbers
@@ -174,7 +172,9 @@ class Build:
         self, tokenized: list[Tokenized], fields: Callable[[], Fields], schema: Schema
     ) -> None:
         """Steps 2 and 3, and the commit. `fields` gives a row for each of the shards' documents."""
-        writer, tasks, per_doc = self.writer, self.tasks, len(schema.text)
+        writer = self.writer
+        tasks = self.tasks
+        per_doc = len(schema.text)
         allow_open_files(4 * len(tokenized))
         words = [shard.pack for shard in tokenized]
         documents = tasks.start(_write_documents, fields, words, writer.path)

@@ -51,10 +51,8 @@ def collection_of(
     source: Any, opener: Opener, reading: Reading, tasks: Tasks, scratch: Callable[[str], Path]
 ) -> Collection:
     """Tables in memory and standard input are on the client, and go from there."""
-    paths, size = (
-        source if isinstance(source, list | tuple) else [source],
-        tasks.budget.shard_bytes(),
-    )
+    paths = source if isinstance(source, list | tuple) else [source]
+    size = tasks.budget.shard_bytes()
     if not (tasks.are_remote and paths and all(is_path(path) and path != "-" for path in paths)):
         return opener(pieces_of(source, size, reading))
     files = readable_files(paths, reading, contextlib.ExitStack())

@@ -118,10 +118,8 @@ def running(
         else:
             room = working_bytes(bytes_in(memory))
             width = cores() if executor else min(cores(), max(2, room // _LEAST_TASK_BYTES))
-            executor, size = (
-                executor or stack.enter_context(ThreadPoolExecutor(width)),
-                room // width,
-            )
+            executor = executor or stack.enter_context(ThreadPoolExecutor(width))
+            size = room // width
         if bytes_in(memory) < 1.5 * PROGRAM_BYTES:
             notes.warn("A build takes about 375MB however small its tasks, which is over --memory.")
         tasks = Tasks(executor, width, Budget(size), stack.enter_context(reporting(progress)))

@@ -36,7 +36,8 @@ def _numbered(
     Groups of shards are sorted in with the terms so far. The last group completes them, so it
     needs no second sort.
     """
-    groups, terms = list(_groups(shards, most_terms)), pl.Series("term", dtype=pl.String)
+    groups = list(_groups(shards, most_terms))
+    terms = pl.Series("term", dtype=pl.String)
     for turn, group in enumerate(groups + groups[:-1]):
         tables = [shards[number].scratch.table("terms") for number in group]
         ends = np.cumsum([len(terms), *map(len, tables)])
@@ -54,7 +55,8 @@ def merge_vocabularies(
     uses, capital_uses = np.zeros(0, np.int64), np.zeros(0)
     for terms, number, table, ids in _numbered(shards, most_terms):
         if not maps:
-            uses, capital_uses = np.zeros(len(terms), np.int64), np.zeros(len(terms))
+            uses = np.zeros(len(terms), np.int64)
+            capital_uses = np.zeros(len(terms))
         uses[ids] += table["uses"].to_numpy()
         capital_uses[ids] += table["capital_uses"].to_numpy()
         arrays = {"terms": ids, "term_of": ids[shards[number].scratch.reopened()["term_of"]]}

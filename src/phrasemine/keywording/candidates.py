@@ -63,19 +63,15 @@ def _find(text: Text, slots: Array, found: Candidates) -> tuple[int, int]:
             if slots[slot] <= earlier:
                 if part > 1:
                     continue
-                found.firsts[n_candidates], found.keys[n_candidates], found.parts[n_candidates] = (
-                    n_uses,
-                    key,
-                    0,
-                )
+                found.firsts[n_candidates] = n_uses
+                found.keys[n_candidates] = key
+                found.parts[n_candidates] = 0
                 slots[slot] = n_candidates = n_candidates + 1
             found.parts[slots[slot] - 1] |= 1 << part
             if part <= 1:
-                found.starts[n_uses], found.ends[n_uses], found.owners[n_uses] = (
-                    start,
-                    last + 1,
-                    slots[slot] - 1,
-                )
+                found.starts[n_uses] = start
+                found.ends[n_uses] = last + 1
+                found.owners[n_uses] = slots[slot] - 1
                 n_uses += 1
     return n_uses, n_candidates
 

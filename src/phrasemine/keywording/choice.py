@@ -49,10 +49,8 @@ def _whole_name(text: Text, found: Candidates, own: Array) -> int:
         while at < len(found.starts) and found.starts[at] == start:
             if found.ends[at] == end and at != use:
                 if not parts:
-                    whole, is_surname = (
-                        found.owners[at],
-                        end - start == 2 and end == found.ends[use] and uses == 1,
-                    )
+                    whole = found.owners[at]
+                    is_surname = end - start == 2 and end == found.ends[use] and uses == 1
                 parts += 1
             at += 1
     return whole if is_surname or 2 * parts > uses else found.owners[own[0]]
@@ -116,7 +114,9 @@ def best_candidates(
     read: Described, odds: Array, k: int, *, for_publishers: bool
 ) -> tuple[Array, Array]:
     """The keywords, and for each the candidate whose score it has: itself, or a part of it."""
-    found, pages, allowed = read.found, read.features.pages, np.flatnonzero(odds > -np.inf)
+    found = read.found
+    pages = read.features.pages
+    allowed = np.flatnonzero(odds > -np.inf)
     ranked = allowed[
         np.argsort(
             pages[allowed]
@@ -125,7 +125,8 @@ def best_candidates(
         )
     ]
     uses = np.argsort(found.owners, kind="stable"), offsets_of(read.features.counts)
-    chosen, taken = np.empty((2, len(odds)), np.int64), np.zeros(len(read.batch.tokens), np.bool_)
+    chosen = np.empty((2, len(odds)), np.int64)
+    taken = np.zeros(len(read.batch.tokens), np.bool_)
     size = _choose(
         read.batch.text,
         found,

@@ -45,7 +45,8 @@ def by_language(pages: Iterable[Page], language: str | None) -> Iterator[tuple[l
 def _uses_to_show(read: Described) -> Array:
     """Each candidate's first use in the middle of a sentence, where capitals mean something."""
     found, text = read.found, read.batch.text
-    shown, size = np.full(len(found.keys), np.iinfo(np.int64).max), len(found.owners)
+    shown = np.full(len(found.keys), np.iinfo(np.int64).max)
+    size = len(found.owners)
     is_plain = (text.fields[found.starts] % len(PARTS) == 1) & (
         text.gaps[found.starts] < GAP_SENTENCE
     )
@@ -57,7 +58,8 @@ def _reasons(
     scorer: Scorer, read: Described, matrix: Array, odds: Array, chosen: Array
 ) -> list[str]:
     """What each keyword's log-odds would lose if a group of its features were typical."""
-    groups, gains = [name.partition(":")[0] for name in scorer.names], defaultdict(list)
+    groups = [name.partition(":")[0] for name in scorer.names]
+    gains = defaultdict(list)
     for group in dict.fromkeys(groups):
         changed = np.where((np.array(groups) == group)[:, None], scorer.typical[:, None], matrix)
         for row, gain in enumerate((odds - scorer.log_odds(changed, read.found))[chosen].tolist()):
@@ -94,7 +96,9 @@ class Extractor:
     def _rows(self, work: tuple[list[Page], str]) -> list[tuple[object, ...]]:
         if (read := described(*work, self.outside)) is None:
             return []
-        (chosen, rated, odds, matrix), batch, found = self.ranked(read), read.batch, read.found
+        (chosen, rated, odds, matrix) = self.ranked(read)
+        batch = read.batch
+        found = read.found
         uses = _uses_to_show(read)[chosen]
         fields = batch.text.fields[found.starts[uses]]
         openings = np.append(0, batch.ends[batch.text.tags > FUNCTION] + 1)[fields]
@@ -129,10 +133,8 @@ class Extractor:
         return rows
 
     def table(self, pages: Iterable[Page], language: str | None) -> pl.DataFrame:
-        schema, work = (
-            _SCHEMA | ({"why": pl.String} if self.explain else {}),
-            by_language(pages, language),
-        )
+        schema = _SCHEMA | ({"why": pl.String} if self.explain else {})
+        work = by_language(pages, language)
         rows, total = list[tuple[object, ...]](), 0
         while some := list(itertools.islice(work, _BATCHES_AT_ONCE)):
             total += sum(len(own) for own, _ in some)

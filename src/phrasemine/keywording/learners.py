@@ -40,8 +40,10 @@ def trees(matrix: Array, labels: Array, weights: Array) -> Learned:
     for tree, (predictor,) in enumerate(fitted._predictors):  # scikit-learn has no public way in
         level = np.zeros(1, np.int64)
         for depth in range(DEPTH):
-            nodes, slots = predictor.nodes[level], slice((1 << depth) - 1, (2 << depth) - 1)
-            is_leaf, rounded = nodes["is_leaf"] != 0, nodes["num_threshold"].astype(np.float32)
+            nodes = predictor.nodes[level]
+            slots = slice((1 << depth) - 1, (2 << depth) - 1)
+            is_leaf = nodes["is_leaf"] != 0
+            rounded = nodes["num_threshold"].astype(np.float32)
             forest.features[tree, slots] = nodes["feature_idx"]
             forest.thresholds[tree, slots] = np.where(
                 rounded > nodes["num_threshold"], np.nextafter(rounded, -np.inf), rounded
@@ -65,14 +67,10 @@ def kea(matrix: Array, labels: Array, weights: Array) -> Learned:
     )
     bins = (matrix[:, None, :] > edges[:, :, None]).sum(axis=1)
     fitted = CategoricalNB(min_categories=_KEA_BINS).fit(bins.T, labels, weights)
-    ratios, forest = (
-        np.array([logs[1] - logs[0] for logs in fitted.feature_log_prob_]),
-        Forest.of(edges.size),
-    )
-    forest.features[:, 0], forest.thresholds[:, 0] = (
-        np.repeat(np.arange(len(matrix)), _KEA_BINS - 1),
-        edges.reshape(-1),
-    )
+    ratios = np.array([logs[1] - logs[0] for logs in fitted.feature_log_prob_])
+    forest = Forest.of(edges.size)
+    forest.features[:, 0] = np.repeat(np.arange(len(matrix)), _KEA_BINS - 1)
+    forest.thresholds[:, 0] = edges.reshape(-1)
     forest.leaves[:, 1 << DEPTH - 1 :] = np.diff(ratios).reshape(-1, 1)
     return Learned(
         np.append(np.zeros(len(matrix)), np.diff(fitted.class_log_prior_) + ratios[:, 0].sum()),

@@ -24,11 +24,11 @@ class KeywordModel:
         return self.scorers.get(language) or self.scorers[ANY_LANGUAGE]
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        about, arrays = (
-            {},
+        about = {}
+        arrays = (
             {}
             if self.log is None
-            else {f"log.{name}": array for name, array in self.log._asdict().items()},
+            else {f"log.{name}": array for name, array in self.log._asdict().items()}
         )
         for language, scorer in self.scorers.items():
             about[language], own = scorer.stored(language)

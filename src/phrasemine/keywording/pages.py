@@ -86,10 +86,8 @@ def page_of(
     starts = itertools.accumulate((len(record[name]) + 2 for name in body), initial=0)
     fields = tuple(zip(starts, body, strict=False))
     if _IS_PAGE.match(parts["text"]):
-        read, fields = (
-            _parts_of(read_html(parts["text"].encode(errors="replace"))),
-            ((0, "article"),),
-        )
+        read = _parts_of(read_html(parts["text"].encode(errors="replace")))
+        fields = ((0, "article"),)
         parts = _without_furniture(
             read | {name: own for name, own in parts.items() if own and name != "text"}
         )

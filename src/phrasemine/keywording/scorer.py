@@ -62,11 +62,9 @@ def _add_trees(matrix: Array, forest: Forest, block: Array, nodes: Array, odds: 
             for at in range(size):
                 block[unsigned(row * _BLOCK) + at] = matrix[row, unsigned(first) + at]
         for tree in range(len(forest.leaves)):
-            features, thresholds, leaves = (
-                forest.features[tree],
-                forest.thresholds[tree],
-                forest.leaves[tree],
-            )
+            features = forest.features[tree]
+            thresholds = forest.thresholds[tree]
+            leaves = forest.leaves[tree]
             for at in range(size):
                 nodes[at] = 1 + (block[unsigned(features[0] * _BLOCK) + at] > thresholds[0])
             for _ in range(DEPTH - 1):
@@ -133,10 +131,8 @@ class Scorer:
         if self.instances == "combined":
             return odds
         if self.instances == "words":
-            is_word, (inside, opens, closes) = (
-                found.ends - found.starts == 1,
-                np.full((3, found.ends.max()), np.log(0.2)),
-            )
+            is_word = found.ends - found.starts == 1
+            (inside, opens, closes) = np.full((3, found.ends.max()), np.log(0.2))
             for logs, rule in zip((inside, opens, closes), self.rules, strict=True):
                 logs[found.starts[is_word]] = -np.logaddexp(0, -rule.log_odds(matrix)[is_word])
             before = np.append(0, np.cumsum(inside))

@@ -31,7 +31,8 @@ def _count_alike(keys: Array, pages: Array, slots: Array, firsts: Array) -> None
 
 
 def first_alike(keys: Array, pages: Array) -> Array:
-    firsts, longest = np.empty(len(keys), np.int64), int(np.bincount(pages).max())
+    firsts = np.empty(len(keys), np.int64)
+    longest = int(np.bincount(pages).max())
     _count_alike(keys, pages, np.zeros(2 << longest.bit_length(), np.int32), firsts)
     return firsts
 
@@ -42,12 +43,10 @@ def _reduce(values: Array, starts: Array, ends: Array, found: Array) -> None:
         least, most, total, size = np.inf, -np.inf, 0.0, 0
         for at in range(starts[span], ends[span]):
             if not np.isnan(values[at]):
-                least, most, total, size = (
-                    min(least, values[at]),
-                    max(most, values[at]),
-                    total + values[at],
-                    size + 1,
-                )
+                least = min(least, values[at])
+                most = max(most, values[at])
+                total = total + values[at]
+                size = size + 1
         found[0, span], found[1, span], found[2, span] = least, total / size, most
 
 
@@ -89,9 +88,10 @@ class Surroundings:
         self.capital_tells = (gaps[self.starts] < GAP_SENTENCE) & ~self.in_title[self.starts]
 
         # For each candidate. `start` and `end` are those of its first use.
-        self.keys, self.marked = found.keys, found.marked
+        self.keys, self.marked = found.keys, found.parts
         self.start, self.end = found.starts[found.firsts], found.ends[found.firsts]
-        self.n_words, self.counts = self.end - self.start, np.bincount(found.owners)
+        self.n_words = self.end - self.start
+        self.counts = np.bincount(found.owners)
         self.pages = word_pages[self.start]
         self.page_words = np.bincount(word_pages, self.is_body)[self.pages]
 

@@ -51,10 +51,8 @@ def examples_of(pages: Iterable[Page], language: str | None, outside: Outside) -
     for page in pages:
         read = described([page], language or page.language, outside) if page.given else None
         if read:
-            text, (stems, starts, ends) = (
-                read.batch.text,
-                stems_of_phrases(list(page.given), read.language),
-            )
+            text = read.batch.text
+            (stems, starts, ends) = stems_of_phrases(list(page.given), read.language)
             body = text.stems[text.fields < PARTS.index("text") + 1].tobytes()
             is_there = [
                 end > start and stems[start:end].tobytes() in body
@@ -137,7 +135,8 @@ class Training:
         names = list(only) or [
             name for name in feature_names(examples) if name.partition(":")[0] not in self.without
         ]
-        (rates, *partial), random = _rate_tables(examples, names), np.random.default_rng(0)
+        (rates, *partial) = _rate_tables(examples, names)
+        random = np.random.default_rng(0)
         parts = []
         for example in examples:
             labels, usable = _labels(example, self.instances)

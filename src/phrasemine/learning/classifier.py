@@ -47,15 +47,14 @@ class Classifier:
                 f"{idle:,} of the documents have no word that the model knows, so their label is a "
                 "guess."
             )
-        chosen, best = (
-            chosen_labels(scores, self.threshold, needs_one=self.needs_one),
-            scores.argmax(axis=1),
-        )
+        chosen = chosen_labels(scores, self.threshold, needs_one=self.needs_one)
+        best = scores.argmax(axis=1)
         classes = pl.Series("label", self.classes, pl.String)
         if self.threshold is None:
             labels = classes.gather(best)
         else:  # the chosen classes are those of the highest scores
-            order, taken = np.argsort(-scores, axis=1, kind="stable"), chosen.sum(axis=1)
+            order = np.argsort(-scores, axis=1, kind="stable")
+            taken = chosen.sum(axis=1)
             labels = as_lists(
                 classes.gather(order[np.arange(len(classes)) < taken[:, None]]), taken
             )
@@ -69,7 +68,8 @@ class Classifier:
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        (about, arrays), (weights, biases, examples, likeness) = self.columns.stored(), self.rule
+        (about, arrays) = self.columns.stored()
+        (weights, biases, examples, likeness) = self.rule
         about |= {
             name: getattr(self, name)
             for name in ("classes", "threshold", "needs_one", "text_fields")

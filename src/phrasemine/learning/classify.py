@@ -71,7 +71,8 @@ class Classified:
         if not len(rows):
             raise PhrasemineError(f"No applied document has a {self.labels.name} to check against.")
         known, codes = self.labels.of(self.docs[rows], self.codes)
-        scores, chosen = np.full(known.truth.shape, -np.inf, np.float32), np.zeros_like(known.truth)
+        scores = np.full(known.truth.shape, -np.inf, np.float32)
+        chosen = np.zeros_like(known.truth)
         for wide, own in zip((scores, chosen), self._verdicts[1:], strict=True):
             wide[:, codes.searchsorted(self.codes)] = own[rows]
         return known, scores, chosen
@@ -83,13 +84,9 @@ class Classified:
         def row(label: str, truth: Array, values: Array, given: Array) -> dict[str, Any]:
             figures = metrics.of_labels(truth, given)
             even = metrics.tied_break_even(truth, values)
-            return {"label": label, "docs": int(truth.sum())} | dict(
-                zip(
-                    ("precision", "recall", "f", "break_even"),
-                    map(float, (*figures, even)),
-                    strict=True,
-                )
-            )
+            names = ("precision", "recall", "f", "break_even")
+            measured = dict(zip(names, map(float, (*figures, even)), strict=True))
+            return {"label": label, "docs": int(truth.sum())} | measured
 
         each = pl.DataFrame(
             [
@@ -116,7 +113,8 @@ class Classified:
             for own, other in ((truth > chosen, chosen > truth), (chosen > truth, truth > chosen))
         )
         counts = (missed.T @ wrong + np.diag([*(truth & chosen).sum(axis=0), 0])).astype(np.int64)
-        names, (actual, label) = pl.Series([*classes, "(none)"]), counts.nonzero()
+        names = pl.Series([*classes, "(none)"])
+        (actual, label) = counts.nonzero()
         return pl.DataFrame(
             {
                 "actual": names.gather(actual),

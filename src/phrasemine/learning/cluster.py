@@ -43,10 +43,8 @@ def _shortened(text: str) -> str:
 def _summary(snapshot: Snapshot, inside: Slice, grouping: Grouping, k: int) -> pl.DataFrame:
     whole, rows = Totals(snapshot, inside.docs), []
     for number in range(grouping.labels.max() + 1):
-        members, mask = (
-            np.flatnonzero(grouping.labels == number),
-            np.zeros(snapshot.n_docs, np.bool_),
-        )
+        members = np.flatnonzero(grouping.labels == number)
+        mask = np.zeros(snapshot.n_docs, np.bool_)
         mask[grouping.docs[members]] = True
         contrast = Contrast(Slice(mask, inside.matches, inside.words, inside.values), whole)
         phrases = (

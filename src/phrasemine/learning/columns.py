@@ -40,11 +40,9 @@ def _list_columns(
     sizes: Array,
 ) -> None:
     """Write the column of each word and each longer phrase, a document at a time."""
-    (of_term, children, max_words), (of_spelling, of_phrase), (uncopied, space) = (
-        lookups,
-        columns,
-        room,
-    )
+    (of_term, children, max_words) = lookups
+    (of_spelling, of_phrase) = columns
+    (uncopied, space) = room
     size = 0
     for doc in range(len(spans)):
         first, span = size, (spans[doc, 0], spans[doc, 1])
@@ -89,7 +87,8 @@ class Columns:
 
     def _rows(self, tokens: Array, spans: Array, term_of: Array, of_spelling: Array) -> Rows:
         words = spans[:, 1] - spans[:, 0]
-        stream, sizes = np.empty(words.sum() * self.max_words + 1, np.uint32), np.empty_like(words)
+        stream = np.empty(words.sum() * self.max_words + 1, np.uint32)
+        sizes = np.empty_like(words)
         room = (
             np.zeros(len(tokens) // 8 + 1, np.uint8),
             walk_space(words.max(initial=0), self.max_words),
@@ -179,8 +178,10 @@ class Columns:
         """Of columns counted from 0. A stem is shown as its shortest word."""
         words, phrases = np.zeros(self.width + 1, np.int64), np.full(self.width + 1, NONE)
         order = np.argsort(self.terms.str.len_chars().to_numpy(), kind="stable")[::-1]
-        words[self.of_word[order]], phrases[self.of_phrase] = order, np.arange(len(self.of_phrase))
-        phrase, parts = phrases[wanted + 1], [self.terms.gather(words[wanted + 1])]
+        words[self.of_word[order]] = order
+        phrases[self.of_phrase] = np.arange(len(self.of_phrase))
+        phrase = phrases[wanted + 1]
+        parts = [self.terms.gather(words[wanted + 1])]
         for _ in range(self.max_words * (len(self.last) > 0)):
             parts.append(self.terms.gather(self.last[phrase] * (phrase != NONE)))
             phrase = np.where(phrase == NONE, NONE, self.parent[phrase])
@@ -221,10 +222,8 @@ class Columns:
 
     @staticmethod
     def restored(about: Mapping[str, Any], arrays: Mapping[str, Array]) -> "Columns":
-        terms, (parent, last) = (
-            pl.Series(models.unpacked(arrays["terms"])),
-            (arrays[name].astype(np.int32) for name in ("parent", "last")),
-        )
+        terms = pl.Series(models.unpacked(arrays["terms"]))
+        (parent, last) = (arrays[name].astype(np.int32) for name in ("parent", "last"))
         of_word, of_phrase = (arrays[name].astype(np.uint32) for name in ("of_word", "of_phrase"))
         fits = len(parent) == len(last) == len(of_phrase) and len(of_word) == len(terms)
         if (
@@ -248,10 +247,8 @@ def columns_of(snapshot: Snapshot, max_words: int, *, stems: bool, function_word
         raise PhrasemineError(
             f"The index has phrases of up to {snapshot.max_words} words, not {max_words}."
         )
-    concepts, trie = (
-        concepts_of(snapshot, stems=stems, function_words=function_words),
-        snapshot.trie,
-    )
+    concepts = concepts_of(snapshot, stems=stems, function_words=function_words)
+    trie = snapshot.trie
     is_column = (trie.length > 1) & (trie.length <= max_words)
     if not function_words and max_words > 1:
         traits = snapshot.vocabulary.traits
@@ -259,7 +256,8 @@ def columns_of(snapshot: Snapshot, max_words: int, *, stems: bool, function_word
             traits[first_terms(trie, max_words)] & (FUNCTION | NEGATION) != FUNCTION
         )
     of_phrase = ((np.cumsum(is_column) + len(concepts.names) - 1) * is_column).astype(np.uint32)
-    terms, stemmer = snapshot.vocabulary.terms.series(), snapshot.language if stems else None
+    terms = snapshot.vocabulary.terms.series()
+    stemmer = snapshot.language if stems else None
     return Columns(
         terms,
         trie.parent,

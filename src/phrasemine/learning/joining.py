@@ -20,14 +20,13 @@ _TEXTS_AT_ONCE = 2_000
 
 def fixed_phrases(snapshot: Snapshot, threshold: float) -> Columns:
     """Those with whole edges whose normalised PMI reaches a threshold."""
-    trie, phrases = snapshot.trie, np.flatnonzero(snapshot.trie.length > 1)
+    trie = snapshot.trie
+    phrases = np.flatnonzero(snapshot.trie.length > 1)
     rows = terms_in(trie, phrases, snapshot.max_words)
     is_whole = describe(snapshot, rows, abstract=False)[0] > NUMBERED
     phrases = phrases[is_whole & (cohesions(snapshot, phrases, rows) >= threshold)]
-    columns, of_phrase = (
-        columns_of(snapshot, snapshot.max_words, stems=False, function_words=True),
-        np.zeros(len(trie.last), np.uint32),
-    )
+    columns = columns_of(snapshot, snapshot.max_words, stems=False, function_words=True)
+    of_phrase = np.zeros(len(trie.last), np.uint32)
     of_phrase[phrases] = np.arange(1, len(phrases) + 1)
     return replace(columns, of_word=np.zeros_like(columns.of_word), of_phrase=of_phrase).detached(
         trie.link
@@ -41,16 +40,12 @@ def _mark_joints(
     """From the left, the longest phrase at each word that no earlier one took."""
     (of_term, children), start = lookups, 0
     while start < len(tokens):
-        phrase, at, end = (
-            signed(of_term[term_of[tokens[start] & marks.SPELLING]]),
-            start + 1,
-            start + 1,
-        )
+        phrase = signed(of_term[term_of[tokens[start] & marks.SPELLING]])
+        at = start + 1
+        end = start + 1
         while phrase != NONE and tokens[at] < marks.RUN and term_of[tokens[at] & marks.SPELLING]:
-            phrase, at = (
-                child(children, phrase, signed(term_of[tokens[at] & marks.SPELLING])),
-                at + 1,
-            )
+            phrase = child(children, phrase, signed(term_of[tokens[at] & marks.SPELLING]))
+            at = at + 1
             if phrase != NONE and of_phrase[phrase]:
                 end = at
         for inner in range(start + 1, end):
@@ -63,10 +58,8 @@ def joined(columns: Columns, texts: pl.Series) -> list[str]:
     rewritten = []
     for some in texts.to_frame().iter_slices(_TEXTS_AT_ONCE):
         content, (starts, ends, tokens), spellings = words_of(some.to_series().to_list())
-        term_of, is_joint = (
-            places_among(columns.terms, terms_of(pl.Series(spellings))["term"]),
-            np.zeros(len(tokens), np.bool_),
-        )
+        term_of = places_among(columns.terms, terms_of(pl.Series(spellings))["term"])
+        is_joint = np.zeros(len(tokens), np.bool_)
         _mark_joints(tokens, term_of, columns.lookups, columns.of_phrase, is_joint)
         is_joint[1:] &= starts[1:] > ends[:-1]  # as in "Nokia's", there is no gap
         pieces, after = [], 0

@@ -17,7 +17,8 @@ class Labels:
 
     def __init__(self, field: Field) -> None:
         # An empty list says that no label applies; a missing value says nothing.
-        self.name, self.is_given = field.name, field.column.is_not_null().to_numpy()
+        self.name = field.name
+        self.is_given = field.column.is_not_null().to_numpy()
         self.column, (_, docs, codes) = field.column, field.holdings
         pairs = pl.DataFrame({"doc": docs, "label": field.labels.gather(codes), "order": codes})
         is_listed = field.type == "category" and field.labels.str.contains("[;|]").any()

@@ -30,7 +30,8 @@ class Rule(NamedTuple):
     def scores(self, vectors: Any) -> Array:
         if self.examples is None:
             return vectors @ self.weights + self.biases
-        step, others = _CELLS_AT_ONCE // self.examples.shape[0] + 1, self.examples.T.tocsr()
+        step = _CELLS_AT_ONCE // self.examples.shape[0] + 1
+        others = self.examples.T.tocsr()
         parts = (
             _likeness(self.likeness, vectors[at : at + step], others) @ self.weights
             for at in range(0, max(vectors.shape[0], 1), step)
@@ -63,10 +64,8 @@ class Task(NamedTuple):
     ) -> tuple[Array, Array]:
         from sklearn.exceptions import ConvergenceWarning
 
-        weights, biases = (
-            np.zeros((size, self.truth.shape[1]), np.float32),
-            np.zeros(self.truth.shape[1], np.float32),
-        )
+        weights = np.zeros((size, self.truth.shape[1]), np.float32)
+        biases = np.zeros(self.truth.shape[1], np.float32)
         for number, labels in enumerate(self.truth.T):
             if labels.all() or not labels.any():
                 biases[number] = 1 if labels.all() else -1
@@ -79,7 +78,8 @@ class Task(NamedTuple):
 
 
 def rocchio(task: Task) -> Rule:
-    (inside, outside), sizes = task.sums(task.vectors), task.truth.sum(axis=0)
+    (inside, outside) = task.sums(task.vectors)
+    sizes = task.truth.sum(axis=0)
     prototypes = _ALPHA * inside / np.maximum(sizes, 1) - _BETA * outside / np.maximum(
         len(task.truth) - sizes, 1
     )
@@ -177,7 +177,8 @@ def kernel_svm(task: Task) -> Rule:
         kernel[at : at + 1000] = _likeness("gaussian", task.vectors[at : at + 1000], others)
 
     def fit(number: int, labels: Array) -> tuple[Array, float]:
-        solver, weights = SVC(C=task.cost, kernel="precomputed").fit(kernel, labels), np.zeros(size)
+        solver = SVC(C=task.cost, kernel="precomputed").fit(kernel, labels)
+        weights = np.zeros(size)
         weights[solver.support_] = solver.dual_coef_[0]
         return weights, solver.intercept_[0]
 

@@ -107,7 +107,8 @@ class _Trainer:
         """The held-out F score, and the threshold that gives it."""
         held, counts = rows[is_held], self.counts(recipe)[1]
         weighting, _, rule = self.fit(recipe.method, counts, rows[~is_held])
-        scores, truth = rule.scores(weighting.of(counts[held])), self.labelled.truth[held]
+        scores = rule.scores(weighting.of(counts[held]))
+        truth = self.labelled.truth[held]
 
         def f_score(threshold: float | None) -> float:
             chosen = chosen_labels(scores, threshold, needs_one=self.needs_one)
@@ -147,7 +148,8 @@ def trained(
     if cost is not None and not (cost > 0 and recipes[0].method in _COSTS):
         raise PhrasemineError("--cost goes only with an SVM, and must be above 0.")
     rows = np.argsort(snapshot.ranks[labelled.docs])  # so that the order of indexing plays no part
-    recipe, threshold = recipes[-1], 0.0 if labelled.several else None
+    recipe = recipes[-1]
+    threshold = 0.0 if labelled.several else None
     tried = rows[:_MOST_FOR_TRIALS]
     is_held = (
         snapshot.shards.text_hashes[labelled.docs[tried]] % _HELD_OUT == 0

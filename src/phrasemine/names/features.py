@@ -62,7 +62,8 @@ class Boundaries(NamedTuple):
 
 
 def _term_cells(snapshot: Snapshot) -> Array:
-    vocabulary, (small, capital) = snapshot.vocabulary, snapshot.derived(case_counts)
+    vocabulary = snapshot.vocabulary
+    (small, capital) = snapshot.derived(case_counts)
     terms = vocabulary.terms.series()
     habit = np.digitize((capital + 0.01) / (small + capital + 0.02), [0.15, 0.499, 0.501, 0.85])
     is_closed = (vocabulary.traits & FUNCTION != 0) | terms.is_in(
@@ -108,18 +109,17 @@ def _fill_cells(writing: Writing, of_term: Array, trie: Trie, cells: Array, is_n
     last = -MOST_BETWEEN - 2
     for at in range(len(terms)):
         shape, own, term = shapes[at], cells[at], terms[at]
-        own[SHAPE], own[KIND], own[WORD] = (
-            shape + 8 * (term == 0),
-            of_term[term, _KIND] * 8 + shape,
-            of_term[term, _HASH],
-        )
+        own[SHAPE] = shape + 8 * (term == 0)
+        own[KIND] = of_term[term, _KIND] * 8 + shape
+        own[WORD] = of_term[term, _HASH]
         is_named = shape < DIGITS or of_term[term, _IS_CLOSED]
         own[SMALL_WORD] = of_term[term, _HASH] ^ (shape >= CAPITAL) if is_named else shape
         own[GAP] = min(gaps[at], GAP_SENTENCE) << 8 | signs[at] * (gaps[at] == GAP_RUN)
         if gaps[at] >= GAP_SENTENCE:
             last = -MOST_BETWEEN - 2
         if shape >= DIGITS and at - last <= MOST_BETWEEN + 1:
-            bridge, is_run = scrambled(signed(shape == DIGITS), own[GAP]), gaps[at] < GAP_RUN
+            bridge = scrambled(signed(shape == DIGITS), own[GAP])
+            is_run = gaps[at] < GAP_RUN
             for between in range(last + 1, at):
                 bridge = scrambled(cells[between, GAP], scrambled(cells[between, WORD], bridge))
                 is_run &= gaps[between] < GAP_RUN
@@ -135,10 +135,8 @@ def _fill_cells(writing: Writing, of_term: Array, trie: Trie, cells: Array, is_n
             for between in range(last + 1, max(at, last + 2)):
                 cell = cells[between]
                 cell[BRIDGE], cell[PLACE], cell[BOND] = bridge, between - last, bond
-                cell[HEAD], is_near[between + 1] = (
-                    of_term[terms[last], _HASH] * (at > last + 1),
-                    True,
-                )
+                cell[HEAD] = of_term[terms[last], _HASH] * (at > last + 1)
+                is_near[between + 1] = True
         if shape >= CAPITAL:
             last = at
             is_near[at - (at > 0 and shapes[at - 1] == DIGITS)] = is_near[at] = is_near[
@@ -169,7 +167,8 @@ def _fill_features(
 
 def boundaries_of(snapshot: Snapshot, writing: Writing) -> Boundaries:
     size = len(writing.terms)
-    cells, is_near = np.zeros((size, BOND + 1), np.int64), np.zeros(size + 2, np.bool_)
+    cells = np.zeros((size, BOND + 1), np.int64)
+    is_near = np.zeros(size + 2, np.bool_)
     _fill_cells(writing, snapshot.derived(_term_cells), snapshot.trie, cells, is_near)
     offsets = is_near[:size].nonzero()[0]
     features = np.empty((len(offsets), len(_TABLE)), np.int32)

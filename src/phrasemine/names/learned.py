@@ -42,10 +42,8 @@ def _best_reading(
         )
         for feature in found.features[row]:
             stay, opens = stay + weights[feature, OUTSIDE], opens + weights[feature, OPENS]
-            closes, both = (
-                closes + weights[feature, CLOSES],
-                both + weights[feature, CLOSES_AND_OPENS],
-            )
+            closes = closes + weights[feature, CLOSES]
+            both = both + weights[feature, CLOSES_AND_OPENS]
             goes_on += weights[feature, INSIDE]
         # A capital says nothing on a sentence's "The", or on the "I" that a verb follows.
         trait = traits[terms[at]]
@@ -87,7 +85,8 @@ def _no_names(snapshot: Snapshot) -> Array:
 
 def learned_names(snapshot: Snapshot, writing: Writing) -> tuple[Array, Array]:
     """The start and end of each name in a stream."""
-    found, traits = boundaries_of(snapshot, writing), snapshot.vocabulary.traits
+    found = boundaries_of(snapshot, writing)
+    traits = snapshot.vocabulary.traits
     moves = np.empty((len(found.offsets), 2), np.uint8)
     _best_reading(
         writing,

@@ -26,11 +26,10 @@ def runs_of(snapshot: Snapshot, writing: Writing) -> tuple[Array, Array, Array]:
         (gaps < GAP_SENTENCE) | ((capital >= small) & (traits & FUNCTION == 0))[terms]
     )
     goes_on = has_capital & np.roll(has_capital, 1) & (gaps < GAP_RUN)
-    starts, ends = (
-        np.flatnonzero(has_capital & ~goes_on),
-        np.flatnonzero(has_capital & ~np.roll(goes_on, -1)) + 1,
-    )
-    breaks, between = np.cumsum(gaps >= GAP_RUN), starts[1:] - ends[:-1]
+    starts = np.flatnonzero(has_capital & ~goes_on)
+    ends = np.flatnonzero(has_capital & ~np.roll(goes_on, -1)) + 1
+    breaks = np.cumsum(gaps >= GAP_RUN)
+    between = starts[1:] - ends[:-1]
     return (
         starts,
         ends,
@@ -60,7 +59,9 @@ def strengths(
     snapshot: Snapshot, writing: Writing, runs: tuple[Array, Array, Array], power: int
 ) -> Array:
     """log(p(abc)^k / (p(a) p(b) p(c))) for each possible merge."""
-    (starts, ends, left), counts, trie = runs, snapshot.derived(_counts), snapshot.trie
+    (starts, ends, left) = runs
+    counts = snapshot.derived(_counts)
+    trie = snapshot.trie
     keys, uses = counts["key"].to_numpy(), counts["count"].to_numpy()
     sides, between, whole = (uses[keys.searchsorted(own)] for own in _keys(writing.terms, *runs))
     phrases = phrases_of(trie, span_rows(writing.terms, ends[left], starts[left + 1], MOST_BETWEEN))

@@ -127,7 +127,8 @@ def name_matcher(snapshot: Snapshot, docs: Array, holders: Array) -> Callable[[A
         wanted = span_keys(
             rows.reshape(-1).astype(np.uint32), starts, starts + np.count_nonzero(rows, axis=1)
         )
-        at, phrases = keys.searchsorted(wanted), phrases_of(snapshot.trie, rows)
+        at = keys.searchsorted(wanted)
+        phrases = phrases_of(snapshot.trie, rows)
         return (keys[at] == wanted) & (
             counts[at] >= _NAME_SHARE * holders[phrases] * (phrases != NONE)
         )

@@ -64,10 +64,8 @@ def _read(table: Array, fields: Spans, shapes: Array, signs: Array) -> None:
                     gap += 1
                 gap += 1
             word = letters[starts[spelling] : starts[spelling + 1]]
-            shapes[size], signs[size] = (
-                _shape(word, store.capitals_of(table, shard)[spelling]),
-                sign,
-            )
+            shapes[size] = _shape(word, store.capitals_of(table, shard)[spelling])
+            signs[size] = sign
             size += 1
 
 

@@ -51,7 +51,8 @@ class OtherIndex:
     has_phrases = True
 
     def __init__(self, snapshot: Snapshot, other: Snapshot, *, with_copies: bool) -> None:
-        self.name, self.words = str(other.folder), float(max(other.n_words, 1))
+        self.name = str(other.folder)
+        self.words = float(max(other.n_words, 1))
         self._other, self._with_copies, self._terms = other, with_copies, snapshot.vocabulary.terms
         self._known = np.full(len(self._terms), NONE, np.int32)  # each term's id there, or 0
         self._known[0] = 0
@@ -62,11 +63,14 @@ class OtherIndex:
         return self._known[terms]
 
     def word_shares(self, terms: Array) -> Array:
-        theirs, before = self._translated(terms), self._other.vocabulary.uses_before
+        theirs = self._translated(terms)
+        before = self._other.vocabulary.uses_before
         return _smoothed((before[theirs + 1] - before[theirs]) * (theirs != 0), self.words)
 
     def uses(self, rows: Array, elsewhere: Array, *, exact: bool) -> Array:
-        other, theirs, uses = self._other, self._translated(rows), np.zeros(len(rows))
+        other = self._other
+        theirs = self._translated(rows)
+        uses = np.zeros(len(rows))
         possible = ((theirs != 0) == (rows != 0)).all(axis=1).nonzero()[0]
         phrases = phrases_of(other.trie, theirs[possible])
         totals = other.totals(by_uses=True, with_copies=self._with_copies)

@@ -46,7 +46,8 @@ class Echo:
         self._has_negation = any(snapshot.vocabulary.traits[term] & NEGATION for term in known)
 
     def _is_asked(self, term: int) -> bool:
-        vocabulary, trait = self._vocabulary, self._vocabulary.traits.item(term)
+        vocabulary = self._vocabulary
+        trait = self._vocabulary.traits.item(term)
         if trait & FUNCTION:
             return self._has_negation or not trait & NEGATION
         if vocabulary.stems[term] in self._stems:

@@ -38,7 +38,8 @@ class _SlicePhrases:
         sides = Sides(contrast, request.unit, request.near)
         distinction = Distinction(sides, request.score, wishes.evidence)
         readable = ReadableList(distinction, wishes)
-        self._table, heads = readable.table({}, examples=False), readable.heads
+        self._table = readable.table({}, examples=False)
+        heads = readable.heads
         self._uses = [(places_of(snapshot, h.terms, marks.RUN), len(h.terms)) for h in heads]
 
     def added_to(self, own: pl.DataFrame, group: Contrast) -> pl.DataFrame:
@@ -86,7 +87,8 @@ def top_by(
         scope = np.zeros_like(scope)
         scope[contrast.whole.docs if contrast.whole.docs is not None else slice(None)] = True
     groups, shared = grouped(field, scope, every), Totals(snapshot, inside.docs)
-    sizes, words = groups.total(inside.mask), groups.total(snapshot.shards.doc_words * inside.mask)
+    sizes = groups.total(inside.mask)
+    words = groups.total(snapshot.shards.doc_words * inside.mask)
     others = (groups.sizes if against else contrast.n) - sizes
     fit = ((sizes >= least) & ((others > 0) | (not request.needs_background))).nonzero()[0]
     if len(fit) > MOST_GROUPS:

@@ -52,12 +52,10 @@ class Keyness:
         self, sides: Sides, background: Background, method: str, variant: str, batch: int
     ) -> None:
         """It measures `batch` phrases at a time."""
-        self.sides, self._background, self._method, self._variant = (
-            sides,
-            background,
-            method,
-            variant,
-        )
+        self.sides = sides
+        self._background = background
+        self._method = method
+        self._variant = variant
         self._trie, self._batch = sides.snapshot.trie, batch
         self.combiner: Combiner | None = None
         # Each term's share of the words on each side, once needed. The 0 that pads a row has 1.
@@ -96,13 +94,16 @@ class Keyness:
         """Phraseness and informativeness."""
         words, background = self.sides.n, self._background
         own, theirs = self._word_shares(uses.rows)
-        share, apart, their_apart = uses.whole / words, own.prod(axis=0), theirs.prod(axis=0)
+        share = uses.whole / words
+        apart = own.prod(axis=0)
+        their_apart = theirs.prod(axis=0)
         their_uses = background.uses(uses.rows, uses.elsewhere, exact=exact)
         lengths = np.count_nonzero(uses.rows, axis=1)
         if self._method == "kl":
             phraseness = share * np.log(share / apart)
         else:  # at the end word that is held more loosely
-            together, last = COLLOCATIONS[self._method], own[lengths - 1, np.arange(len(lengths))]
+            together = COLLOCATIONS[self._method]
+            last = own[lengths - 1, np.arange(len(lengths))]
             several = lengths > 1
             whole, phraseness = uses.whole[several], np.zeros(len(lengths))
             phraseness[several] = np.minimum(

@@ -30,7 +30,8 @@ def _seeds(snapshot: Snapshot, mask: Array, length: int) -> Iterator[tuple[Terms
     sizes = stream_sizes(snapshot.shards, mask.nonzero()[0])
     docs = np.repeat(np.arange(len(sizes), dtype=np.uint32), sizes)
     terms = np.pad(term_stream(snapshot.shards, mask.nonzero()[0])[0], (0, length))
-    following, n_terms = sliding_window_view(terms[1:], length - 1), len(snapshot.vocabulary)
+    following = sliding_window_view(terms[1:], length - 1)
+    n_terms = len(snapshot.vocabulary)
     by_term = np.sort(terms.astype(np.int64) << 32 | np.arange(len(terms))) & 0xFFFFFFFF
     uses = np.bincount(terms, minlength=n_terms)
     starts, rows, counts = offsets_of(uses), [], []

@@ -53,7 +53,8 @@ def raw_top(
     snapshot = contrast.whole.snapshot
     if contrast.whole.docs is None and unit in (None, "docs") and near is None:
         # The stored counts give the background, and ids already ascend with them.
-        totals, sizes = snapshot.trie.docs, (float(contrast.n), float(contrast.m))
+        totals = snapshot.trie.docs
+        sizes = (float(contrast.n), float(contrast.m))
 
         def best(counts: Array) -> tuple[Array, Array]:
             return _best(contenders(counts, k, contrast.n), counts, totals, *sizes, score, k)

@@ -182,7 +182,8 @@ class Selection:
         differs = list(map(operator.ne, terms, other))
         if sum(differs) != 1:
             return False
-        one, two = self._term(terms[at := differs.index(True)]), self._term(other[at])
+        one = self._term(terms[at := differs.index(True)])
+        two = self._term(other[at])
         alike = one[:2] == two[:2] and one[-1] == two[-1] and abs(len(one) - len(two)) <= 1
         return alike and len(one) >= 6 and one.isalpha() and set(one) == set(two)
 

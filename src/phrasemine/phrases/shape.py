@@ -120,7 +120,8 @@ def _describe(
 def describe(snapshot: Snapshot, rows: Array, *, abstract: bool) -> tuple[Array, Array]:
     """The form and the two keys of each row of terms."""
     vocabulary = snapshot.vocabulary
-    forms, keys = np.empty(len(rows), np.int64), np.empty((len(rows), 2), np.int64)
+    forms = np.empty(len(rows), np.int64)
+    keys = np.empty((len(rows), 2), np.int64)
     lexicon = (
         vocabulary.traits,
         vocabulary.classes,
@@ -141,7 +142,8 @@ def with_whole_edges(snapshot: Snapshot, phrases: Array) -> Array:
 def _keep_whole(phrases: Array, parent: Array, last: Array, traits: Array, kept: Array) -> int:
     size = 0
     for at in range(len(phrases)):
-        phrase, ahead = phrases[at], phrases[min(at + 12, len(phrases) - 1)]
+        phrase = phrases[at]
+        ahead = phrases[min(at + 12, len(phrases) - 1)]
         prefetch(last, ahead)
         prefetch(parent, ahead)
         if traits[last[phrase]] & (FUNCTION | PARTICLE) != FUNCTION:

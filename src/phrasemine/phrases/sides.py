@@ -68,7 +68,8 @@ class Sides:
         with_copies: bool = False,
     ) -> None:
         self.snapshot = snapshot = contrast.whole.snapshot
-        self.contrast, self.inside = contrast, Totals(snapshot, contrast.inside.docs)
+        self.contrast = contrast
+        self.inside = Totals(snapshot, contrast.inside.docs)
         self._with_copies, words = with_copies, self.inside.n_words
         others = contrast.whole.n_words - words
         self.unit = unit_for(unit, *min((contrast.n, words), (contrast.m or np.inf, others)))

@@ -97,7 +97,8 @@ class _Timeline:
 
     def best_of(self, counts: Array) -> _Best:
         """From a row of counts by period for each phrase."""
-        (n, m), (words, other_words) = self.split(np.maximum(self.sizes, 1)), self.split(self.words)
+        (n, m) = self.split(np.maximum(self.sizes, 1))
+        (words, other_words) = self.split(self.words)
         length_ratio = np.maximum(length_ratio_of(n, words, m, other_words), 1)
         found = []
         for rows in np.array_split(counts, len(counts) * len(n) // 50_000 + 1):

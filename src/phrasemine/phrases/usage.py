@@ -31,12 +31,14 @@ def _fetch(table: Array, places: Array, before: int, after: int) -> None:
     """Ask for what will be read around some places, so that the waits for memory overlap."""
     shard = signed(0)
     for place in places:
-        shard, start = store.shard_of_field(table, place >> 32, shard), place & POSITION
+        shard = store.shard_of_field(table, place >> 32, shard)
+        start = place & POSITION
         prefetch(store.tokens_of(table, shard), start - before)
         prefetch(store.tokens_of(table, shard), start + after)
         prefetch(store.copied_of(table, shard), start >> 3)
     for place in places:
-        shard, start = store.shard_of_field(table, place >> 32, shard), place & POSITION
+        shard = store.shard_of_field(table, place >> 32, shard)
+        start = place & POSITION
         for token in store.tokens_of(table, shard)[max(start - before, 0) : start + after]:
             prefetch(store.spelling_terms_of(table, shard), token & marks.SPELLING)
             prefetch(store.capitals_of(table, shard), token & marks.SPELLING)
@@ -82,7 +84,8 @@ def _mark_overlaps(windows: Array, length: int, other: Array, overlapped: Array)
     for use in range(len(windows)):
         found = len(overlapped) > 0 and overlapped[use]
         for start in range(reach + 1 - len(other), reach + length):
-            at, end = max(start, 0), min(start + len(other), windows.shape[1])
+            at = max(start, 0)
+            end = min(start + len(other), windows.shape[1])
             while at < end and windows[use, at] >> TERM_SHIFT == other[at - start]:
                 at += 1
             found |= at == end
@@ -132,7 +135,8 @@ class Sampler:
         with_copies: bool = False,
     ) -> Usage:
         windows = np.zeros((len(places), len(terms) + 2 * reach), np.int64)
-        table, places = self._snapshot.shards.text_at(places), places.copy()
+        table = self._snapshot.shards.text_at(places)
+        places = places.copy()
         size = _read_windows(table, places, len(terms), barrier, with_copies, windows)
         return Usage(terms, places[:size], windows[:size])
 

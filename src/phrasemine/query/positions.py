@@ -130,7 +130,8 @@ def _confirm(
         at = min(unsigned((spots[number] & POSITION) + offset), unsigned(len(tokens) - 1))
         seen[number] = tokens[at]
     for number in range(len(spots)):
-        term_of, token = store.spelling_terms_of(table, spots[number] >> 32), seen[number]
+        term_of = store.spelling_terms_of(table, spots[number] >> 32)
+        token = seen[number]
         seen[number] = term_of[unsigned(token & marks.SPELLING)] * (token < barrier)
     size = unsigned(0)
     for number in range(len(spots)):

@@ -34,11 +34,9 @@ def _mark(documents: Array, docs: Array, limit: int, levels: Array, early: Array
     for number in range(len(docs)):
         prefetch(documents, 4 * docs[unsigned(min(number + _AHEAD, len(docs) - 1))])
         row = documents[unsigned(docs[number])]
-        first, last, level = (
-            signed(row[_FIRST_BLOCK]),
-            signed(row[_LAST_BLOCK]),
-            np.uint8(row[_LEVEL]),
-        )
+        first = signed(row[_FIRST_BLOCK])
+        last = signed(row[_LAST_BLOCK])
+        level = np.uint8(row[_LEVEL])
         shared = min(levels[unsigned(first)], level)
         # Later blocks are still unmarked, so a fixed number is written and no branch is missed.
         for start in range(first, last + 1, _AT_ONCE):
@@ -85,11 +83,13 @@ def scope_of(snapshot: Snapshot, mask: Array, docs: Array, held: Array | None) -
     """`mask` and the ascending `docs` give the same documents."""
     documents, bits, width = snapshot.derived(_documents)
     limit = math.ceil(len(mask) * max(_EARLY_SHARE, _EARLY_DOCS / max(len(docs), _EARLY_DOCS)))
-    levels, early = np.full((len(snapshot.shards), width), _LEVELS, np.uint8), np.empty_like(docs)
+    levels = np.full((len(snapshot.shards), width), _LEVELS, np.uint8)
+    early = np.empty_like(docs)
     early = early[: _mark(documents, docs, limit, levels.reshape(-1), early)]
     if held is None or held.dtype != np.uint16:  # so large a slice is much like the collection
         held = EVERYWHERE.held
-    mask, per_doc = np.require(mask, requirements=["C", "W"]), snapshot.shards.fields_per_doc
+    mask = np.require(mask, requirements=["C", "W"])
+    per_doc = snapshot.shards.fields_per_doc
     return Scope(
         mask, snapshot.ranks, per_doc, levels, bits, limit, early, held, snapshot.trie.of_term
     )

@@ -34,7 +34,8 @@ def words_in(words: Words) -> list[Word]:
 
 def _spelled(shards: Shards, spans: Spans, offset: int, spelling: str, prefix: bool) -> Spans:
     """The spans whose word at an offset has exactly this case."""
-    wanted, fits = tidy(spelling).rstrip("."), np.zeros(len(spans.starts), np.bool_)
+    wanted = tidy(spelling).rstrip(".")
+    fits = np.zeros(len(spans.starts), np.bool_)
     edges = spans.starts.searchsorted(shards.doc_starts * shards.fields_per_doc << 32)
     for shard in np.flatnonzero(np.diff(edges)).tolist():
         own = slice(edges[shard], edges[shard + 1])

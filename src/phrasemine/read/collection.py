@@ -84,7 +84,8 @@ def _matched(
 def open_collection(asked: Schema, source: Iterable[Piece]) -> Collection:
     """`asked` has the user's choices, with no text fields if those are to be chosen."""
     grouped = groupby(source, lambda piece: piece.origin)
-    origins, passed = (pieces for _, pieces in grouped), list[Piece]()
+    origins = (pieces for _, pieces in grouped)
+    passed = list[Piece]()
     for pieces in origins:
         sample, first = sampled(pieces, asked.skip_errors)
         passed += first

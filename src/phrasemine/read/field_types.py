@@ -204,7 +204,8 @@ def typed(column: pl.Series, convention: str | None) -> pl.Series:
     if column.dtype in (pl.String, pl.Null):
         column = _from_text(column, convention, is_named)
     if is_named and column.dtype.is_numeric() and column.count():
-        first, column = column.drop_nulls()[0], _counted_dates(column, is_date)
+        first = column.drop_nulls()[0]
+        column = _counted_dates(column, is_date)
         if column.dtype.is_temporal():
             notes.inform(
                 f"In the field {column.name}, {first} is read as {column.drop_nulls()[0]}."

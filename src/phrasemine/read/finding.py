@@ -53,7 +53,8 @@ def _members(path: Path, folders: tuple[str, ...]) -> Iterator[File]:
     # A zipped folder has one folder at its top, which says nothing.
     top = int(len({parts[0] for _, parts in members}) == 1)
     for entry, parts in members:
-        name, opener = f"{path.as_posix()}/{entry.filename}", functools.partial(archive.open, entry)
+        name = f"{path.as_posix()}/{entry.filename}"
+        opener = functools.partial(archive.open, entry)
         yield File(name, opener, entry.file_size, folders + parts[top:-1])
 
 

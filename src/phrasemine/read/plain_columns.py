@@ -107,6 +107,7 @@ def stack(tables: list[pl.DataFrame]) -> pl.DataFrame:
         twin = by_key.setdefault(key_of(name), name)
         if twin != name and not (merged[twin].is_not_null() & column.is_not_null()).any():
             first, second = _alike([merged[twin], column])
-            name, column = twin, first.zip_with(merged[twin].is_not_null(), second)
+            name = twin
+            column = first.zip_with(merged[twin].is_not_null(), second)
         merged[name] = column
     return pl.DataFrame(merged)

@@ -44,7 +44,8 @@ def _add_bars(
 
 
 def _bars(labels: pl.Series, series: list[tuple[str, pl.Series, str]], title: str) -> go.Figure:
-    figure, shown = go.Figure(), [(name, values[:_MOST_BARS], c) for name, values, c in series]
+    figure = go.Figure()
+    shown = [(name, values[:_MOST_BARS], c) for name, values, c in series]
     _add_bars(figure, _labels(labels[:_MOST_BARS]), shown)
     figure.update_xaxes(title=title, tickformat="~%" if title.startswith("share") else None)
     return figure.update_layout(height=130 + 26 * min(len(labels), _MOST_BARS))
@@ -72,7 +73,8 @@ def _groups(answer: Answer, table: pl.DataFrame) -> go.Figure:
     largest = sorted(groups, key=lambda rows: -rows["group_docs"][0])[:_MOST_PANELS]
     figure = _panels(_labels(rows["group"][0] for rows in largest), 3, 200, 0.17)
     for place, rows in enumerate(part.head(_PANEL_BARS) for part in largest):
-        labels, series = _labels(rows["phrase"], 22), _shares(rows, answer.sizes)
+        labels = _labels(rows["phrase"], 22)
+        series = _shares(rows, answer.sizes)
         series[0] = ("group", *series[0][1:])
         _add_bars(figure, labels, series, place == 0, row=place // 3 + 1, col=place % 3 + 1)
     return figure.update_xaxes(tickformat="~%", matches="x", nticks=4)
@@ -114,7 +116,8 @@ def trends(answer: Answer) -> go.Figure:
         pl.col("trend") != "rise", pl.col("trend") != "fall", maintain_order=True
     )
     colours = {"rise": BLUE, "fall": ORANGE, "burst": _PALETTE[3]}
-    figure, seen = _panels(_labels(table["phrase"], 30), 4, 150, 0.06), set()
+    figure = _panels(_labels(table["phrase"], 30), 4, 150, 0.06)
+    seen = set()
     periods = _labels(answer.periods)
     for place, (trend, series) in enumerate(table.select("trend", "series").rows()):
         bars = go.Bar(x=periods, y=series, name=trend, marker_color=colours[trend])
@@ -181,10 +184,8 @@ def classify(answer: Answer) -> go.Figure:
     )
     cells = {(actual, label): docs for actual, label, docs in table.rows()}
     counts = [[cells.get((actual, label), 0) for label in largest] for actual in largest]
-    shares, names = (
-        [[count / max(sum(row), 1) for count in row] for row in counts],
-        _labels(largest, 28),
-    )
+    shares = [[count / max(sum(row), 1) for count in row] for row in counts]
+    names = _labels(largest, 28)
     figure = go.Figure(
         go.Heatmap(
             z=shares,

@@ -40,10 +40,8 @@ def judgements_of(source: Any) -> Judgements:
     if isinstance(source, Mapping):
         return {query: _graded(ids) for query, ids in source.items()}
     table = whole_table(source)
-    queries, ids = (
-        _column(table, "query", "text", "question"),
-        _column(table, "doc", "document", "doc_id", "docid"),
-    )
+    queries = _column(table, "query", "text", "question")
+    ids = _column(table, "doc", "document", "doc_id", "docid")
     own, grades = _column(table, "id"), _column(table, *_GRADES)
     is_list = ids is None and grades is not None and grades.name.casefold() == "relevant"
     if is_list and own is not None and grades is not None and grades.dtype != pl.List:
@@ -75,7 +73,8 @@ def judgements_of(source: Any) -> Judgements:
 
 
 def _figures(ids: Iterable[str], grades: Mapping[str, float], cutoff: int) -> dict[str, Any]:
-    gains, wanted = np.array([grades.get(one, 0) for one in ids]), len(grades)
+    gains = np.array([grades.get(one, 0) for one in ids])
+    wanted = len(grades)
     is_right = gains > 0
     taken = metrics.precision_recall_f(is_right[:cutoff].sum(), cutoff, wanted)
     return {

@@ -43,7 +43,8 @@ def _holders(snapshot: Snapshot, stems: bool, function_words: bool) -> Array:
 
 def _inverse_lengths(snapshot: Snapshot, rank: str, stems: bool, function_words: bool) -> Array:
     """Of each document's vector; 0 for an empty one."""
-    concepts, squares = concepts_of(snapshot, stems=stems, function_words=function_words), []
+    concepts = concepts_of(snapshot, stems=stems, function_words=function_words)
+    squares = []
     for docs in batches(snapshot.shards, np.arange(snapshot.n_docs), 1 << 23):
         rows = concepts.rows(docs)
         weights = np.ones(len(rows.counts)) if rank == "binary" else rows.counts
@@ -72,7 +73,8 @@ class Ranker:
 
     def rarity(self, ranges: Ranges) -> float:
         """Inverse document frequency: Lucene's for BM25, and otherwise log(N / df)."""
-        total, held = self.snapshot.n_docs, len(self._postings.of(self.snapshot, ranges).docs)
+        total = self.snapshot.n_docs
+        held = len(self._postings.of(self.snapshot, ranges).docs)
         if self.rank == "bm25":
             return math.log(1 + (total - held + 0.5) / (held + 0.5))
         return math.log(total / max(held, 1))

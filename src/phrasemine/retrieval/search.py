@@ -40,10 +40,8 @@ def asked_by(ranker: Ranker, query: Query, within: Query | None, *, plain: bool)
         return Asked(_plain_words(ranker, query), allowed=allowed)
     found = slice_of(snapshot, query).noted()
     words = [(term_of(word), is_prefix) for part in found.words for word, is_prefix, _ in part]
-    wanted, vocabulary = (
-        ranker.wanted(term for term, is_prefix in words if not is_prefix),
-        snapshot.vocabulary,
-    )
+    wanted = ranker.wanted(term for term, is_prefix in words if not is_prefix)
+    vocabulary = snapshot.vocabulary
     for terms in filter(
         None, (vocabulary.ids(term, prefix=True) for term, is_prefix in words if is_prefix)
     ):
@@ -104,10 +102,8 @@ def like(
     if document is None:
         return asked_by(ranker, text or "", within, plain=True)
     own = slice_of(ranker.snapshot, [document])
-    rows, allowed = (
-        ranker.concepts.rows(own.docs),
-        mask_within(ranker.snapshot, within),
-    )
+    rows = ranker.concepts.rows(own.docs)
+    allowed = mask_within(ranker.snapshot, within)
     wanted = dict(
         zip(map(ranker.ranges, rows.features.tolist()), rows.counts.tolist(), strict=True)
     )

@@ -41,7 +41,8 @@ def _best_window(terms: Array, words: Array, weights: Array, width: int, held: A
 
 def snippets(ranker: Ranker, wanted: Wanted, docs: Array, width: int) -> pl.Series:
     shards = ranker.snapshot.shards
-    terms, starts = term_stream(shards, docs)[0], offsets_of(stream_sizes(shards, docs)).tolist()
+    terms = term_stream(shards, docs)[0]
+    starts = offsets_of(stream_sizes(shards, docs)).tolist()
     numbers = np.zeros(len(ranker.snapshot.vocabulary), np.int32)
     weighed = {ranges: weight * ranker.rarity(ranges) + 0.01 for ranges, weight in wanted.items()}
     marked = sorted(weighed, key=weighed.__getitem__, reverse=True)[:_MOST_MARKED]
@@ -58,7 +59,8 @@ def snippets(ranker: Ranker, wanted: Wanted, docs: Array, width: int) -> pl.Seri
         closers = (terms[start : start + at] == 0).nonzero()[0]
         text, _, spans = text_of(shards, doc * shards.fields_per_doc + len(closers))
         first = at - (closers[-1] + 1 if len(closers) else 0)
-        shown, is_cut = spans[first : first + width], first + width < len(spans)
+        shown = spans[first : first + width]
+        is_cut = first + width < len(spans)
         hits = shown[words[start + at :][: len(shown)] != 0].reshape(-1).tolist()
         cuts = [shown[0, 0] if first else 0, *hits, shown[-1, 1] if is_cut else None]
         parts = (text[a:b].replace(MARK, "") for a, b in pairwise(cuts))

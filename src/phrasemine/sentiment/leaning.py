@@ -98,11 +98,13 @@ def _adapted(rows: Rows, start: Array, size: int, *, is_seeded: bool) -> Array:
 
 
 def _from_prior(snapshot: Snapshot) -> Array:
-    arrays, terms = models.shipped("sentiment").arrays, snapshot.vocabulary.terms.series()
+    arrays = models.shipped("sentiment").arrays
+    terms = snapshot.vocabulary.terms.series()
     places = places_among(terms, pl.Series(models.unpacked(arrays["words"])))
     weights = np.zeros((len(terms), 2))
     weights[places[places > 0]] = arrays["weights"][places > 0]
-    rows, prior = vectors(snapshot, sample_of(snapshot, _SAMPLE_WORDS)), weights.reshape(-1)
+    rows = vectors(snapshot, sample_of(snapshot, _SAMPLE_WORDS))
+    prior = weights.reshape(-1)
     return prior + _adapted(rows, rows.times(prior), len(prior), is_seeded=False)
 
 
@@ -113,10 +115,12 @@ class Leaning:
     votes: Array  # what its seeds add to each document
 
     def judge(self, docs: Array) -> Verdicts:
-        snapshot, sizes = self.snapshot, stream_sizes(self.snapshot.shards, docs)
+        snapshot = self.snapshot
+        sizes = stream_sizes(self.snapshot.shards, docs)
         terms, gaps = term_stream(snapshot.shards, docs)
         distances = negations_in(snapshot, terms, gaps)
-        features, vocabulary = _features(snapshot, terms, distances), snapshot.vocabulary
+        features = _features(snapshot, terms, distances)
+        vocabulary = snapshot.vocabulary
         scores = (
             _unit(rows_of(features, sizes, len(self.weights))).times(self.weights)
             + self.votes[docs]
@@ -144,7 +148,8 @@ def leaning_of(snapshot: Snapshot, seeds: Seeds | None) -> Leaning:
             docs_of(snapshot.shards, spans.starts),
             np.where(is_affirmed(snapshot, spans), sign, -sign),
         )
-    votes, docs = _SEED_WEIGHT * np.sign(votes), sample_of(snapshot, _SAMPLE_WORDS)
+    votes = _SEED_WEIGHT * np.sign(votes)
+    docs = sample_of(snapshot, _SAMPLE_WORDS)
     weights = _adapted(
         vectors(snapshot, docs), votes[docs], 2 * len(snapshot.vocabulary), is_seeded=True
     )

@@ -60,7 +60,8 @@ class Turney:
         )
         hits = above.join(below, "pair", "full", coalesce=True).fill_null(0)
         hits = hits.filter(pl.max_horizontal("a", "b") >= _LEAST_HITS).sort("pair")
-        self.snapshot, self._pairs = snapshot, np.append(hits["pair"], np.iinfo(np.int64).max)
+        self.snapshot = snapshot
+        self._pairs = np.append(hits["pair"], np.iinfo(np.int64).max)
         self._values = np.append(orientation(hits["a"].to_numpy(), hits["b"].to_numpy(), n, m), 0)
 
     def _extracted(self, docs: Array) -> tuple[Array, Array, Array, Array]:
@@ -69,10 +70,8 @@ class Turney:
         pairs = _pairs(terms, gaps)
         at = _fits_pattern(self.snapshot.vocabulary.all_classes, pairs).nonzero()[0]
         numbers = self._pairs.searchsorted(pairs[at])
-        is_rated, ends = (
-            self._pairs[numbers] == pairs[at],
-            np.cumsum(stream_sizes(self.snapshot.shards, docs)),
-        )
+        is_rated = self._pairs[numbers] == pairs[at]
+        ends = np.cumsum(stream_sizes(self.snapshot.shards, docs))
         return terms, at[is_rated], numbers[is_rated], ends.searchsorted(at[is_rated], "right")
 
     def judge(self, docs: Array) -> Verdicts:

@@ -62,7 +62,8 @@ class Judged:
 
 
 def verdicts(judged: Judged, show: Sequence[str], k: int | None) -> pl.DataFrame:
-    scores, docs = judged.table["score"].to_numpy(), judged.inside.docs
+    scores = judged.table["score"].to_numpy()
+    docs = judged.inside.docs
     notes.inform(
         f"Of {notes.plural(len(docs), 'document')}, {(scores > 0).mean():.0%} are positive and "
         f"{(scores < 0).mean():.0%} negative."

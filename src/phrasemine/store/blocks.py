@@ -40,7 +40,8 @@ class Blocks:
 
     def verify(self, shards: Array, starts: Array, ends: Array) -> None:
         """Some ranges of elements, each in a shard. They may reach past its array's ends."""
-        starts, ends = np.maximum(starts, 0), np.minimum(ends, self._sizes[shards])
+        starts = np.maximum(starts, 0)
+        ends = np.minimum(ends, self._sizes[shards])
         firsts = self._starts[shards] + starts // self._per_block
         lasts = np.where(ends > starts, self._starts[shards] + (ends - 1) // self._per_block, -1)
         found = np.empty(4096, np.int64)

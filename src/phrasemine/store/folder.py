@@ -124,10 +124,8 @@ class Writer:
     def commit(self, content: Manifest) -> None:
         packs = {name: {**pack.entry, "file": pack.path.name} for name, pack in self._packs.items()}
         manifest = {"format": FORMAT, "version": VERSION, **content, "packs": packs}
-        text, pending = (
-            json.dumps({**manifest, "xxh3": _checksum(manifest)}),
-            self.scratch("manifest"),
-        )
+        text = json.dumps({**manifest, "xxh3": _checksum(manifest)})
+        pending = self.scratch("manifest")
         pending.write_text(text, encoding="utf-8")
         for synced in self._synced:
             synced.result()

@@ -39,10 +39,8 @@ def _restore(table: Array, field: int, text: Array, spans: Array) -> int:
     field -= store.first_field(table, shard)
     tokens, gaps = store.tokens_of(table, shard), store.gaps_of(table, shard)
     spellings, starts = store.spellings_of(table, shard), store.spelling_starts_of(table, shard)
-    first, gap = (
-        store.field_starts_of(table, shard)[field],
-        store.gap_starts_of(table, shard)[field],
-    )
+    first = store.field_starts_of(table, shard)[field]
+    gap = store.gap_starts_of(table, shard)[field]
     size = characters = signed(0)
     for word in range(len(spans)):
         token = tokens[first + word]
@@ -76,10 +74,8 @@ def passages(snapshot: Snapshot, starts: Array, ends: Array, words: int | None) 
     `start` and `end` cut `match` from the field's original text.
     """
     fields, per_doc = starts >> 32, len(snapshot.text_fields)
-    offsets, parts = (
-        np.empty((len(starts), 2), np.int64),
-        {"left": [], "match": [], "right": list[str]()},
-    )
+    offsets = np.empty((len(starts), 2), np.int64)
+    parts = {"left": [], "match": [], "right": list[str]()}
     edges = np.flatnonzero(np.diff(fields, prepend=-1, append=-1)).tolist()
     positions = np.column_stack([starts, ends - 1]) & store.POSITION
     for first, end in itertools.pairwise(edges):

@@ -91,7 +91,9 @@ def _intern(
         prefetch(slots, signed(_slot(keys[word + 2 * _AHEAD, _HASH], slots)))
         prefetch(entries, 4 * signed(slots[_slot(keys[word + _AHEAD, _HASH], slots)]) - 4)
         head, tail, mixed = keys[word, _HEAD], keys[word, _TAIL], keys[word, _HASH]
-        start, size, slot = starts[word], ends[word] - starts[word], _slot(mixed, slots)
+        start = starts[word]
+        size = ends[word] - starts[word]
+        slot = _slot(mixed, slots)
         while True:
             if slots[slot] == 0:
                 entry, known = entries[unsigned(known)], known + 1
@@ -174,8 +176,10 @@ class _Spellings:
         return _intern(self.text, words, self.slots, self.entries, known, keys, hashes)
 
     def _grow(self, room: int) -> None:
-        old, again = self.entries[: self.known], Scanned(*self.ranges(), np.zeros(self.known, "u4"))
-        self.slots, self.entries = np.zeros(2 * room, np.uint32), np.zeros((room, 4), np.int64)
+        old = self.entries[: self.known]
+        again = Scanned(*self.ranges(), np.zeros(self.known, "u4"))
+        self.slots = np.zeros(2 * room, np.uint32)
+        self.entries = np.zeros((room, 4), np.int64)
         self._interned(again, 0, np.empty(1, np.int64))
         self.entries[: self.known] = old
 
@@ -188,7 +192,8 @@ def stream_of(fields: pl.Series) -> Stream:
     """Tokenize one or more fields of text, none of them null."""
     byte_starts = offsets_of(fields.str.len_bytes().to_numpy() + 1)
     text = pad(fields.str.join(" ").cast(pl.Binary).item(), byte_starts[1:] - 1)
-    spellings, hashes = _Spellings(text), np.empty(len(fields), np.int64)
+    spellings = _Spellings(text)
+    hashes = np.empty(len(fields), np.int64)
     edges = np.searchsorted(byte_starts, np.arange(0, byte_starts[-1], _BATCH_BYTES))
     edges = np.unique(np.append(edges, len(fields))).tolist()
     tokens, gaps = np.empty(len(text), np.uint32), np.empty(2 * len(text), np.uint8)  # at most
@@ -217,7 +222,8 @@ def stream_of(fields: pl.Series) -> Stream:
 def words_of(fields: list[str]) -> tuple[bytes, Scanned, list[str]]:
     """For a small batch: the joined bytes, the words with their tokens, and the spellings."""
     encoded = [field.encode(errors="replace") for field in fields]
-    joined, ends = b" ".join(encoded), np.cumsum([len(field) + 1 for field in encoded]) - 1
+    joined = b" ".join(encoded)
+    ends = np.cumsum([len(field) + 1 for field in encoded]) - 1
     spellings = _Spellings(text := pad(joined, ends))
     spellings.number(words := scan(text, 0, len(joined) + 1), np.empty(len(fields), np.int64))
     return joined, words, spellings.lines().decode().split("\n")

@@ -127,10 +127,8 @@ def _in_full(table: pl.DataFrame, result: Any, said: list[str]) -> str:
 
 
 def _reply(result: Any, said: list[str], form: str) -> Reply:
-    table, most = (
-        getattr(result, "table", result),
-        limits.CSV_ROWS if form == "csv" else limits.ROWS,
-    )
+    table = getattr(result, "table", result)
+    most = limits.CSV_ROWS if form == "csv" else limits.ROWS
     if not isinstance(table, pl.DataFrame):
         if form == "csv":
             raise PhrasemineError("This answer is no table, so it has no CSV.")

@@ -55,10 +55,12 @@ def _phrases(snapshot: Snapshot, typed: str) -> list[tuple[str, str, int]]:
 
 def complete(index: Index, text: opt.Typed = "") -> dict[str, Any]:
     """Give the ways to go on. Each replaces the text from `start`."""
-    snapshot, rows = index._snapshot, list[tuple[str, str, int | None]]()
+    snapshot = index._snapshot
+    rows = list[tuple[str, str, int | None]]()
     last = (_OPEN_QUOTE if text.count('"') % 2 else _LAST_WORD).search(text)
     assert last
-    name, typed = last[1] and find(last[1], snapshot.fields), last[2]
+    name = last[1] and find(last[1], snapshot.fields)
+    typed = last[2]
     if name:
         field = snapshot.fields[name]
         counts = (

@@ -103,7 +103,9 @@ def _histogram(snapshot: Snapshot, name: str, docs: Array) -> list[dict[str, Any
 def facets(index: Index, query: opt.Slice = "*") -> dict[str, Any]:
     """Give a slice's size, its commonest values and its histogram, each with a clause to add."""
     snapshot = index._snapshot
-    docs, roles, fields = slice_of(snapshot, query).docs, roles_of(snapshot), []
+    docs = slice_of(snapshot, query).docs
+    roles = roles_of(snapshot)
+    fields = []
     for field in map(snapshot.fields.__getitem__, roles.facets):
         counts = value_counts(field, docs)
         best = np.argsort(-counts, kind="stable")[: min(_VALUES, np.count_nonzero(counts))]
@@ -126,7 +128,9 @@ def facets(index: Index, query: opt.Slice = "*") -> dict[str, Any]:
 
 def overview(index: Index) -> dict[str, Any]:
     """Give the collection's size and fields, and some queries to try."""
-    snapshot, info, whole = index._snapshot, index.info(), facets(index)
+    snapshot = index._snapshot
+    info = index.info()
+    whole = facets(index)
     shared = (
         value["query"]
         for own in whole["fields"]

@@ -30,7 +30,9 @@ def _begin(server: int, path: Path | None) -> None:
 class Lane:
     def __init__(self, workers: int, ahead: int, most_waiting: int, path: Path | None) -> None:
         """`ahead` more calls than workers are handed on, so that none idles between two."""
-        self._workers, self._path, self._turns = workers, path, asyncio.Semaphore(workers + ahead)
+        self._workers = workers
+        self._path = path
+        self._turns = asyncio.Semaphore(workers + ahead)
         self._room, self._pool = most_waiting, self._started()
 
     def _started(self) -> Any:

@@ -57,7 +57,8 @@ def call_of(name: str, pairs: Iterable[tuple[str, str]], from_body: dict[str, An
         else:
             value = _value(key, known[key][1], text)
             given[key] = [*given.get(key, ()), value] if known[key][1].repeats else value
-    given, most = given | from_body, limits.CSV_ROWS if form == "csv" else limits.ROWS
+    given = given | from_body
+    most = limits.CSV_ROWS if form == "csv" else limits.ROWS
     if given.get("k", 0) > most:
         raise PhrasemineError(f"k is over the limit of {most:,}.")
     is_list = name == "count" or given.get("phrases") is True or given.get("table") == "phrases"

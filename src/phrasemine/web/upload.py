@@ -54,7 +54,8 @@ class Upload:
                     if (size := size + len(chunk)) > limits.UPLOAD_BYTES:
                         raise PhrasemineError(too_large())
                     file.write(chunk)
-            columns, self._file = await asyncio.to_thread(self._columns, path), path
+            columns = await asyncio.to_thread(self._columns, path)
+            self._file = path
             return columns
         finally:
             self._is_busy = False

@@ -34,7 +34,8 @@ def count_slice(snapshot: Snapshot, docs: Array, parts: int = 1) -> Array:
     """
     if len(docs) <= _BY_COMPLEMENT * snapshot.n_docs:
         return _count_docs(snapshot, docs, parts)
-    every, original = snapshot.trie.docs, snapshot.totals(by_uses=False, with_copies=False)
+    every = snapshot.trie.docs
+    original = snapshot.totals(by_uses=False, with_copies=False)
     totals = np.stack([every] if parts == 1 else [original, every - original])
     totals -= _count_docs(snapshot, np.delete(np.arange(snapshot.n_docs), docs), parts)
     return totals if len(docs) > MOST_AT_ONCE else totals.astype(np.uint16)

@@ -81,10 +81,8 @@ def _count_bands(
             ahead = min(number + 2 * _AHEAD, size - 1)
             for line in range(3):
                 prefetch(store.rare_of(table, lists[ahead, 0]), lists[ahead, 1] + 16 * line)
-            entries, own = (
-                store.rare_of(table, lists[number, 0]),
-                counts[unsigned(lists[number, 3])],
-            )
+            entries = store.rare_of(table, lists[number, 0])
+            own = counts[unsigned(lists[number, 3])]
             entry, last = unsigned(lists[number, 1]), unsigned(lists[number, 2])
             while entry < last and entries[entry] < high:
                 own[entries[entry]] += np.uint16(1)

@@ -53,10 +53,13 @@ def _count_range(table: Array, docs: Array, first: int, end: int, counts: Array)
 
 def _count_for_top(snapshot: Snapshot, docs: Array, score: Score, to_beat: ToBeat) -> Array:
     """Count ranges of ever commoner phrases, until no later one can beat those counted."""
-    totals, n, m = snapshot.trie.docs, float(len(docs)), float(snapshot.n_docs - len(docs))
+    totals = snapshot.trie.docs
+    n = float(len(docs))
+    m = float(snapshot.n_docs - len(docs))
     if score is scores.frequency or not len(totals):  # the commonest come last
         return count_lists(snapshot, docs, 1)[0]
-    table, counts = snapshot.shards.lists_of(docs), np.zeros(len(totals), np.uint16)
+    table = snapshot.shards.lists_of(docs)
+    counts = np.zeros(len(totals), np.uint16)
 
     def negated_bound(phrase: int) -> float:
         return -float(score(np.array(n), np.array(totals[phrase] - n), n, m))

@@ -17,10 +17,8 @@ def _keep_maximal(
     n_common = n_rare = 0
     for part in range(1, len(starts) // 2 - 1):
         at = 2 * part - 2
-        own_common, own_rare = (
-            common[starts[at] : starts[at + 2]],
-            rare[starts[at + 1] : starts[at + 3]],
-        )
+        own_common = common[starts[at] : starts[at + 2]]
+        own_rare = rare[starts[at + 1] : starts[at + 3]]
         starts[at], starts[at + 1] = n_common, n_rare
         for entry in own_common:
             extended[parent[first_common + entry]] = part

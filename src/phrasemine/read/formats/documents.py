@@ -58,7 +58,9 @@ def _jobs(files: list[File]) -> Iterator[Job]:
 
 
 def _batches(files: list[File]) -> Iterator[list[tuple[int, str, Reader, bytes | str]]]:
-    numbers, batch, seconds = {id(file): n for n, file in enumerate(files)}, [], 0.0
+    numbers = {id(file): n for n, file in enumerate(files)}
+    batch = []
+    seconds = 0.0
     for name, file, content in _jobs(files):
         batch.append((numbers[id(file)], name, READERS[file.kind], content))
         if (seconds := seconds + _seconds(READERS[file.kind], len(content))) >= _BATCH_SECONDS:
