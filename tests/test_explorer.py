@@ -302,7 +302,8 @@ def test_a_call_outlives_the_pool_that_another_call_ended(index):
             ended.shutdown(wait=False, kill_workers=True)
             return await asked
 
-    assert asyncio.run(answered()) == calls.Reply(200, "240")
+    with ThreadPoolExecutor(1) as thread:  # the browser's driver has a loop in this one
+        assert thread.submit(asyncio.run, answered()).result() == calls.Reply(200, "240")
 
 
 def test_serving_gives_the_signals_back(index, monkeypatch):

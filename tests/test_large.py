@@ -9,7 +9,7 @@ from test_updates import answers
 
 import phrasemine as pm
 from phrasemine import memory
-from phrasemine.counts.layouts import phrases as lists
+from phrasemine.counts.layouts import counting
 from phrasemine.indexing import encode, pipeline
 from phrasemine.indexing.count import parts_of
 from phrasemine.store import blocks, pack, shards
@@ -96,8 +96,7 @@ def test_a_dictionary_in_bands_gives_the_same_answers(seed):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(shards, "_ONE_BAND", 0)
         patch.setattr(shards, "_LEAST_BAND_BITS", 8)
-        patch.setattr(lists, "_BAND_WORDS", 0)
+        patch.setattr(counting, "_BAND_WORDS", 0)
         patch.setattr(encode, "_SWEPT_PHRASES", 0)
-        for module in (encode, lists):
-            patch.setattr(module, "COMMON_PHRASES", 50)
+        patch.setattr(shards, "COMMON_PHRASES", 50)
         assert answers(pm.build(records, min_docs=2)) == expected

@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
-import polars as pl
-
 from phrasemine.errors import PhrasemineError
 
 if TYPE_CHECKING:
