@@ -1,6 +1,7 @@
 """The entry point."""
 
 import argparse
+import atexit
 import gc
 import io
 import logging
@@ -97,10 +98,17 @@ def _run(given: argparse.Namespace) -> None:
         _answer(given)
 
 
+def _tune_process() -> None:
+    """For a process that is only this command."""
+    gc.set_threshold(500_000)  # the imports make nearly as many objects, and none is garbage
+    atexit.register(gc.freeze)  # nor need they be looked through at the end
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")  # else idle threads spin as it loads
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
-    if arguments is None:  # this is the whole process, whose imports make much to keep
+    if arguments is None:
         arguments = sys.argv[1:]
-        gc.set_threshold(200_000)
+        _tune_process()
     program, commands = parsers()
     if not arguments or arguments[0] not in commands:
         program.parse_args(arguments)
