@@ -96,6 +96,16 @@ def _load_eight(typing: Any, array: Any, at: Any) -> Any:
 
 
 @intrinsic
+def _store_eight(typing: Any, array: Any, at: Any, eight: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _element_address(context, builder, signature, arguments)
+        builder.store(arguments[2], builder.bitcast(address, _INT64.as_pointer()), align=1)
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64, types.int64), generate
+
+
+@intrinsic
 def _prefetch(typing: Any, array: Any, at: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         address = _element_address(context, builder, signature, arguments)
@@ -154,6 +164,7 @@ unsigned: Callable[[Any], int] = np.uint64  # type: ignore[assignment]
 mix: Callable[[int, int, int], int] = _mix
 # Eight bytes from any offset, as a little-endian integer.
 load_eight: Callable[[Array, int], int] = _load_eight
+store_eight: Callable[[Array, int, int], None] = _store_eight
 # Start fetching the element at a flat offset. An offset out of range does no harm.
 prefetch: Callable[[Array, int], None] = _prefetch
 # A bit for each of the VECTOR counts from an offset on that exceeds a limit.

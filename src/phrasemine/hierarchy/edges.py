@@ -4,8 +4,6 @@ The first counts the repeated phrases, and marks each use of those that are kept
 length. The second reads a kept phrase's parents off the marks inside one of its uses.
 """
 
-import functools
-import io
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -29,7 +27,7 @@ from phrasemine.indexing.miner import (
     term_ranges,
 )
 from phrasemine.indexing.plan import Budget
-from phrasemine.kernels import Array, inlined, kernel, offsets_of, unsigned
+from phrasemine.kernels import Array, inlined, kernel, offsets_of, prefetch, unsigned
 from phrasemine.locations import check_folder_of
 from phrasemine.memory import bytes_in, working_bytes
 from phrasemine.query.positions import Finder
@@ -72,6 +70,7 @@ def _find_parents(
     size = 0
     for phrase in range(len(terms)):
         start, length, first = offsets[phrase] >> 4, offsets[phrase] & 15, size
+        prefetch(kept, offsets[min(phrase + 12, len(terms) - 1)] >> 4)
         for column in range(length, LONGEST):
             terms[phrase, column] = 0
         passed = 1  # a bit for each offset at which a part one word longer was passed through
@@ -164,17 +163,6 @@ def _parts(paths: list[Path]) -> Iterator[Array]:
         yield from np.array_split(found, found.shape[1] // _PHRASES_AT_ONCE + 1, axis=1)
 
 
-def _encoded(passes: _Passes, suffix: str, found: Array) -> tuple[int, memoryview]:
-    table, buffer = passes.edges(found), io.BytesIO()
-    writers: dict[str, Any] = {
-        ".csv": functools.partial(table.write_csv, include_header=False),
-        ".jsonl": table.write_ndjson,
-        ".parquet": table.write_ipc,
-    }
-    writers[suffix](buffer)
-    return len(table), buffer.getbuffer()
-
-
 def export_edges(rules: Rules, file: Any, memory: int | str | None) -> int:
     """Return the number of edges."""
     path = Path(file).expanduser()
@@ -194,19 +182,20 @@ def export_edges(rules: Rules, file: Any, memory: int | str | None) -> int:
         counted = list(
             pool.map(passes.count, term_ranges(uses, budget.units(_USE_BYTES, _USUAL_RANGE)))
         )
-        encode = functools.partial(_encoded, passes, suffix)
-        with whole.open("wb") as out:
+        with whole.open("wb", buffering=0) as out:
             if suffix == ".csv":
                 out.write(b"parent,phrase,count,docs\n")
-            for size, content in threads.in_order(
-                pool.submit, encode, _parts(counted), threads.cores()
+            for table in threads.in_order(
+                pool.submit, passes.edges, _parts(counted), threads.cores()
             ):
-                total += size
-                if suffix == ".parquet":
-                    parts.append(Path(folder, f"{len(parts)}.arrow"))
-                    parts[-1].write_bytes(content)
+                total += len(table)
+                if suffix == ".csv":
+                    table.write_csv(out, include_header=False)
+                elif suffix == ".jsonl":
+                    table.write_ndjson(out)
                 else:
-                    out.write(content)
+                    parts.append(Path(folder, f"{len(parts)}.arrow"))
+                    table.write_ipc(parts[-1])
         if parts:
             pl.scan_ipc(parts, glob=False).sink_parquet(whole)
         whole.replace(path)

@@ -80,26 +80,25 @@ def _read_records(
         prefetch(store.tokens_of(table, ahead), (later & POSITION) + records.shape[1] - left - 2)
         shard = store.shard_of_field(table, places[use] >> 32, shard)
         tokens, term_of = store.tokens_of(table, shard), store.spelling_terms_of(table, shard)
-        first, row = (places[use] & POSITION) - left - 1, records[use]
+        at, row = places[use] & POSITION, records[use]
         row[0] = places[use] >> 32 if per_doc == 1 else (places[use] >> 32) // per_doc
-        # Out of range at either end, the last token is read, which holds no term.
-        last, is_open = unsigned(len(tokens) - 1), True
-        for column in range(left + 1, len(row)):
-            token = signed(tokens[min(unsigned(first + column), last)])
-            is_open &= (token < barrier) | (column == left + 1)
-            row[unsigned(column)] = term_of[token & marks.SPELLING] * is_open
-        is_open = tokens[first + left + 1] < barrier
-        for column in range(left, 0, -1):
-            token = signed(tokens[min(unsigned(first + column), last)])
-            row[unsigned(column)] = term_of[token & marks.SPELLING] * is_open
-            is_open &= token < barrier
+        # A field starts and ends with a barrier, so neither loop leaves the stream.
+        for step in range(len(row) - left - 1):
+            token = tokens[unsigned(at + step)]
+            if step and token >= barrier:
+                break
+            row[unsigned(left + 1 + step)] = term_of[token & marks.SPELLING]
+        for step in range(left):
+            if tokens[unsigned(at - step)] >= barrier:
+                break
+            row[unsigned(left - step)] = term_of[tokens[unsigned(at - step - 1)] & marks.SPELLING]
 
 
 def records_at(
     shards: Shards, places: Array, left: int, right: int, barrier: int = marks.RUN
 ) -> Array:
     """Rows of a place's document, `left` terms before it and `right` from it on; 0 past the run."""
-    records = np.empty((len(places), 1 + left + right), np.uint32)
+    records = np.zeros((len(places), 1 + left + right), np.uint32)
     table = shards.with_tokens(places, max(left, right))
     _read_records(table, places, left, barrier, shards.fields_per_doc, records)
     return records

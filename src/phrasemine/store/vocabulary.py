@@ -5,13 +5,14 @@ import functools
 import numpy as np
 import polars as pl
 
-from phrasemine.kernels import Array, kernel, unsigned, written
+from phrasemine.kernels import Array, kernel, load_eight, store_eight, unsigned, written
 from phrasemine.store.pack import Pack
 from phrasemine.store.strings import Strings
 from phrasemine.text.lexicon import classes_of
 from phrasemine.text.unspaced import without_spaces
 
 _LAST_CHARACTER = "\U0010ffff"
+_SPARE = 10  # for a space, a line feed and the rest of eight bytes
 _APOSTROPHE, _SPACE, _NEWLINE = b"' \n"
 
 
@@ -26,15 +27,16 @@ def _write_rows(rows: Array, letters: Array, starts: Array, text: Array) -> int:
         for column in range(rows.shape[1]):
             term = unsigned(rows[row, column])
             start, end = starts[term], starts[term + unsigned(1)]
-            if size + end - start + 2 > len(text):
-                return 2 * (size + end - start + 2)
+            if size + end - start + _SPARE > len(text):
+                return 2 * (size + end - start + _SPARE)
             if start == end:
                 break
             if column and letters[start] != _APOSTROPHE and text[size - 1] != _APOSTROPHE:
                 text[size] = _SPACE
                 size += 1
-            for at in range(unsigned(end - start)):
-                text[unsigned(size) + at] = letters[unsigned(start) + at]
+            # This reads past the word, at worst into the checksums that follow a pack's array.
+            for at in range(0, end - start, 8):
+                store_eight(text, size + at, load_eight(letters, start + at))
             size += end - start
         text[size] = _NEWLINE
         size += 1
