@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.kernels import Array, kernel, unsigned
+from phrasemine.kernels import Array, kernel, true_places, unsigned
 from phrasemine.query.positions import Finder
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
@@ -39,12 +39,11 @@ class PostingsCache:
                 self._kept.move_to_end(ranges)
                 return found
         counts = np.zeros(snapshot.n_docs, np.uint32)
+        finder = Finder(snapshot)
         for first, end in ranges:
-            _add_uses(
-                Finder(snapshot).find([(first, end, marks.RUN)]), len(snapshot.text_fields), counts
-            )
-        docs = (counts != 0).nonzero()[0]
-        found = Postings(docs.astype(np.uint32), counts[docs].astype(np.float32))
+            _add_uses(finder.find([(first, end, marks.RUN)]), len(snapshot.text_fields), counts)
+        docs = true_places(counts != 0)
+        found = Postings(docs.astype(np.uint32), counts.take(docs).astype(np.float32))
         with self._lock:
             self._size += (8 * len(docs) + _ENTRY_BYTES) * (ranges not in self._kept)
             self._kept[ranges] = found
