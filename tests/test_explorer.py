@@ -280,12 +280,6 @@ def test_slow_analyses_hold_up_no_quick_one(index):
         ]
 
 
-def test_the_sides_of_a_comparison_keep_their_order(index):
-    call = call_of("compare", [("a", "delayed"), ("b", "1914 OR crew"), ("format", "full")], {})
-    sizes = json.loads(calls.answer(index.path, call).body)["sizes"]
-    assert sizes == [["delayed", 80], ["1914 OR crew", 160]]
-
-
 def test_a_document_with_an_infinite_field_is_json():
     index = pm.build([{"id": "a", "text": "red fox", "size": float("inf")}], text="text")
     reply = calls.answer(index.path, call_of("document", [("id", "a")], {}))

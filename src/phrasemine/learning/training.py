@@ -26,14 +26,7 @@ METHODS: dict[str, Callable[[Task], Rule]] = {
     "knn": methods.nearest,
     "perceptron": methods.perceptron,
 }
-_ALIASES = {
-    "multinomial": "nb",
-    "naive-bayes": "nb",
-    "multinomial-nb": "nb",
-    "bernoulli-nb": "bernoulli",
-    "linear-svm": "svm",
-    "kernel": "kernel-svm",
-}
+_ALIASES = {"multinomial": "nb"}
 _COSTS = {"nb-svm": 0.3, "svm": 2.0, "kernel-svm": 4.0}
 _HELD_OUT, _LEAST_FOR_TRIALS, _MOST_FOR_TRIALS, _MOST_WEIGHTS = 4, 40, 30_000, 400_000_000
 

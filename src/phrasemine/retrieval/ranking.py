@@ -58,7 +58,7 @@ def _inverse_lengths(snapshot: Snapshot, rank: str, stems: bool, function_words:
 
 class Ranker:
     def __init__(self, snapshot: Snapshot, rank: str, *, stems: bool, function_words: bool) -> None:
-        self.rank = {"cosine": "tfidf", "tf-idf": "tfidf"}.get(rank.lower(), rank.lower())
+        self.rank = "tfidf" if rank.lower() in ("cosine", "tf-idf") else rank.lower()
         if self.rank not in RANKS:
             raise unknown("way to rank", rank, RANKS)
         self.snapshot, self._settings = snapshot, (stems, function_words)

@@ -116,8 +116,7 @@ def _in_full(table: pl.DataFrame, result: Any, said: list[str]) -> str:
     """With what a page needs beside the rows, and passages as a reader should see them."""
     extras: dict[str, Any] = {"notes": said}
     if isinstance(result, Answer):
-        extras |= {"periods": result.periods, "chosen": result.chosen}
-        extras["sizes"] = list(result.sizes.items())  # a script would put a key such as 1914 first
+        extras |= {"sizes": result.sizes, "periods": result.periods, "chosen": result.chosen}
         extras["drawn"] = result.drawn and result.drawn().to_dicts()
     sides = [name for name in ("left", "match", "right") if name in table and "start" in table]
     table = table.with_columns(

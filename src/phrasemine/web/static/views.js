@@ -49,7 +49,7 @@ const phrases = {
     const k = rowsWanted(20), answer = await api("top", { query: query(), k }, signal);
     return [
       heading(["What sets ", subject(), " apart"], answer),
-      h("p.quiet", `The share of its ${plural(answer.sizes[0][1], "document")} that hold each phrase, against the other ${number(answer.sizes[1][1])}.`),
+      h("p.quiet", `The share of its ${plural(answer.sizes.slice, "document")} that hold each phrase, against the other ${number(answer.sizes.background)}.`),
       answer.rows.length > 0 && shareTable(answer.rows), notes(answer), more(answer, k),
     ];
   },
@@ -72,7 +72,7 @@ const compare = {
   async draw(overview, signal) {
     const [a, b] = sides(overview);
     if (!a || !b) return empty("Type one slice in the query box, and another beside Against.");
-    const answer = await api("compare", { a, b, k: 50 }, signal), sizes = answer.sizes.map(([, size]) => size);
+    const answer = await api("compare", { a, b, k: 50 }, signal), sizes = [answer.sizes[a], answer.sizes[b]];
     const of = (side) => answer.rows.filter((row) => row.side === side);
     const ranked = answer.rows.map((row) => ({ ...row, rank: of(row.side).indexOf(row), scope: row.side === "a" ? a : b })).sort((x, y) => x.rank - y.rank);
     const list = (side, other, name, size) => h("section", h("h2", "More in ", h(side === "b" ? "q.second" : "q", name), " ", h("small", plural(size, "document"))),
