@@ -98,6 +98,8 @@ def segments(texts):
 
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
     collection = pm.build(sys.argv[1], text="text", progress=False)
     documents = pl.scan_ndjson(sys.argv[1]).select("text").collect()["text"]
     steps(collection)

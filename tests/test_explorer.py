@@ -148,6 +148,14 @@ def test_each_view_at_phone_width(page, address, view, shown):
         )
 
 
+def test_a_side_named_by_a_number_keeps_its_own_size(page):
+    texts = ["war of attrition"] * 30 + ["1914 summer picnic"] * 20
+    index = pm.build(texts=texts)
+    with browsing.served(index.path) as (address, _):
+        page.goto(f"{address}?view=compare&q=war&b=1914")
+        expect(page.locator("section h2 small")).to_have_text(["30 documents", "20 documents"])
+
+
 def test_a_dropped_file_becomes_an_index(page, tmp_path):
     pl.DataFrame(records()).write_csv(tmp_path / "my flights.csv", separator=";")
     with browsing.served() as (address, _):
