@@ -66,6 +66,7 @@ def test_the_demo(run, tmp_path):
 def test_output_replaces_an_earlier_output_and_nothing_that_is_read(run, index, monkeypatch):
     monkeypatch.chdir(index.parent)
     assert [run("export", index, "-o", "all.csv")[0] for _ in range(2)] == [0, 0]
+    assert [run("export", index, "-o", index / "all.csv")[0] for _ in range(2)] == [0, 0]
     (index.parent / "pages").mkdir()
     (index.parent / "pages/a.csv").write_text("text\nA red fox ran.\n")
     (index.parent / "stop.txt").write_text("red\n")

@@ -208,7 +208,7 @@ def test_the_api_gives_what_python_does(api, index):
         (f"top?query={'a' * 2001}", "limit of 2,000"),
         (f"top?query={'NOT (a ' * 60}{')' * 60}", "50 levels"),
         ("top?query=crew&k=x", "takes a number"),
-        ("top", "query is needed"),
+        ("compare?a=crew", "b is needed"),
         ("browse?export=x.csv", "no parameter"),
         ("keyphrases?background=..", "rest or general"),
     ],

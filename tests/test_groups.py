@@ -176,3 +176,23 @@ def test_near_takes_a_group_with_no_match():
     rows = planted.records(("wifi keeps dropping", 60), others=[("Hilton lobby", 150)])
     table = pm.build(rows).top("wifi OR group:out", near=5, by="group", evidence="none")
     assert set(table["group"]) == {"in"}
+
+
+def test_near_holds_windows_against_windows():
+    rng, rows = random.Random(0), []
+    for number in range(300):
+        mood = ("rude", "helpful")[number % 2]
+        words = [filler(rng, 40), f"hotel staff {mood}", filler(rng, 40)]
+        rows.append(
+            {
+                "mood": mood,
+                "text": ". ".join([*words, f"Far away {mood}"][:: 1 - 2 * (number % 3 == 0)]),
+            }
+        )
+    index = pm.build([*rows, {"mood": "none", "text": "quiet"}], text="text")
+    table = index.top("staff", near=2, by="mood", raw=True, k=100)
+    assert not table.filter(pl.col("phrase").is_in(["hotel staff", "hotel"])).height
+    assert table.filter(phrase="rude").select("group", "scored_docs").rows() == [("rude", 150)]
+    page = index.report("top", "staff", near=2, by="mood", raw=True, k=3)
+    cited = [one for part in page._sections() for _, found in part["rows"] for one in found]
+    assert cited and not any(one["left"].endswith("away ") for one in cited)

@@ -208,3 +208,11 @@ def test_ids_may_come_from_an_iterator(index):
         "ids a, b",
         "ids c, d",
     ]
+
+
+def test_lists_of_ids_that_start_alike_stay_apart(index):
+    table = index.count(list("abcd"), list("abca"))
+    assert table.select("query", "docs").rows() == [
+        ("ids a, b, c, ...", 4),
+        ("ids a, b, c, ... (2)", 3),
+    ]

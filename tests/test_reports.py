@@ -57,11 +57,11 @@ def test_an_empty_answer_carries_its_note(index):
     assert "more than chance" in index.report("top", "shop:plain").html()
 
 
-def test_each_query_of_a_count_is_drawn_at_its_own_groups():
+def test_each_query_of_a_count_is_drawn_at_every_group_shown():
     years = {"war": [2001, 2003, 2003, 2003, 2002, 2002], "peace": [2000, 2000, 2000, 2001, 2001]}
     index = pm.build(
         [{"text": word, "year": y} for word in years for y in years[word]], text="text"
     )
     war, peace = index.report("count", "war", "peace", by="year", k=2).figure.data
     assert war.x == peace.x == (2000, 2001, 2002, 2003)
-    assert (war.y, peace.y) == ((None, None, 1, 1), (1, pytest.approx(2 / 3), None, None))
+    assert (war.y, peace.y) == ((0, pytest.approx(1 / 3), 1, 1), (1, pytest.approx(2 / 3), 0, 0))

@@ -9,7 +9,7 @@ import phrasemine as pm
 from phrasemine.indexing import plan
 from phrasemine.kernels import true_places
 from phrasemine.query.places import docs_of, places_of
-from phrasemine.query.positions import Finder, pattern_of
+from phrasemine.query.positions import Search, pattern_of
 from phrasemine.query.scope import scope_of
 from phrasemine.text import marks
 
@@ -42,11 +42,11 @@ def test_a_scope_keeps_the_uses_of_its_lowest_ranks(snapshot, words, share, limi
     mask = random.random(N_DOCS) < share
     terms = snapshot.vocabulary.phrase(words)
     hint = random.integers(2000, size=len(snapshot.trie.docs), dtype=np.uint16)
-    finder = Finder(snapshot, scope_of(snapshot, mask, np.flatnonzero(mask), hint))
+    search = Search(snapshot, scope_of(snapshot, mask, np.flatnonzero(mask), hint))
     every = places_of(snapshot, terms, marks.RUN)
     docs = docs_of(snapshot.shards, every)
     expected = every[mask[docs] & (snapshot.ranks[docs] < limit)]
-    assert finder.find(pattern_of(terms, marks.RUN), limit).tolist() == expected.tolist()
+    assert search.find(pattern_of(terms, marks.RUN), limit).tolist() == expected.tolist()
 
 
 @given(st.lists(st.booleans(), max_size=200), st.integers(1, 3))

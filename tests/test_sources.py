@@ -210,6 +210,8 @@ def test_a_missing_list_is_not_an_empty_one():
 
 
 def test_a_byte_order_mark_goes_when_the_encoding_is_given(tmp_path):
+    lines = saved(tmp_path / "a.jsonl", b'\xef\xbb\xbf{"text": "a"}\n{"text": "\xff"}\n')
+    assert pm.build(lines, encoding="utf-8", skip_errors=True).export()["text"].to_list() == ["a"]
     path = saved(tmp_path / "a.csv", "id,text\n7,red fox\n".encode("utf-8-sig"))
     assert pm.build(path, encoding="UTF8").export().rows() == [("7", "red fox")]
 
@@ -218,10 +220,22 @@ def test_a_link_that_leads_nowhere_is_left_out(tmp_path, caplog):
     saved(tmp_path / "in/a.txt", b"red fox")
     (tmp_path / "in/logo.png").symlink_to(tmp_path / "gone")
     assert len(pm.build(tmp_path / "in")) == len(pm.build(f"{tmp_path}/in/*")) == 1
-    assert "logo.png, a link that leads nowhere" in caplog.text
+    assert caplog.text.count("logo.png, a link that leads nowhere") == 2
 
 
 def test_an_entity_puts_no_line_break_in_a_word():
     index = pm.build(texts=["see http://x.org/a&NewLine;b then zebra", "zebra", "other"])
     assert len(index._snapshot.vocabulary.terms.series()) == len(index._snapshot.vocabulary)
     assert index.search("zebra", plain=True, feedback=0)["id"].to_list() == ["doc-2", "doc-1"]
+
+
+def test_judgements_saved_with_decimal_ids_find_their_documents(tmp_path):
+    index = pm.build(saved(tmp_path / "a.csv", b"id,text\n3,red fox\n4,hen\n4.0,blue jay\n"))
+    judged = saved(tmp_path / "j.csv", b"query,doc\nfox,3.0\njay,4.0\n")
+    assert index.evaluate(judged)["map"][0] == 1
+
+
+def test_a_field_like_ids_is_pointed_out(caplog):
+    caplog.set_level("INFO")
+    pm.build([{"Shop ID": 1, "Review ID": n, "text": "red fox"} for n in range(3)], text="text")
+    assert "Review ID looks like" in caplog.text and "Shop ID" not in caplog.text

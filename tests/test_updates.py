@@ -138,3 +138,19 @@ def test_a_field_keeps_its_type_while_no_document_has_it(value, query):
     assert index.info()["fields"] == fields
     index.add([{"id": "3", "text": "hen", "x": value}])
     assert index.count(query) == 1
+
+
+def test_remove_refuses_an_operator_in_small_letters():
+    index = pm.build(texts=["fox not here", "fox", "jay"])
+    with pytest.raises(pm.PhrasemineError, match="Nothing was removed"):
+        index.remove("fox not here")
+    assert index.remove('fox "not" here') == 1
+
+
+def test_an_export_added_back_brings_no_field_and_another_file_names_its_own(caplog):
+    index = pm.build([{"key": "a", "text": "red fox"}], id="key", text="text")
+    fields = index.info()["fields"]
+    index.add(index.export())
+    assert (index.info()["fields"], caplog.text) == (fields, "")
+    index.add([{"key": "b", "text": "blue jay", "stars": 2}])
+    assert "no such field before: stars." in caplog.text

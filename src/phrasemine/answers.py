@@ -19,7 +19,7 @@ class Answer:
     docs_of: Callable[[Row], Array] | None = None  # the documents that a row speaks of
     uses_of: Callable[[Row], Spans] | None = None  # where its `phrase` is not enough
     chosen: dict[str, str] = field(default_factory=dict)  # settings that were worked out
-    periods: list[Any] = field(default_factory=list)  # of the column `series`, or `group`
+    periods: list[str] = field(default_factory=list)  # of the column `series`
     drawn: Callable[[], pl.DataFrame] | None = None  # what the chart shows, if not the table
 
 

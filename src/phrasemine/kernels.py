@@ -144,6 +144,9 @@ def _mix(typing: Any, value: Any, factor: Any, added: Any) -> Any:
 
 @intrinsic
 def _above(typing: Any, array: Any, at: Any, limit: Any) -> Any:
+    if array.layout != "C":
+        return None
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         element = context.get_value_type(array.dtype)
         vector = ir.VectorType(element, VECTOR)

@@ -65,6 +65,9 @@ Within = Annotated[Query | None, Option("look only in this slice", "QUERY")]
 Against = Annotated[Query | None, Option("the background (default: all the rest)", "QUERY")]
 K = Annotated[int, Option("how many rows in each list", "N", int)]
 Limit = Annotated[int | None, Option("how many rows (default: all)", "N", int)]
+CountRows = Annotated[
+    int | None, Option("with --by, keep each query's N groups with most documents", "N", int)
+]
 Score = Annotated[str, Option("g2, ratio, pmi, chi2, jlh, kl, log-odds or frequency", "NAME")]
 Raw = Annotated[bool, Option("the exact top of all frequent phrases, with no cleaning")]
 Quotes = Annotated[bool, Option("list the long passages that the slice repeats")]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from phrasemine import notes
 from phrasemine.counts.streams import batches
 from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import find
@@ -104,6 +105,8 @@ class Update:
             return column if column.dtype == kind else typed(column, self._schema.date_order)
 
         fields = list(map(settled, stack([before, new.table]).drop("id")))
+        if fresh := [name for name in new.table.columns if not find(name, old)]:
+            notes.warn(f"The index had no such field before: {', '.join(fresh[:20])}.")
         ids = pl.concat([before["id"], new.table["id"]])
         table = pl.DataFrame([ids, *fields])
         self._build.finish(
@@ -139,7 +142,12 @@ class Update:
         return len(new.table)
 
     def remove(self, query: Query) -> int:
-        mask = slice_of(self._snapshot, query).noted().mask
+        found = slice_of(self._snapshot, query)
+        if found.may_be_slip:
+            raise PhrasemineError(
+                "Nothing was removed. Write AND, OR and NOT in capitals, or in quotes as words."
+            )
+        mask = found.noted().mask
         if mask.all():
             raise PhrasemineError(
                 "That would remove every document. Delete the index's folder instead."

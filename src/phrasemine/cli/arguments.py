@@ -99,17 +99,18 @@ def arguments_for(
     return positional, named
 
 
-def paths_read(given: argparse.Namespace) -> list[str]:
-    """The sources, the index, and the files that a command's options name."""
+def paths_read(given: argparse.Namespace) -> tuple[list[str], list[str]]:
+    """The sources; and the index, and the files that a command's options name."""
     function = FUNCTIONS.get(given.command) or getattr(Index, given.command)
-    paths = [*getattr(given, "source", ()), getattr(given, "index", None)]
+    paths = [getattr(given, "index", None)]
     for parameter, option in options.declared(function):
         value = getattr(given, parameter.name)
         if option.metavar in ("FILE", "INDEX"):
             paths.append(value)
         elif option.repeats:
             paths += [one[1:] for one in value or () if one.startswith("@")]
-    return [os.path.expanduser(path) for path in paths if path]
+    sources = list(map(os.path.expanduser, getattr(given, "source", ())))
+    return sources, [os.path.expanduser(path) for path in paths if path]
 
 
 def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:

@@ -42,7 +42,7 @@ def _answer(given: argparse.Namespace) -> None:
     from phrasemine.cli.output import check_output, format_for, rendered, write
 
     form = format_for(given.format, given.output, "jsonl" if given.command == "export" else "table")
-    check_output(given.output, paths_read(given))
+    check_output(given.output, *paths_read(given))
     if function := FUNCTIONS.get(given.command):
         table = function(given.source, **arguments_for(function, given)[1])
         write(rendered(table, form, fit=given.output is None), given.output)

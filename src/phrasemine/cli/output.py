@@ -2,6 +2,7 @@
 
 import glob
 import html
+import itertools
 import json
 import os
 import sys
@@ -14,6 +15,7 @@ from phrasemine.cells import cell_text, csv_text
 from phrasemine.cli.terminal import harmless, table_text
 from phrasemine.errors import PhrasemineError
 from phrasemine.locations import check_folder_of
+from phrasemine.store.folder import LOCK, MANIFEST
 
 _BY_SUFFIX = {
     ".json": "json",
@@ -66,19 +68,23 @@ def format_for(form: str | None, path: str | None, default: str) -> str:
     return form
 
 
-def check_output(path: str | None, read: list[str]) -> None:
-    """Before the work: the folder is there, and the file is not among those that are `read`,
-    which may be files, folders or globs."""
+def check_output(path: str | None, sources: list[str], others: list[str]) -> None:
+    """Before the work: the folder is there, and the command does not read the file.
+
+    `sources` are files, folders or globs, and `others` files or indexes.
+    """
     if path is None:
         return
     check_folder_of(Path(path))
     if not os.path.isfile(path):
         return
-    named = (match for one in read for match in (one, *glob.glob(one, recursive=True)))
-    holders = (Path(path).resolve(), *Path(path).resolve().parents)
-    for one in filter(os.path.exists, named):
-        if any(holder.samefile(one) for holder in holders):
-            raise PhrasemineError(f"{path} is read by this command, so it is left alone.")
+    file = Path(path).resolve()
+    matches = [match for one in sources for match in (one, *glob.glob(one, recursive=True))]
+    pairs = [*itertools.product(matches, [file, *file.parents]), *((one, file) for one in others)]
+    if file.name in (MANIFEST, LOCK) or file.suffix == ".pack":
+        pairs += [(one, file.parent) for one in others]
+    if any(os.path.exists(one) and os.path.samefile(one, holder) for one, holder in pairs):
+        raise PhrasemineError(f"{path} is read by this command, so it is left alone.")
 
 
 def write(text: str, path: str | None) -> None:

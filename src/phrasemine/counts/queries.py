@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from phrasemine import notes
 from phrasemine.answers import Answer
 from phrasemine.counts.groups import Groups, Step, grouped
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
 from phrasemine.options import Query, check_if_given
 from phrasemine.query.places import docs_of
-from phrasemine.query.slices import Slice, kept, label_of, mask_within, slice_of
+from phrasemine.query.slices import Slice, kept, labels_of, mask_within, slice_of
 from phrasemine.store.snapshot import Snapshot
 
 
@@ -32,7 +33,11 @@ def count_queries(
     if every is not None and by is None:
         raise PhrasemineError("--every needs --by, with a number or date field.")
     scope = Slice(mask_within(snapshot, within))
-    slices = [(label_of(query), slice_of(snapshot, query).noted()) for query in map(kept, queries)]
+    queries = list(map(kept, queries))
+    slices = {
+        label: slice_of(snapshot, query).noted()
+        for label, query in zip(labels_of(queries), queries, strict=True)
+    }
     if by is None:
         groups = Groups(pl.Series([None], dtype=pl.String), scope.docs, np.zeros_like(scope.docs))
     else:
@@ -40,7 +45,7 @@ def count_queries(
     sizes = groups.sizes
     words = groups.total(snapshot.shards.doc_words)
     tables = []
-    for label, found in slices:
+    for label, found in slices.items():
         docs = groups.total(found.mask)
         uses = groups.total(_uses_by_doc(snapshot, found))
         columns = {"group": groups.labels, "docs": docs, "group_docs": sizes}
@@ -50,17 +55,19 @@ def count_queries(
             table = table.with_columns(
                 pl.when(False).then(pl.col("uses", "uses_per_10k")).name.keep()
             )
-        if k is not None and by is not None:  # the groups with most, for each query
-            table = table.sort("docs", descending=True, maintain_order=True)[:k]
         tables.append(table.select(pl.lit(label).alias("query"), pl.all()))
-
+    shown = tables[:k] if by is None else tables
+    if by is not None and k is not None and k < len(sizes):
+        shown = [table.sort("docs", descending=True, maintain_order=True)[:k] for table in tables]
+        notes.inform(f"Of {len(sizes):,} groups, each query lists the {k} with most documents.")
+    listed = pl.concat(shown)
     return Answer(
-        pl.concat(tables[: None if by else k]),
+        listed,
         {"documents": len(scope.docs)},
         lambda row: groups.members_of(row["group"]),
-        lambda row: dict(slices)[row["query"]].uses(snapshot),
+        lambda row: slices[row["query"]].uses(snapshot),
         {"every": groups.step} if groups.step else {},
-        groups.labels.to_list(),
+        drawn=lambda: pl.concat(tables).join(listed, "group", "semi", maintain_order="left"),
     )
 
 

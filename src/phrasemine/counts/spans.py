@@ -96,7 +96,7 @@ def around(shards: Shards, matches: Spans, words: int | None) -> Spans:
     return Spans(starts[opens], ends[np.roll(opens, -1)])
 
 
-def inside_spans(spans: Spans, places: Array, length: int) -> Array:
+def inside_spans(spans: Spans, places: Array, length: int | Array) -> Array:
     """Whether each phrase of a length, at these places, lies within one of the spans."""
     before = spans.starts.searchsorted(places, side="right") - 1
     return places + length <= np.append(spans.ends, 0)[before]

@@ -30,7 +30,7 @@ from phrasemine.indexing.plan import Budget
 from phrasemine.kernels import Array, inlined, kernel, offsets_of, prefetch, unsigned
 from phrasemine.locations import check_folder_of
 from phrasemine.memory import bytes_in, working_bytes
-from phrasemine.query.positions import Finder
+from phrasemine.query.positions import Search
 from phrasemine.store.shards import POSITION
 from phrasemine.text import marks
 
@@ -108,7 +108,7 @@ class _Passes:
         is_wanted = np.pad(~self._rules.is_function[terms.start : terms.stop], 1)
         edges = (np.flatnonzero(np.diff(is_wanted)).reshape(-1, 2) + terms.start).tolist()
         parts = [
-            Finder(self._rules.snapshot).find([(first, end, marks.RUN)]) for first, end in edges
+            Search(self._rules.snapshot).find([(first, end, marks.RUN)]) for first, end in edges
         ]
         return self._rules.within(np.concatenate([*parts, np.zeros(0, np.int64)]))
 

@@ -33,7 +33,7 @@ class Listing(Opened):
         by: opt.By = None,
         every: opt.Every = None,
         within: opt.Within = None,
-        k: opt.Limit = None,
+        k: opt.CountRows = None,
     ) -> int | pl.DataFrame:
         """Count the documents that match: a number, or a table for several queries or groups."""
         from phrasemine.counts.queries import count_documents
@@ -50,7 +50,7 @@ class Listing(Opened):
     @tabled
     def top(
         self,
-        query: opt.Slice,
+        query: opt.Slice = "*",
         *,
         against: opt.Against = None,
         by: opt.By = None,

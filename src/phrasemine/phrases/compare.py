@@ -10,7 +10,7 @@ from phrasemine.errors import PhrasemineError
 from phrasemine.options import Query
 from phrasemine.phrases.contrast import Contrast
 from phrasemine.phrases.top import Request, note_lopsided, note_shortfall, phrase_table
-from phrasemine.query.slices import Slice, kept, label_of, nonempty_slice
+from phrasemine.query.slices import Slice, kept, labels_of, nonempty_slice
 from phrasemine.store.snapshot import Snapshot
 
 
@@ -30,7 +30,7 @@ def compare(snapshot: Snapshot, a: Query, b: Query, request: Request) -> Answer:
             )
     if both := int(np.count_nonzero(first.mask & second.mask)):
         notes.inform(f"{notes.plural(both, 'document')} in both slices count for neither.")
-    tables, labels = [], {"a": label_of(a), "b": label_of(b)}
+    tables, labels = [], dict(zip("ab", labels_of([a, b]), strict=True))
     for (side, contrast), other in zip(contrasts.items(), "ba", strict=True):
         table = phrase_table(contrast, request)
         if request.is_readable:
@@ -41,8 +41,6 @@ def compare(snapshot: Snapshot, a: Query, b: Query, request: Request) -> Answer:
         tables.append(
             table.rename(names, strict=False).insert_column(1, pl.lit(side).alias("side"))
         )
-    if labels["a"] == labels["b"]:  # two lists of ids that start alike
-        labels = {side: f"{label} ({side})" for side, label in labels.items()}
     sizes = {labels[side]: contrast.n for side, contrast in contrasts.items()}
     return Answer(
         pl.concat(tables, how="diagonal"), sizes, lambda row: contrasts[row["side"]].inside.docs

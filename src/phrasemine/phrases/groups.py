@@ -18,7 +18,7 @@ from phrasemine.phrases.evidence import Evidence
 from phrasemine.phrases.passages import first_uses, quoted
 from phrasemine.phrases.readable import ReadableList
 from phrasemine.phrases.sides import Counts, Sides, unit_for
-from phrasemine.phrases.top import Request, phrase_table
+from phrasemine.phrases.top import Request, phrase_table, uses_near
 from phrasemine.query.places import Spans, places_of
 from phrasemine.query.slices import Slice
 from phrasemine.scores import best_first
@@ -51,8 +51,8 @@ class _SlicePhrases:
         values = scores.signed_g2(counts.scored, counts.background_scored, sides.n, sides.m)
         distinction = Distinction(sides, scores.g2, "weak")
         distinction.evidence = Evidence(len(values), "weak")  # only these phrases are tried
-        phrase_table = own["phrase"].str.to_lowercase().implode()
-        is_new = ~self._table["phrase"].str.to_lowercase().is_in(phrase_table).to_numpy()
+        listed = own["phrase"].str.to_lowercase().implode()
+        is_new = ~self._table["phrase"].str.to_lowercase().is_in(listed).to_numpy()
         fit = (is_new & (counts.docs > 0)).nonzero()[0]
         best = fit[best_first(values[fit], self._request.wishes.k - len(own), fit)]
         figures = distinction.figures(counts, values)
@@ -136,7 +136,8 @@ def top_by(
         return members[inside.mask[members]]
 
     totals = {"slice": contrast.n} | ({"background": contrast.m} if against else {})
-    return Answer(table, totals, docs_of, chosen={"every": groups.step} if groups.step else {})
+    chosen = {"every": groups.step} if groups.step else {}
+    return Answer(table, totals, docs_of, uses_near(contrast, request.near), chosen)
 
 
 def _note(table: pl.DataFrame, n_groups: int) -> None:

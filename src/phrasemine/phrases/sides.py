@@ -10,7 +10,8 @@ from phrasemine.counts.totals import Totals
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.kernels import Array, formula
 from phrasemine.phrases.contrast import Contrast
-from phrasemine.query.places import Spans, docs_of, originals
+from phrasemine.query.places import Spans, docs_of, holders_of, originals
+from phrasemine.query.slices import Slice
 from phrasemine.scores import Size
 from phrasemine.store.snapshot import Snapshot
 
@@ -47,13 +48,30 @@ def like_for_like(b: Array, m: Size, length_ratio: Size) -> Array:
     return b + (m - b) / length_ratio
 
 
-def _near_matches(snapshot: Snapshot, contrast: Contrast, near: int | str) -> Spans:
+def windows_of(snapshot: Snapshot, inside: Slice, near: int | str) -> Spans:
+    """The text around the uses of a query's words in its slice."""
     if near != "sentence" and not (str(near).isdecimal() and 0 < int(near) <= 100_000):
         raise PhrasemineError(f"near takes a number of words, or 'sentence', not {near!r}.")
-    if not contrast.inside.matches:
+    if not inside.matches:
         raise PhrasemineError("near needs a query with words, to mine the text around them.")
-    matches = contrast.inside.uses(snapshot)
-    return around(snapshot.shards, matches, None if near == "sentence" else int(near))
+    return around(snapshot.shards, inside.uses(snapshot), None if near == "sentence" else int(near))
+
+
+def _background_windows(contrast: Contrast, near: int | str) -> tuple[Spans, int] | None:
+    """And how many documents have one; or nothing, if the background is to be taken whole.
+
+    It is, where it lacks the query's words, or is just the rest and has them here and there.
+    """
+    snapshot, chosen = contrast.whole.snapshot, contrast.whole.docs
+    mask = np.zeros(snapshot.n_docs, np.bool_)
+    mask[slice(None) if chosen is None else chosen] = True
+    spans = windows_of(snapshot, Slice(mask > contrast.inside.mask, contrast.inside.matches), near)
+    docs = len(holders_of(snapshot.shards, spans.starts))
+    return (spans, docs) if docs and (chosen is not None or docs == contrast.m) else None
+
+
+def _words_in(spans: Spans) -> int:
+    return int((spans.ends - spans.starts).sum())
 
 
 class Sides:
@@ -76,12 +94,16 @@ class Sides:
         self.by_uses = self.unit == "uses"
         kind = {"by_uses": self.by_uses, "with_copies": with_copies}
         self.scored, self.totals = self.inside.counts(**kind), contrast.whole.counts(**kind)
-        self.spans = None if near is None else _near_matches(snapshot, contrast, near)
-        if self.spans is not None:
-            words = int((self.spans.ends - self.spans.starts).sum())
-            nearby = count_spans(snapshot, self.spans, **kind)
-            self.scored, self.totals = nearby, self.totals - self.scored + nearby
-        sizes = (words, others) if self.by_uses else (contrast.n, contrast.m)
+        self.spans = None if near is None else windows_of(snapshot, contrast.inside, near)
+        self._background_spans, other_docs = None, contrast.m
+        if near is not None and self.spans is not None:
+            background = self.totals - self.scored
+            if found := _background_windows(contrast, near):
+                self._background_spans, other_docs = found
+                background, others = count_spans(snapshot, found[0], **kind), _words_in(found[0])
+            self.scored, words = count_spans(snapshot, self.spans, **kind), _words_in(self.spans)
+            self.totals = background + self.scored
+        sizes = (words, others) if self.by_uses else (contrast.n, other_docs)
         self.n, self.m = float(max(sizes[0], 1)), float(max(sizes[1], 1))
         length_ratio = float(length_ratio_of(self.n, words, self.m, others))
         # Shorter documents get no allowance, unless the text was cut short here.
@@ -109,5 +131,8 @@ class Sides:
         if self.spans is not None:
             nearby = original[inside_spans(self.spans, original, length)]
             scored, _ = on_each_side(nearby, self.by_uses)
+        if self._background_spans is not None:
+            nearby = original[inside_spans(self._background_spans, original, length)]
+            _, background = on_each_side(nearby, self.by_uses)
         counts = (float(scored), float(background), *on_each_side(places, False))
         return Counts(*(np.array([count]) for count in counts))

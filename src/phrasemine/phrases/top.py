@@ -1,11 +1,14 @@
 """`top`: one of the three kinds of list for a slice."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import polars as pl
 
 from phrasemine import notes, scores
-from phrasemine.answers import Answer
+from phrasemine.answers import Answer, Row
+from phrasemine.counts.spans import inside_spans
 from phrasemine.counts.values import lopsided
 from phrasemine.errors import PhrasemineError
 from phrasemine.options import refuse
@@ -14,7 +17,9 @@ from phrasemine.phrases.distinction import Distinction
 from phrasemine.phrases.queue import Wishes
 from phrasemine.phrases.raw import raw_top
 from phrasemine.phrases.readable import ReadableList
-from phrasemine.phrases.sides import Sides
+from phrasemine.phrases.sides import Sides, windows_of
+from phrasemine.query.places import Spans, only
+from phrasemine.query.slices import literal_spans
 
 
 @dataclass(frozen=True)
@@ -91,6 +96,20 @@ def phrase_table(contrast: Contrast, request: Request) -> pl.DataFrame:
     return table
 
 
+def uses_near(contrast: Contrast, near: int | str | None) -> Callable[[Row], Spans] | None:
+    """For a report, which is to cite only the uses that were counted."""
+    if near is None:
+        return None
+    snapshot = contrast.whole.snapshot
+    windows = functools.cache(lambda: windows_of(snapshot, contrast.inside, near))
+
+    def uses(row: Row) -> Spans:
+        spans = literal_spans(snapshot, row["phrase"])
+        return only(spans, inside_spans(windows(), spans.starts, spans.ends - spans.starts))
+
+    return uses
+
+
 def top(contrast: Contrast, request: Request) -> Answer:
     if request.needs_background and contrast.m == 0:
         taken = "every document" if contrast.whole.docs is None else "every document of --against"
@@ -104,4 +123,4 @@ def top(contrast: Contrast, request: Request) -> Answer:
         note_shortfall(found, request.wishes)
         note_lopsided(contrast)
     sizes = {"slice": contrast.n, "background": contrast.m}
-    return Answer(table, sizes, lambda row: contrast.inside.docs)
+    return Answer(table, sizes, lambda row: contrast.inside.docs, uses_near(contrast, request.near))

@@ -10,7 +10,7 @@ import numpy as np
 from phrasemine.counts.spans import inside_spans
 from phrasemine.kernels import Array, helper, kernel, prefetch, signed
 from phrasemine.query.places import Spans, docs_of
-from phrasemine.query.positions import Finder, pattern_of
+from phrasemine.query.positions import Search, pattern_of
 from phrasemine.query.scope import scope_of
 from phrasemine.query.slices import Slice
 from phrasemine.store import shards as store
@@ -123,7 +123,7 @@ class Sampler:
     ) -> None:
         """Samples a slice, or only some spans of it. For `held`, see `Scope`."""
         self._snapshot, self._spans = snapshot, spans
-        self._finder = Finder(snapshot, scope_of(snapshot, inside.mask, inside.docs, held))
+        self._search = Search(snapshot, scope_of(snapshot, inside.mask, inside.docs, held))
 
     def read(
         self,
@@ -147,7 +147,7 @@ class Sampler:
         limit = self._snapshot.n_docs
         if docs > sample and self._spans is None:
             limit = int(limit * sample / docs)
-        places = self._finder.find(pattern_of(terms, barrier), limit).copy()
+        places = self._search.find(pattern_of(terms, barrier), limit).copy()
         if self._spans is not None:
             return places[inside_spans(self._spans, places, len(terms))]
         if limit < self._snapshot.n_docs and 4 * len(places) < sample:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemine.kernels import Array, kernel, signed
-from phrasemine.query.positions import Finder, Pattern, pattern_of
+from phrasemine.query.positions import Pattern, Search, pattern_of
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION, Shards
 from phrasemine.store.snapshot import Snapshot
@@ -20,7 +20,9 @@ class Spans(NamedTuple):
 
 def spans_of(snapshot: Snapshot, pattern: Pattern) -> Spans:
     """Every use of a pattern, in order."""
-    places = Finder(snapshot).find(pattern)
+    places = Search(snapshot).find(pattern)
+    if len(pattern) > 1:  # most of the search's room is not needed any more
+        places = places.copy()
     if any(end - first > 1 for first, end, _ in pattern):
         places.sort()
     return Spans(places, places + len(pattern))
@@ -28,7 +30,7 @@ def spans_of(snapshot: Snapshot, pattern: Pattern) -> Spans:
 
 def places_of(snapshot: Snapshot, terms: tuple[int, ...], barrier: int) -> Array:
     """The places of some terms in a row."""
-    return Finder(snapshot).find(pattern_of(terms, barrier)).copy()
+    return Search(snapshot).find(pattern_of(terms, barrier)).copy()
 
 
 @kernel

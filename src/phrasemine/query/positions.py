@@ -126,8 +126,8 @@ def _confirm(
     barrier = pattern[word, _BARRIER] if word else 1 << 32
     for number in range(len(spots)):
         tokens = store.tokens_of(table, spots[number] >> 32)
-        # Out of range at either end, it reads the last token, which holds no term.
-        at = min(unsigned((spots[number] & POSITION) + offset), unsigned(len(tokens) - 1))
+        # Out of range, it reads a field's edge, over which no pattern reaches.
+        at = unsigned(min(max((spots[number] & POSITION) + offset, 0), len(tokens) - 1))
         seen[number] = tokens[at]
     for number in range(len(spots)):
         term_of = store.spelling_terms_of(table, spots[number] >> 32)
@@ -216,8 +216,8 @@ def _find(
     return _keep_within(scope, limit, spots[:size]) if len(scope.mask) else size
 
 
-class Finder:
-    """Searches for one thread, which share their room."""
+class Search:
+    """For one thread. Its calls share their room."""
 
     def __init__(self, snapshot: Snapshot, scope: Scope = EVERYWHERE) -> None:
         self._shards, self._scope = snapshot.shards, scope

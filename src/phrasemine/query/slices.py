@@ -43,6 +43,7 @@ class Slice:
     words: list[list[Word]] = field(default_factory=list)  # of each part that asks for some
     values: list[tuple[str, Array]] = field(default_factory=list)  # a field, a mask of its values
     hints: list[str] = field(default_factory=list)  # on parts that match nothing
+    may_be_slip: bool = False  # it has a word that may be meant as an operator
 
     @functools.cached_property
     def docs(self) -> Array:
@@ -87,7 +88,8 @@ class _Matcher:
         for slip, advice in () if node.text.isalpha() else _SLIPS.items():
             if re.search(slip, node.text):
                 raise QueryError(f"{advice} To look for this very text, put it in quotes.", node.at)
-        if node.text in ("or", "and"):
+        if node.text in ("or", "and", "not"):
+            self.found.may_be_slip = True
             self.found.hints.append(
                 f"{node.text!r} is taken as a word. The operator is {node.text.upper()}."
             )
@@ -197,6 +199,14 @@ def label_of(query: Query) -> str:
         return str(query)
     ids = [str(one) for one in itertools.islice(query, 4)]
     return f"ids {', '.join(ids[:3])}{', ...' * (len(ids) > 3)}"
+
+
+def labels_of(queries: Iterable[Query]) -> list[str]:
+    """All different, though two lists of ids may start alike."""
+    labels: list[str] = []
+    for number, label in enumerate(map(label_of, queries), 1):
+        labels.append(f"{label} ({number})" if label in labels else label)
+    return labels
 
 
 def slice_of(snapshot: Snapshot, query: Query) -> Slice:

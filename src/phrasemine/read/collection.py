@@ -116,7 +116,7 @@ def whole_table(source: Any) -> pl.DataFrame:
 
 def identified(collection: Collection) -> Iterator[tuple[pl.Series, pl.DataFrame]]:
     """Each piece's texts and other fields, with an id for every row, for use without an index."""
-    generated, broken = 0, []
+    generated, rows, broken = 0, 0, []
     for piece in collection.pieces:
         texts, fields, sentences = documents_of([piece], collection.schema)
         broken += sentences
@@ -124,5 +124,9 @@ def identified(collection: Collection) -> Iterator[tuple[pl.Series, pl.DataFrame
             ids, generated = with_generated(
                 fields["id"], pl.repeat(True, len(fields), eager=True), generated
             )
+            rows += len(fields)
+            generated = max(generated, rows)  # so that they go by row, as in an index
             yield texts, fields.with_columns(ids)
     note_skipped(broken)
+    if broken and collection.schema.id is None:
+        notes.warn("Generated ids count only the rows that were read. Name your own with --id.")

@@ -65,7 +65,8 @@ def _arranged(table: pl.DataFrame, piece: Piece, schema: Schema) -> pl.DataFrame
     table = table.rename(piece.renamed, strict=False)
     shared = {name: pl.lit(v) for name, v in piece.shared.items() if not find(name, table.columns)}
     ids = find(schema.id or "id", table.columns) or ("id" if piece.are_files else None)
-    if ids != "id" and "id" in table:  # the user chose other ids, so these need another name
+    # If the user chose other ids, these need another name; but an export has the same twice.
+    if ids != "id" and "id" in table and not (ids and table["id"].equals(table[ids])):
         table = table.rename({"id": unused("source_id", table.columns)})
     found = {column: name for name in schema.text if (column := find(name, table.columns))}
     texts = [as_text(table[column], "\n\n").alias(name) for column, name in found.items()]

@@ -134,9 +134,10 @@ class File:
     def utf8_blocks(self) -> Iterator[bytes]:
         """The text as UTF-8. Its encoding shows in the first block that is more than ASCII."""
         encoding, decoder = self.reading.encoding, None
-        if encoding and codecs.lookup(encoding).name == "utf-8":
-            encoding = "utf-8-sig"  # spreadsheets start such a file with a mark
-        for block in self.blocks():
+        encoding = encoding and codecs.lookup(encoding).name
+        for number, block in enumerate(self.blocks()):
+            if number == 0 and encoding == "utf-8":
+                block = block.removeprefix(codecs.BOM_UTF8)
             if encoding is None and not (block.isascii() and b"\0" not in block[:4]):
                 encoding = encoding_of(block)
                 if not encoding.startswith("utf"):

@@ -64,10 +64,10 @@ def _under(path: Path, folders: tuple[str, ...]) -> Iterator[File]:
         for entry in sorted(path.iterdir()):
             is_ours = is_index and entry.suffix in (".pack", ".json", ".lock")
             loops = entry.is_symlink() and path.resolve().is_relative_to(os.path.realpath(entry))
-            if entry.is_symlink() and not entry.exists():
-                notes.warn(f"Left out {entry}, a link that leads nowhere.")
-            elif not (_is_hidden(entry.name) or is_ours or loops):
+            if not (_is_hidden(entry.name) or is_ours or loops):
                 yield from _under(entry, (*folders, entry.name) if entry.is_dir() else folders)
+    elif path.is_symlink() and not path.exists():
+        notes.warn(f"Left out {path}, a link that leads nowhere.")
     elif path.suffix.lower() == ".zip":
         yield from _members(path, folders)
     else:
@@ -106,7 +106,7 @@ def files_of(source: Any, stack: contextlib.ExitStack) -> list[File]:
         matches = sorted(above.glob("/".join(path.parts[fixed:])))
     else:
         found = glob.glob(name, recursive=True) if source else []
-        matches = [Path(match) for match in sorted(found) if os.path.exists(match)]
+        matches = [Path(match) for match in sorted(found)]
     if not matches:
         hint = " Bare strings go in as texts=[...]." if " " in name and "/" not in name else ""
         raise PhrasemineError(f"There is no file or folder {str(source)[:200]!r}.{hint}")

@@ -1,5 +1,6 @@
 """The documents' ids: their own, or made from their order."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,11 +13,20 @@ from phrasemine.read.documents import PARAGRAPH
 from phrasemine.read.field_types import as_category, convention_of, typed
 from phrasemine.read.plain_columns import stack
 
+_ID_NAME = re.compile(r"(?i:[\W_]id)$|[a-z]I[dD]$")
+
 
 class Fields(NamedTuple):
     table: pl.DataFrame  # its first column is a distinct id for each row
     generated: int  # no id of the form doc-N has had a higher number
     conventions: dict[str, str]  # the decimal mark or date order that each field has shown
+
+
+def _suggest_ids(table: pl.DataFrame) -> None:
+    for column in table.drop("id"):
+        if _ID_NAME.search(column.name) and column.n_unique() == column.count() == len(table) > 1:
+            notes.inform(f"{column.name} looks like the documents' ids. If so, name it with --id.")
+            return
 
 
 def with_generated(ids: pl.Series, opens: pl.Series, generated: int) -> tuple[pl.Series, int]:
@@ -39,6 +49,8 @@ def typed_fields(
     table = stack(tables)
     is_split = PARAGRAPH in table
     opens = table[PARAGRAPH] == 1 if is_split else pl.repeat(True, len(table), eager=True)
+    if conventions is None and not table["id"].count():  # a new index
+        _suggest_ids(table.filter(opens))
     ids, generated = with_generated(table["id"], opens, generated)
     table = table.with_columns(ids)
     ids = table.filter(opens)["id"]

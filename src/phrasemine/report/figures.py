@@ -128,26 +128,16 @@ def trends(answer: Answer) -> go.Figure:
     return figure.update_yaxes(tickformat="~%" if is_share else None, nticks=4)
 
 
-def _by_group(groups: pl.Series, rows: pl.DataFrame) -> pl.Series:
-    shares = dict(rows.select("group", "share").rows())
-    return pl.Series([shares.get(group) for group in groups], dtype=pl.Float64)
-
-
 def count(answer: Answer) -> go.Figure:
     table = answer.table
     if table["group"].null_count():
         return _bars(table["query"], [("documents", table["share"], BLUE)], "share of documents")
-    # With -k, each query has its own groups, in order of count.
-    groups = table["group"].unique(maintain_order=True)
-    is_ordered = "every" in answer.chosen or groups.dtype.is_numeric()
-    if is_ordered:
-        groups = pl.Series(answer.periods).filter(pl.Series(answer.periods).is_in(groups.implode()))
-    series = [
-        (rows["query"][0], _by_group(groups, rows), _PALETTE[n % 6])
-        for n, rows in enumerate(table.partition_by("query", maintain_order=True))
-    ]
-    if not is_ordered:
-        order = series[0][1].arg_sort(descending=True, nulls_last=True)
+    assert answer.drawn
+    queries = answer.drawn().partition_by("query", maintain_order=True)
+    series = [(rows["query"][0], rows["share"], _PALETTE[n % 6]) for n, rows in enumerate(queries)]
+    groups = queries[0]["group"]
+    if "every" not in answer.chosen and not groups.dtype.is_numeric():
+        order = series[0][1].arg_sort(descending=True)
         ordered = [(name, values.gather(order), c) for name, values, c in series]
         return _bars(groups.gather(order), ordered, "share of documents")
     steps = groups.to_list() if groups.dtype.is_numeric() else _labels(groups)

@@ -47,6 +47,9 @@ _OWN_MEANINGS = {
     "classify": {"score": "how strongly the classifier favours the label"},
     "cluster": {
         "share": "the part of the documents that are in the cluster",
+        "phrases": "what the cluster says more than the others",
+        "typical": "the ids of the documents nearest to its centre",
+        "opening": "how the first of those begins",
         "score": "how like its cluster a document is",
     },
 }

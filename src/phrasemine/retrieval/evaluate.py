@@ -90,15 +90,20 @@ def evaluate(
     ranker: Ranker, source: Any, feedback: int | None, cutoff: int, *, plain: bool, each: bool
 ) -> Answer:
     check_at_least(1, cutoff=cutoff)
-    judged = judgements_of(source)
+    judged, known = judgements_of(source), set(ranker.snapshot.ids)
+
+    def as_known(name: str) -> str:
+        """A table of whole numbers is often saved with 3.0 for 3."""
+        return name if name in known or name.removesuffix(".0") not in known else name[:-2]
+
     relevant = {
-        query: {one: grade for one, grade in own.items() if grade > 0}
+        query: {as_known(one): grade for one, grade in own.items() if grade > 0}
         for query, own in judged.items()
     }
     if unjudged := sum(not own for own in relevant.values()):
         notes.warn(f"Left out {unjudged:,} of the queries, for which no document is relevant.")
     named = {one for own in relevant.values() for one in own}
-    if (missing := named - set(ranker.snapshot.ids)) == named:
+    if (missing := named - known) == named:
         raise PhrasemineError(
             f"The judgements name no relevant document that the index has: {sorted(named)[:3]}."
         )

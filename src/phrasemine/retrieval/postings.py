@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemine.kernels import Array, kernel, true_places, unsigned
-from phrasemine.query.positions import Finder
+from phrasemine.query.positions import Search
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
 
@@ -39,9 +39,9 @@ class PostingsCache:
                 self._kept.move_to_end(ranges)
                 return found
         counts = np.zeros(snapshot.n_docs, np.uint32)
-        finder = Finder(snapshot)
+        search = Search(snapshot)
         for first, end in ranges:
-            _add_uses(finder.find([(first, end, marks.RUN)]), len(snapshot.text_fields), counts)
+            _add_uses(search.find([(first, end, marks.RUN)]), len(snapshot.text_fields), counts)
         docs = true_places(counts != 0)
         found = Postings(docs.astype(np.uint32), counts.take(docs).astype(np.float32))
         with self._lock:

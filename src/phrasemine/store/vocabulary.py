@@ -20,7 +20,7 @@ _APOSTROPHE, _SPACE, _NEWLINE = b"' \n"
 def _write_rows(rows: Array, letters: Array, starts: Array, text: Array) -> int:
     """Write each row of terms as a line, with no space beside a clitic's apostrophe.
 
-    Return the size. If it exceeds the room, it is a size that will do.
+    Return the size. If it exceeds the room, it is a size to try next.
     """
     size = 0
     for row in range(len(rows)):

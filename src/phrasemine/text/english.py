@@ -47,4 +47,5 @@ SAME_MEANING = """
     app application; big large; begin start; buy purchase; ill sick; fridge refrigerator;
     programme program; colour color; labour labor; centre center; defence defense; theatre theater;
     favourite favorite; behaviour behavior; neighbour neighbor; organisation organization;
+    avenue ave; boulevard blvd; road rd;
     disaster catastrophe; first 1st; second 2nd; third 3rd; fourth 4th; fifth 5th"""

@@ -58,7 +58,8 @@ def _hash_words(text: Array, words: Scanned, keys: Array) -> None:
         start, size = words.starts[word], words.ends[word] - words.starts[word]
         head = load_eight(text, start) & _MASKS[unsigned(min(size, 8))]
         tail = load_eight(text, start + 8) & _MASKS[unsigned(min(max(size - 8, 0), 8))]
-        mixed = scrambled(tail, scrambled(head, size))
+        mixed = scrambled(head, size)
+        mixed = scrambled(tail, mixed) if size > 8 else mixed
         for offset in range(16, size, 8):
             mixed = scrambled(first_bytes(load_eight(text, start + offset), size - offset), mixed)
         keys[word, _HEAD], keys[word, _TAIL], keys[word, _HASH] = head, tail, mixed
@@ -81,7 +82,7 @@ def _intern(
 ) -> int:
     """Add each word's spelling id to its marks, and return the number of spellings known.
 
-    `slots` is a hash table of ids plus one, with room for every word to be new. Scanned are hashed
+    `slots` is a hash table of ids plus one, with room for every word to be new. Words are hashed
     first, so that their slots and entries can be fetched ahead.
     """
     starts, ends, tokens = words

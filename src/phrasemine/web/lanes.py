@@ -65,7 +65,9 @@ class Lane:
             if pool is self._pool:
                 self._pool = self._started()
                 pool.shutdown(wait=False, kill_workers=True)
-            elif may_retry and not isinstance(error, TimeoutError):  # another call ended the pool
+            elif may_retry and isinstance(
+                error, ShutdownExecutorError
+            ):  # another call ended the pool
                 return await self._worked(path, call, may_retry=False)
             return calls.refused(
                 503,
