@@ -6,7 +6,7 @@ from phrasemine import threads
 from phrasemine.kernels import VECTOR, Array, above, append_bits, inlined, kernel, prefetch, signed
 
 LEAST_LIFT = 1.2  # the slice's share of a phrase, over the background's
-_PART = 1 << 20
+_PART, _AHEAD = 1 << 20, 32 * VECTOR
 
 
 @inlined
@@ -29,8 +29,10 @@ def _promising(counts: Array, totals: Array, settings: Array, passes: Array, kep
     rule = (n, m, growth, unit, slack, gate, least)
     size, whole = signed(0), len(counts) - len(counts) % VECTOR
     for first in range(0, whole, VECTOR):
+        ahead = min(first + _AHEAD, whole - VECTOR)
+        is_needed = above(counts, ahead, signed(least) - 1) != 0
         for line in range(0, VECTOR, 16):  # skipping would defeat the processor's own guess
-            prefetch(totals, first + 12 * VECTOR + line)
+            prefetch(totals, (ahead + line) * is_needed)
         if above(counts, first, signed(least) - 1):
             _judge(counts[first:][:VECTOR], totals[first:], rule, passes)
             size = append_bits(above(passes, 0, 0), first, kept, size)

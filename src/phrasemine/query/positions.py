@@ -220,13 +220,13 @@ class Search:
     """For one thread. Its calls share their room."""
 
     def __init__(self, snapshot: Snapshot, scope: Scope = EVERYWHERE) -> None:
-        self._shards, self._scope = snapshot.shards, scope
+        self._shards, self._table, self._scope = snapshot.shards, snapshot.shards.terms, scope
         self._uses_before = snapshot.vocabulary.uses_before
         self._bounds = np.empty((len(snapshot.shards), 2), np.int64)
         self._room = np.empty(0, np.int64)
 
     def _run(self, rows: Array, limit: int, last_step: int) -> Array:
-        settings = (self._shards.terms, rows, self._uses_before, self._scope, limit, last_step)
+        settings = (self._table, rows, self._uses_before, self._scope, limit, last_step)
         while (size := _find(*settings, self._bounds, self._room)) < 0:
             self._room = np.empty(-size, np.int64)
         return self._room[:size]
@@ -236,12 +236,13 @@ class Search:
         rank below `limit`. They ascend, unless the pattern has a prefix, which no scope goes with.
         """
         rows, shards = np.array(pattern), self._shards
-        if shards.is_large:  # each step tells what the next will read, which must be verified
+        # In a large index, each step tells what the next will read, which must be verified.
+        if shards.lacks("positions"):
             self._run(rows, limit, _BOUNDS)
             shards.verify_positions(self._bounds)
-            if len(rows) > 1 and shards.lacks("tokens"):
-                spots = self._run(rows, limit, _SPOTS)
-                shards.verify_tokens(spots >> 32, spots & POSITION, len(rows))
+        if len(rows) > 1 and shards.lacks("tokens"):
+            spots = self._run(rows, limit, _SPOTS)
+            shards.verify_tokens(spots >> 32, spots & POSITION, len(rows))
         return self._run(rows, limit, _PLACES)
 
 

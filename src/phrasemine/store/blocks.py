@@ -9,11 +9,16 @@ _MOST_IN_PARTS = 0.25  # once this share is verified, doing the rest spares all 
 
 
 @kernel
-def _unverified(firsts: Array, lasts: Array, verified: Array, found: Array) -> int:
+def _unverified(
+    ranges: tuple[Array, ...], layout: tuple[Array, Array, int], verified: Array, found: Array
+) -> int:
     """List the blocks that some ranges reach and that are not verified, as far as there is room."""
+    (shards, starts, ends), (sizes, first_blocks, per_block) = ranges, layout
     size = 0
-    for span in range(len(firsts)):
-        for block in range(firsts[span], lasts[span] + 1):
+    for span in range(len(shards)):
+        start, end = max(starts[span], 0), min(ends[span], sizes[shards[span]])
+        for own in range(start // per_block, (end - 1) // per_block + 1 if end > start else 0):
+            block = first_blocks[shards[span]] + own
             if not verified[block] and (size == 0 or found[size - 1] != block):
                 found[size] = block
                 size += 1
@@ -40,12 +45,10 @@ class Blocks:
 
     def verify(self, shards: Array, starts: Array, ends: Array) -> None:
         """Some ranges of elements, each in a shard. They may reach past its array's ends."""
-        starts = np.maximum(starts, 0)
-        ends = np.minimum(ends, self._sizes[shards])
-        firsts = self._starts[shards] + starts // self._per_block
-        lasts = np.where(ends > starts, self._starts[shards] + (ends - 1) // self._per_block, -1)
+        ranges = tuple(map(np.ascontiguousarray, (shards, starts, ends)))
+        layout = (self._sizes, self._starts, self._per_block)
         found = np.empty(4096, np.int64)
-        while not self.is_whole and (size := _unverified(firsts, lasts, self._verified, found)):
+        while not self.is_whole and (size := _unverified(ranges, layout, self._verified, found)):
             blocks = np.unique(found[:size])
             owners = self._starts.searchsorted(blocks, "right") - 1
             for shard in np.unique(owners).tolist():

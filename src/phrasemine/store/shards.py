@@ -212,8 +212,7 @@ class Shards:
 
     def verify_positions(self, bounds: Array) -> None:
         """In a large index, a range of each shard's."""
-        if self.lacks("positions"):
-            self._blocks["positions"].verify(np.arange(len(self)), *bounds.T)
+        self._blocks["positions"].verify(np.arange(len(self)), *bounds.T)
 
     def with_tokens(self, places: Array, reach: int) -> Array:
         """`terms`, with the tokens near some places."""
