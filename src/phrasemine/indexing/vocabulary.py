@@ -41,7 +41,8 @@ def _numbered(
     for turn, group in enumerate(groups + groups[:-1]):
         tables = [shards[number].scratch.table("terms") for number in group]
         ends = np.cumsum([len(terms), *map(len, tables)])
-        terms, places = distinct(pl.concat([terms, *(table["term"] for table in tables)]))
+        runs = pl.concat([terms, *(table["term"] for table in tables)])
+        terms, places = distinct(runs, runs.arg_sort())  # Polars merges sorted runs quickly
         if turn >= len(groups) - 1:
             for number, table, ids in zip(group, tables, np.split(places, ends)[1:], strict=False):
                 yield terms, number, table, ids

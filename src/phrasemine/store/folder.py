@@ -20,6 +20,7 @@ from typing import Any
 
 import xxhash
 
+from phrasemine import threads
 from phrasemine.errors import PhrasemineError
 from phrasemine.locations import is_url
 from phrasemine.store.pack import Pack, damaged, pack_path
@@ -149,11 +150,14 @@ class Writer:
                 named = {entry["file"] for entry in read_manifest(self._folder)["packs"].values()}
             except PhrasemineError:
                 named = None  # they may be a newer release's, so only our own may go
-        for path in self._folder.iterdir():
+
+        def remove_if_unused(path: Path) -> None:
             unused = path.name.startswith(self._prefix) if named is None else path.name not in named
             if unused and _OWN_FILE.fullmatch(path.name):
                 with contextlib.suppress(PermissionError):  # Windows keeps a file that is mapped
                     path.unlink()
+
+        list(threads.spread(remove_if_unused, list(self._folder.iterdir())))  # freeing takes time
 
 
 def _refuse_unless_free(folder: Path, force: bool) -> None:

@@ -1,6 +1,6 @@
 """The tokenizer: UTF-8 bytes to the start, end and marks of each word."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -103,11 +103,16 @@ def _with_breaks(text: Array, words: Scanned) -> Scanned:
     )
 
 
-def pad(joined: bytes, ends: Array | Sequence[int]) -> Array:
-    """A buffer to scan, from fields that are joined by one byte and end at the given offsets."""
-    text = np.empty(len(joined) + c.PADDING, np.uint8)
-    text[: len(joined)] = np.frombuffer(joined, np.uint8)
-    text[len(joined) :] = c.END_BYTE
+def pad(parts: Iterable[bytes], ends: Array | Sequence[int]) -> Array:
+    """A buffer to scan, from fields that end at the given offsets.
+
+    Each part has one or more, joined by one byte.
+    """
+    text, size = np.empty(ends[-1] + c.PADDING, np.uint8), 0
+    for part in parts:
+        text[size : size + len(part)] = np.frombuffer(part, np.uint8)
+        size += len(part) + 1
+    text[ends[-1] :] = c.END_BYTE
     text[ends] = c.END_BYTE
     return text
 
@@ -115,6 +120,6 @@ def pad(joined: bytes, ends: Array | Sequence[int]) -> Array:
 def split_words(text: str) -> tuple[list[str], list[int]]:
     """The words of a short text as written, and their marks."""
     encoded = text.encode(errors="replace")
-    words = scan(pad(encoded, [len(encoded)]), 0, len(encoded) + 1)
+    words = scan(pad([encoded], [len(encoded)]), 0, len(encoded) + 1)
     spans = zip(words.starts[:-1].tolist(), words.ends[:-1].tolist(), strict=True)
     return [encoded[start:end].decode() for start, end in spans], words.marks[:-1].tolist()

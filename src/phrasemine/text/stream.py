@@ -192,11 +192,13 @@ def split_lines(text: bytes) -> pl.Series:
 def stream_of(fields: pl.Series) -> Stream:
     """Tokenize one or more fields of text, none of them null."""
     byte_starts = offsets_of(fields.str.len_bytes().to_numpy() + 1)
-    text = pad(fields.str.join(" ").cast(pl.Binary).item(), byte_starts[1:] - 1)
-    spellings = _Spellings(text)
-    hashes = np.empty(len(fields), np.int64)
     edges = np.searchsorted(byte_starts, np.arange(0, byte_starts[-1], _BATCH_BYTES))
     edges = np.unique(np.append(edges, len(fields))).tolist()
+    # Joining all at once would make two more copies in fresh memory.
+    parts = (fields[first:end] for first, end in pairwise([*edges[:-1:4], len(fields)]))
+    text = pad((part.str.join(" ").cast(pl.Binary).item() for part in parts), byte_starts[1:] - 1)
+    spellings = _Spellings(text)
+    hashes = np.empty(len(fields), np.int64)
     tokens, gaps = np.empty(len(text), np.uint32), np.empty(2 * len(text), np.uint8)  # at most
     sizes = np.zeros((len(fields) + 1, 2), np.int64)
     for first, end in pairwise(edges):
@@ -225,6 +227,6 @@ def words_of(fields: list[str]) -> tuple[bytes, Scanned, list[str]]:
     encoded = [field.encode(errors="replace") for field in fields]
     joined = b" ".join(encoded)
     ends = np.cumsum([len(field) + 1 for field in encoded]) - 1
-    spellings = _Spellings(text := pad(joined, ends))
+    spellings = _Spellings(text := pad([joined], ends))
     spellings.number(words := scan(text, 0, len(joined) + 1), np.empty(len(fields), np.int64))
     return joined, words, spellings.lines().decode().split("\n")

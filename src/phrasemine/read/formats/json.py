@@ -14,7 +14,7 @@ import polars as pl
 
 from phrasemine import limits, notes
 from phrasemine.errors import PhrasemineError
-from phrasemine.kernels import Array
+from phrasemine.kernels import Array, true_places
 from phrasemine.read.files import File
 from phrasemine.read.pieces import BROKEN, Piece
 from phrasemine.read.plain_columns import plain_columns
@@ -39,11 +39,11 @@ def _records(lines: bytes, name: str, first_line: int) -> Iterator[dict[str, Any
 
 def _may_nest_deeply(text: Array) -> bool:
     """Whether some line has more opening brackets than the limit."""
-    opening = np.flatnonzero(text | 0x20 == ord("{"))  # "[" differs only in this bit
-    crowded = opening[limits.NESTING :] - opening[: -limits.NESTING]
-    if not len(crowded):
+    opening = true_places(text | 0x20 == ord("{"))  # "[" differs only in this bit
+    sure_starts = np.flatnonzero(text[opening - 1] == ord("\n"))  # most lines open with one
+    if np.diff(sure_starts, prepend=0, append=len(opening)).max() <= limits.NESTING:
         return False
-    line = np.flatnonzero(text == ord("\n")).searchsorted(opening)
+    line = true_places(text == ord("\n")).searchsorted(opening)
     return bool((line[limits.NESTING :] == line[: -limits.NESTING]).any())
 
 
