@@ -246,7 +246,7 @@ def _list_true(flags: Array, places: Array) -> None:
 def true_places(mask: Array) -> Array:
     """As `np.flatnonzero`, which is several times slower where under a tenth is true."""
     places = np.empty(np.count_nonzero(mask), np.int64)
-    _list_true(np.require(mask, np.bool_, ["C", "W"]).view(np.uint8), places)
+    _list_true(np.ascontiguousarray(mask).view(np.uint8), places)
     return places
 
 

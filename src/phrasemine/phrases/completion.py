@@ -153,13 +153,17 @@ def complete(usage: Usage, traits: Array, classes: Array) -> Completion:
     )
     (left, right, use), most = extension, MOST * uses
     tied_left, tied_right, negated, helped, followed, named, paths = neighbourhood
-    cells = usage.windows[use, reach - left : reach + len(terms) + right]
+    if left or right:
+        cells = usage.windows[use, reach - left : reach + len(terms) + right]
+        whole = tuple((cells >> TERM_SHIFT).tolist())
+    else:
+        whole = terms
     return Completion(
-        terms=tuple((cells >> TERM_SHIFT).tolist()) if left or right else terms,
+        terms=whole,
         halved=-1 if 2 * tied_left > uses else 1 if 2 * tied_right > uses else 0,
         negated=negated >= most,
         helped=helped >= most,
-        modifies=len(terms) > 1 and followed >= most and classes[terms[-1]] == ADJ,
+        modifies=len(terms) > 1 and followed >= most and classes.item(terms[-1]) == ADJ,
         is_path=paths >= most,
         in_names=named >= most,
     )

@@ -23,6 +23,7 @@ class Echo:
         parts = asked.words
         words = [word for part in parts for word in part]
         self._squashed = {"".join(term_of(word[0]) for word in part) for part in parts}  # wi-fi
+        self._first_bytes = {byte for word in self._squashed for byte in word.encode()[:1]}
         self._prefixes = tuple(term_of(spelling) for spelling, prefix, _ in words if prefix)
         terms = [term_of(spelling) for spelling, _, _ in words]
         values: list[list[str]] = []
@@ -66,7 +67,9 @@ class Echo:
     def repeats(self, terms: Terms) -> bool:
         if all(map(self._is_asked, terms)):
             return not all(self._vocabulary.traits.item(term) & FUNCTION for term in terms)
-        if len(terms) == 2 and "".join(self._vocabulary.terms[t] for t in terms) in self._squashed:
+        words = self._vocabulary.terms
+        may_be_split = len(terms) == 2 and words.first_byte(terms[0]) in self._first_bytes
+        if may_be_split and words[terms[0]] + words[terms[1]] in self._squashed:
             return True
         rest = self._beside_value(terms) if self._values else None
         return rest is not None and not any(

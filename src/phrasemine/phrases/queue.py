@@ -64,6 +64,9 @@ class Candidate(NamedTuple):
     def support(self) -> float:
         return -self.rarity
 
+    def scaled(self, factor: float) -> "Candidate":
+        return Candidate(self.priority * factor, *self[1:])
+
 
 class _Batch(NamedTuple):
     scores: Array
@@ -152,7 +155,7 @@ class Queue:
         counts = self._counts[phrases].astype(np.float64)
         batch = self._weighed(phrases, rows, scores[now], counts, vouched=False)
         self._batches.append(batch)
-        is_single = (batch.rows[:, 1:2] == 0).all(axis=1)
+        is_single = self._snapshot.trie.length[batch.phrases] == 1
         for kind in (is_single, ~is_single):
             self._push(map(batch.candidate, kind.nonzero()[0].tolist()))
 
@@ -185,7 +188,7 @@ class Queue:
     def take(self, candidate: Candidate) -> Candidate:
         """Note that a candidate became a row, and give it the score at which it did."""
         kind = len(candidate.terms) > 1
-        taken = candidate._replace(priority=candidate.priority * self._factors[kind])
+        taken = candidate.scaled(self._factors[kind])
         if self._weighs_shape:
             self._factors[kind] = max(self._factors[kind] * _VARIETY, _VARIETY**20)
         return taken

@@ -8,7 +8,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -83,7 +83,7 @@ class Selection:
         self._wishes, self._queue, self._sampler, self._echo = wishes, queue, sampler, echo
         self._rate, self._holders, self._traits = rate, holders, snapshot.vocabulary.traits.data
         vocabulary = snapshot.vocabulary
-        self._term = lru_cache(None)(vocabulary.terms.__getitem__)
+        self._terms = vocabulary.terms
         self._complete = partial(complete, traits=vocabulary.traits, classes=vocabulary.classes)
         self.rows: list[Row] = []
         self.left_out: list[LeftOut] = []
@@ -182,8 +182,10 @@ class Selection:
         differs = list(map(operator.ne, terms, other))
         if sum(differs) != 1:
             return False
-        one = self._term(terms[at := differs.index(True)])
-        two = self._term(other[at])
+        at = differs.index(True)
+        if self._terms.first_byte(terms[at]) != self._terms.first_byte(other[at]):
+            return False
+        one, two = self._terms[terms[at]], self._terms[other[at]]
         alike = one[:2] == two[:2] and one[-1] == two[-1] and abs(len(one) - len(two)) <= 1
         return alike and len(one) >= 6 and one.isalpha() and set(one) == set(two)
 
@@ -224,7 +226,7 @@ class Selection:
         """Let a candidate come back further down."""
         self._seen.remove(candidate.terms)
         self._demoted[candidate.terms] = candidate.score * factor
-        self._queue.put_back(candidate._replace(priority=candidate.priority * factor))
+        self._queue.put_back(candidate.scaled(factor))
 
     def _are_two_things(self, part: Candidate, whole: Candidate) -> bool:
         content = sum(not self._traits[term] & FUNCTION for term in whole.terms)

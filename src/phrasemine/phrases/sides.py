@@ -124,8 +124,8 @@ class Sides:
         original = places if self._with_copies else originals(self.snapshot.shards, places, length)
 
         def on_each_side(found: Array, by_uses: bool) -> tuple[int, int]:
-            docs = docs_of(self.snapshot.shards, found)
-            return self.contrast.on_each_side(docs if by_uses else np.unique(docs))
+            docs = (docs_of if by_uses else holders_of)(self.snapshot.shards, found)
+            return self.contrast.on_each_side(docs)
 
         scored, background = on_each_side(original, self.by_uses)
         if self.spans is not None:

@@ -78,9 +78,9 @@ def usual_spellings(shards: Shards, phrases: list[tuple[Array, int]]) -> list[st
     """For phrases given as some of their places, at least one, and their length."""
     if not phrases:
         return []
+    assert all(len(own) for own, _ in phrases)
     places = np.concatenate([own for own, _ in phrases])
     rows = np.array([(len(own), length) for own, length in phrases])
-    assert rows[:, 0].all()
     votes = np.empty((2 * len(places), 2), np.int64)
     fill = functools.partial(_write_lines, shards.text_at(places), places, rows, votes)
     return list(map(tidy, written(fill, 64 * len(phrases)).split("\n")[:-1]))

@@ -78,4 +78,4 @@ def docs_of(shards: Shards, places: Array) -> Array:
 def holders_of(shards: Shards, places: Array) -> Array:
     """The distinct documents of ascending places."""
     docs = docs_of(shards, places)
-    return docs[np.diff(docs, prepend=-1) > 0]
+    return np.concatenate([docs[:1], docs[1:][docs[1:] > docs[:-1]]])

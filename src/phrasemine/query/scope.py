@@ -88,7 +88,7 @@ def scope_of(snapshot: Snapshot, mask: Array, docs: Array, held: Array | None) -
     early = early[: _mark(documents, docs, limit, levels.reshape(-1), early)]
     if held is None or held.dtype != np.uint16:  # so large a slice is much like the collection
         held = EVERYWHERE.held
-    mask = np.require(mask, requirements=["C", "W"])
+    mask = mask if mask.flags.carray else mask.copy()
     per_doc = snapshot.shards.fields_per_doc
     return Scope(
         mask, snapshot.ranks, per_doc, levels, bits, limit, early, held, snapshot.trie.of_term

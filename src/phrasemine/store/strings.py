@@ -44,6 +44,10 @@ class Strings:
     def __getitem__(self, number: int) -> str:
         return str(self._bytes[self._starts[number] : self._starts[number + 1]], "utf-8")
 
+    def first_byte(self, number: int) -> int:
+        """Of a string that is not empty. It rules most comparisons out, with no decoding."""
+        return self._bytes[self._starts[number]]
+
     def series(self) -> pl.Series:
         """All at once. None of them may hold a line feed."""
         lines = np.insert(self.bytes, self.starts[1:-1], ord("\n")).tobytes()

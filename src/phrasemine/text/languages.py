@@ -78,9 +78,16 @@ def detect(commonest: Mapping[str, int], n_words: int) -> str:
     return best if share(best) > max(_LEAST_SHARE, _OVER_ENGLISH * share(ENGLISH)) else ENGLISH
 
 
+@functools.cache
+def _has_stemmer(code: str) -> bool:
+    import Stemmer
+
+    return NAMES[code] in Stemmer.algorithms()
+
+
 def stemmed(words: list[str], code: str) -> list[str]:
     import Stemmer
 
-    if NAMES[code] not in Stemmer.algorithms():
+    if not _has_stemmer(code):
         return words
     return Stemmer.Stemmer(NAMES[code], 0).stemWords(words)  # not safe to share between threads

@@ -53,7 +53,10 @@ def _is_regular(column: pl.Series) -> bool:
         return all(map(_is_regular, column.struct.unnest()))
     if isinstance(column.dtype, pl.List):
         return not column.dtype.inner.is_nested()
-    return column.dtype != pl.String or not column.str.contains(_JSON_AS_TEXT).any()
+    if column.dtype != pl.String:
+        return True
+    bracketed = column.filter(column.str.ends_with("]") | column.str.ends_with("}"))
+    return bracketed.is_empty() or not bracketed.str.contains(_JSON_AS_TEXT).any()
 
 
 def _load(lines: bytes, name: str, first_line: int) -> pl.DataFrame:
