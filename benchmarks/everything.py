@@ -135,7 +135,7 @@ def sorted_by_gap(rows):
 
 
 def beside_peers(short, long, data, tools):
-    jobs = [["main_job", corpus] for corpus in (short, long)]
+    jobs = [["main_job", corpus, "--peers", f"{tools}/peers.py"] for corpus in (short, long)]
     jobs += [
         ["analyses", "keyphrases", short],
         ["analyses", "groups", long, "country", "year"],
