@@ -23,10 +23,16 @@ keep_freed_blocks()
 
 
 @inlined
-def _add_lists(entries: Array, starts: Array, at: int, ahead: int, counts: Array) -> None:
+def fetch_list(entries: Array, start: int, end: int) -> None:
+    """Ask for its first cache lines. The processor follows a longer list by itself."""
     line = 64 // entries.itemsize
-    for entry in range(starts[ahead], min(starts[ahead + 2], starts[ahead] + 40 * line), line):
+    for entry in range(start, min(end, start + 40 * line), line):
         prefetch(entries, entry)
+
+
+@inlined
+def _add_lists(entries: Array, starts: Array, at: int, ahead: int, counts: Array) -> None:
+    fetch_list(entries, starts[ahead], starts[ahead + 2])
     step = 4 // len(counts)  # to the next document's start, or to that of the copied part
     for part in range(len(counts)):
         own = counts[part]

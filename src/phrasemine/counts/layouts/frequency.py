@@ -9,14 +9,15 @@ import bisect
 import numpy as np
 
 from phrasemine import scores
-from phrasemine.counts.layouts.counting import count_lists
+from phrasemine.counts.layouts.counting import count_lists, fetch_list
 from phrasemine.counts.layouts.layout import Layout, Lists, ToBeat
 from phrasemine.kernels import Array, inlined, kernel, lower_bound, signed, unsigned
 from phrasemine.scores import Score
 from phrasemine.store import shards as store
 from phrasemine.store.snapshot import Snapshot
 
-_GROWTH = 8  # of the frequency, from one look at the score to beat to the next
+_GROWTH = 8  # of the frequency, from one look for a score to beat to the next
+_AHEAD = 3
 
 
 def _stored(lists: Lists, parent: Array) -> Lists:
@@ -30,16 +31,22 @@ def _stored(lists: Lists, parent: Array) -> Lists:
 @inlined
 def _add_below(entries: Array, first: int, end: int, counts: Array) -> None:
     start = lower_bound(entries, first) if first > 0 else 0
-    for at in range(unsigned(start), unsigned(len(entries))):
-        if entries[at] >= end:
-            break
+    for at in range(unsigned(start), unsigned(lower_bound(entries, end))):
         counts[entries[at]] += np.uint16(1)
 
 
 @kernel
 def _count_range(table: Array, docs: Array, first: int, end: int, counts: Array) -> None:
     shard, first_common = signed(0), store.first_common(len(counts))
-    for doc in docs:
+    later = signed(0)
+    for number in range(len(docs)):
+        doc, ahead = docs[number], docs[min(number + _AHEAD, len(docs) - 1)]
+        later = store.shard_of_doc(table, ahead, later)
+        starts = store.list_starts_of(table, later)[store.list_row(table, later, ahead) :]
+        if first < first_common:
+            fetch_list(store.rare_of(table, later), starts[1], starts[3])
+        if end > first_common:
+            fetch_list(store.common_of(table, later), starts[0], starts[2])
         shard = store.shard_of_doc(table, doc, shard)
         starts = store.list_starts_of(table, shard)[store.list_row(table, shard, doc) :]
         for at in range(0, 4, 2):
@@ -52,7 +59,10 @@ def _count_range(table: Array, docs: Array, first: int, end: int, counts: Array)
 
 
 def _count_for_top(snapshot: Snapshot, docs: Array, score: Score, to_beat: ToBeat) -> Array:
-    """Count ranges of ever commoner phrases, until no later one can beat those counted."""
+    """Count the rare phrases until k have a score, then the others that could still beat those.
+
+    Each further look at the score would cost another pass over the lists.
+    """
     totals = snapshot.trie.docs
     n = float(len(docs))
     m = float(snapshot.n_docs - len(docs))
@@ -76,6 +86,8 @@ def _count_for_top(snapshot: Snapshot, docs: Array, score: Score, to_beat: ToBea
         if first < end:
             least = to_beat(counts)
             end = bisect.bisect(range(end), -least + 1e-9 * abs(least), first, key=negated_bound)
+            if least > -np.inf:
+                frequency = snapshot.n_docs
     return counts
 
 
