@@ -63,5 +63,6 @@ def test_each_query_of_a_count_is_drawn_at_every_group_shown():
         [{"text": word, "year": y} for word in years for y in years[word]], text="text"
     )
     war, peace = index.report("count", "war", "peace", by="year", k=2).figure.data
+    assert index.count("war", by="year", k=9)["group"].to_list() == [2003, 2002, 2001, 2000]
     assert war.x == peace.x == (2000, 2001, 2002, 2003)
     assert (war.y, peace.y) == ((0, pytest.approx(1 / 3), 1, 1), (1, pytest.approx(2 / 3), 0, 0))

@@ -57,9 +57,10 @@ def count_queries(
             )
         tables.append(table.select(pl.lit(label).alias("query"), pl.all()))
     shown = tables[:k] if by is None else tables
-    if by is not None and k is not None and k < len(sizes):
+    if by is not None and k is not None:
         shown = [table.sort("docs", descending=True, maintain_order=True)[:k] for table in tables]
-        notes.inform(f"Of {len(sizes):,} groups, each query lists the {k} with most documents.")
+        if k < len(sizes):
+            notes.inform(f"Of {len(sizes):,} groups, each query lists the {k} with most documents.")
     listed = pl.concat(shown)
     return Answer(
         listed,
