@@ -24,6 +24,13 @@ class Totals:
         return int(self.snapshot.shards.doc_words.take(self.docs).sum())
 
     @cached_property
+    def mask(self) -> Array:
+        """Whether each document of the collection is among these."""
+        mask = np.zeros(self.snapshot.n_docs, np.bool_)
+        mask[slice(None) if self.docs is None else self.docs] = True
+        return mask
+
+    @cached_property
     def _held(self) -> Array:
         assert self.docs is not None
         return count_slice(self.snapshot, self.docs, parts=2)

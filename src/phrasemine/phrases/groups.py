@@ -82,10 +82,7 @@ def top_by(
     check_at_least(1, min_group=least)
     snapshot, inside = contrast.whole.snapshot, contrast.inside
     field = snapshot.value_field(by)
-    scope = inside.mask
-    if against:
-        scope = np.zeros_like(scope)
-        scope[contrast.whole.docs if contrast.whole.docs is not None else slice(None)] = True
+    scope = contrast.whole.mask if against else inside.mask
     groups, shared = grouped(field, scope, every), Totals(snapshot, inside.docs)
     sizes = groups.total(inside.mask)
     words = groups.total(snapshot.shards.doc_words * inside.mask)

@@ -91,9 +91,8 @@ class ReadableList:
 
     def _few_uses(self, candidate: Candidate) -> tuple[Array, int]:
         terms = candidate.terms
-        return self.sampler.places(terms, self._holders(terms, candidate.phrase), sample=2), len(
-            terms
-        )
+        holders = self._holders(terms, candidate.phrase)
+        return self.sampler.places(terms, holders, sample=2), len(terms)
 
     def spellings(self, candidates: list[Candidate]) -> list[str]:
         return usual_spellings(self.snapshot.shards, list(map(self._few_uses, candidates)))

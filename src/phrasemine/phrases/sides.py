@@ -62,12 +62,10 @@ def _background_windows(contrast: Contrast, near: int | str) -> tuple[Spans, int
 
     It is, where it lacks the query's words, or is just the rest and has them here and there.
     """
-    snapshot, chosen = contrast.whole.snapshot, contrast.whole.docs
-    mask = np.zeros(snapshot.n_docs, np.bool_)
-    mask[slice(None) if chosen is None else chosen] = True
-    spans = windows_of(snapshot, Slice(mask > contrast.inside.mask, contrast.inside.matches), near)
-    docs = len(holders_of(snapshot.shards, spans.starts))
-    return (spans, docs) if docs and (chosen is not None or docs == contrast.m) else None
+    whole, inside = contrast.whole, contrast.inside
+    spans = windows_of(whole.snapshot, Slice(whole.mask > inside.mask, inside.matches), near)
+    docs = len(holders_of(whole.snapshot.shards, spans.starts))
+    return (spans, docs) if docs and (whole.docs is not None or docs == contrast.m) else None
 
 
 def _words_in(spans: Spans) -> int:
@@ -94,9 +92,10 @@ class Sides:
         self.by_uses = self.unit == "uses"
         kind = {"by_uses": self.by_uses, "with_copies": with_copies}
         self.scored, self.totals = self.inside.counts(**kind), contrast.whole.counts(**kind)
-        self.spans = None if near is None else windows_of(snapshot, contrast.inside, near)
+        self.spans: Spans | None = None
         self._background_spans, other_docs = None, contrast.m
-        if near is not None and self.spans is not None:
+        if near is not None:
+            self.spans = windows_of(snapshot, contrast.inside, near)
             background = self.totals - self.scored
             if found := _background_windows(contrast, near):
                 self._background_spans, other_docs = found

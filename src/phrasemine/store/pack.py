@@ -169,14 +169,10 @@ def write_pack(path: Path, arrays: Mapping[str, Array]) -> Pack:
     with path.open("wb") as file:
         for name, array in arrays.items():
             content = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
-            sums = []
-            # Each block is written while it is in the cache. Larger writes also make the system
-            # look for huge pages, which can take ten times as long.
+            checksums = np.array(_checksums(content, range(_blocks_in(len(content)))), "<u8")
+            # Larger writes make the system look for huge pages, which can take ten times as long.
             for start in range(0, len(content), BLOCK_BYTES):
-                block = content[start : start + BLOCK_BYTES]
-                sums.append(xxhash.xxh3_64_intdigest(block))
-                file.write(block)
-            checksums = np.array(sums, "<u8")
+                file.write(content[start : start + BLOCK_BYTES])
             entries[name] = {
                 "type": array.dtype.str,
                 "shape": list(array.shape),

@@ -65,9 +65,7 @@ class Lane:
             if pool is self._pool:
                 self._pool = self._started()
                 pool.shutdown(wait=False, kill_workers=True)
-            elif may_retry and isinstance(
-                error, ShutdownExecutorError
-            ):  # another call ended the pool
+            elif may_retry and isinstance(error, ShutdownExecutorError):  # another call ended it
                 return await self._worked(path, call, may_retry=False)
             return calls.refused(
                 503,
