@@ -11,6 +11,7 @@ import sys
 
 import polars as pl
 from main_job import seconds
+from older_peers import peer_seconds
 
 import phrasemine as pm
 
@@ -31,8 +32,6 @@ def groups(corpus, by, over):
 
 
 def keyphrases(corpus):
-    from gensim.models.phrases import Phrases
-
     sentences = []
 
     def split():
@@ -41,11 +40,12 @@ def keyphrases(corpus):
 
     splitting = seconds(split)
     pm.build(texts=["load the kernels"] * 3).keyphrases()
-    jobs = (
-        lambda: pm.build(corpus, text="text", progress=False).keyphrases(),
-        lambda: Phrases(sentences),
-    )
-    ours, theirs = map(min, zip(*([seconds(job) for job in jobs] for _ in range(3)), strict=True))
+    ours = theirs = float("inf")
+    for _ in range(3):
+        ours = min(
+            ours, seconds(lambda: pm.build(corpus, text="text", progress=False).keyphrases())
+        )
+        theirs = min(theirs, peer_seconds("gensim", map(" ".join, sentences)))
     print(f"index and keyphrases: {ours:.2f} s, gensim {theirs:.1f} s: {theirs / ours:.1f}x")
     print(f"with gensim's splitting, {splitting:.1f} s: {(theirs + splitting) / ours:.1f}x")
 

@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from main_job import seconds
+from older_peers import peer_seconds
 
 import phrasemine as pm
 
@@ -58,18 +59,6 @@ def polars_count(words):
     return total
 
 
-def colibri_count(runs, folder):
-    """A function that counts, once the text is encoded."""
-    import colibricore
-
-    (text := folder / "runs.txt").write_text("\n".join(runs))
-    encoder = colibricore.ClassEncoder()
-    encoder.build(str(text))
-    encoder.encodefile(str(text), data := str(folder / "runs.dat"))
-    options = colibricore.PatternModelOptions(mintokens=2, maxlength=10, quiet=True)
-    return lambda: colibricore.UnindexedPatternModel().train(data, options)
-
-
 def export(index, texts, folder):
     runs = (
         texts.str.to_lowercase().str.extract_all(r"[\w\s'-]+").explode().str.extract_all(r"[\w']+")
@@ -81,7 +70,7 @@ def export(index, texts, folder):
     print(f"export: {jobs[0]():,} edges, {path.stat().st_size / 1e6:.0f} MB, {ours:.1f} s")
     print(f"Polars: {polars:.1f} s, {polars / ours:.1f}x", flush=True)
     tenth = runs[: len(runs) // 10].list.join(" ").drop_nulls()  # the whole takes many minutes
-    print(f"colibri-core, on a tenth of the text: {seconds(colibri_count(tenth, folder)):.1f} s")
+    print(f"colibri-core, on a tenth of the text: {peer_seconds('colibri', tenth):.1f} s")
 
 
 def segments(texts):

@@ -68,7 +68,7 @@ def memory(scratch, corpus, size):
     print(f"--memory {size}: {bounded:.2f} s ({bounded / usual:.2f}x), {peak / 1e6:.0f} MB")
     one, other = (pm.open(scratch / str(limit)) for limit in (None, size))
     same = [one.top(word).equals(other.top(word)) for word in slices(one)]
-    same.append(all(map(np.array_equal, one._snapshot.trie, other._snapshot.trie)))
+    same.append(all(map(np.array_equal, one._snapshot.trie, other._snapshot.trie, strict=False)))
     print(f"the same dictionary and lists: {all(same)}")
 
 

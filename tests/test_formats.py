@@ -6,6 +6,7 @@ import io
 import json
 import sys
 import zipfile
+from compression import zstd
 from datetime import date, datetime, timedelta
 from email.message import EmailMessage
 
@@ -18,7 +19,6 @@ import xlsxwriter
 
 import phrasemine as pm
 from phrasemine import limits
-from phrasemine.read.files import zstd
 from phrasemine.read.formats import documents, mail
 
 PLANTS = [("café fermé", 14), ("late delivery;", 10)]

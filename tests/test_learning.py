@@ -128,7 +128,9 @@ def test_scores_agree_with_scikit_learn():
     scores, confusion = (
         noisy.classify(**SPLITS, method="bernoulli", table=name) for name in ("scores", "confusion")
     )
-    expected = metrics.precision_recall_fscore_support(table["actual"], table["label"])
+    expected = metrics.precision_recall_fscore_support(
+        table["actual"], table["label"], average=None
+    )
     assert (
         pytest.approx(np.array(expected))
         == scores[2:].select("precision", "recall", "f", "docs").to_numpy().T

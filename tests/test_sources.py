@@ -1,5 +1,6 @@
 import gzip
 import json
+from compression import zstd
 from datetime import date, datetime
 
 import pandas as pd
@@ -9,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import phrasemine as pm
-from phrasemine.read.files import zstd
 from phrasemine.read.formats import json as jsonl
 from phrasemine.read.plain_columns import stack
 from phrasemine.read.tables import table_of

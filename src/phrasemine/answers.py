@@ -9,7 +9,7 @@ import polars as pl
 from phrasemine.kernels import Array
 from phrasemine.query.places import Spans
 
-Row = dict[str, Any]
+type Row = dict[str, Any]
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def cell_text(column: str, value: Any) -> str:
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 
-def csv_text(table: "pl.DataFrame") -> str:
+def csv_text(table: pl.DataFrame) -> str:
     """A spreadsheet would run a cell that starts like a formula, so it gets an apostrophe."""
     import polars as pl
     import polars.selectors as cs

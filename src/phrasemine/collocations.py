@@ -10,7 +10,7 @@ import numpy as np
 from phrasemine import scores
 from phrasemine.kernels import Array
 
-Collocation = Callable[[Array, Array, Array, float], Array]
+type Collocation = Callable[[Array, Array, Array, float], Array]
 
 
 def blrt(both: Array, first: Array, second: Array, words: float) -> Array:

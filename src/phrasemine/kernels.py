@@ -8,7 +8,7 @@ import functools
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -20,8 +20,7 @@ from numpy.typing import NDArray
 
 from phrasemine import notes
 
-Array = NDArray[Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
+type Array = NDArray[Any]
 
 GOLDEN = -0x61C8864680B583EB  # 2**64 / phi as a signed integer: spreads keys over a hash table
 VECTOR = 64
@@ -36,7 +35,7 @@ def _sources_stamp() -> str:
     return f"{zlib.crc32(b''.join(path.read_bytes() for path in paths)):08x}"
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     # Numba names a cache file after this, and sees no change to a helper in another file.
     function.__qualname__ += f"_{_sources_stamp()}"
@@ -48,18 +47,18 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A small helper on a hot path."""
     options = {"no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
     return cast(Function, numba.njit(**options)(function))
 
 
-def formula(function: Function) -> Function:
+def formula[Function: Callable[..., Any]](function: Function) -> Function:
     """Arithmetic that both Python and kernels call."""
     return cast(Function, register_jitable(**_OPTIONS)(function))
 

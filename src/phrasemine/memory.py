@@ -19,7 +19,7 @@ _SIZE = re.compile(r"(\d+(?:\.\d+)?) *([kmgt]?)i?b?", re.IGNORECASE)
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _spare: deque[NDArray[np.uint8]] = deque(maxlen=4)
 
-Zeros = Callable[[Any, type[np.generic]], NDArray[Any]]
+type Zeros = Callable[[Any, type[np.generic]], NDArray[Any]]
 
 
 def machine_bytes() -> int:

@@ -13,7 +13,7 @@ def precision_recall_f(right: float, given: float, wanted: float) -> tuple[float
 
 def of_labels(truth: Array, given: Array) -> tuple[float, float, float]:
     """Precision, recall and F over the cells of two masks."""
-    return precision_recall_f((truth & given).sum(), given.sum(), truth.sum())
+    return precision_recall_f(int((truth & given).sum()), int(given.sum()), int(truth.sum()))
 
 
 def break_even(is_right: Array, wanted: int) -> float:

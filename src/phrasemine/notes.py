@@ -7,7 +7,7 @@ from contextvars import ContextVar
 
 logger = logging.getLogger("phrasemine")
 _kept: ContextVar[list[str] | None] = ContextVar("notes", default=None)
-Note = tuple[int, str]  # a logging level and a sentence
+type Note = tuple[int, str]  # a logging level and a sentence
 _withheld: ContextVar[list[Note] | None] = ContextVar("withheld", default=None)
 
 

@@ -4,16 +4,17 @@ This module imports nothing heavy, so that `--help` is quick.
 """
 
 import inspect
+from annotationlib import Format
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any
 
 from phrasemine.errors import PhrasemineError
 
 if TYPE_CHECKING:
     import polars as pl
 
-    Query: TypeAlias = str | Iterable[str | int] | pl.Expr
+    type Query = str | Iterable[str | int] | pl.Expr
 else:
     Query = Any
 
@@ -28,7 +29,7 @@ class Option:
 
 def declared(function: Callable[..., Any]) -> list[tuple[inspect.Parameter, Option]]:
     """The parameters that are annotated with one of the declared options."""
-    parameters = inspect.signature(function).parameters.values()
+    parameters = inspect.signature(function, annotation_format=Format.STRING).parameters.values()
     return [
         (parameter, globals()[parameter.annotation.removeprefix("opt.")].__metadata__[0])
         for parameter in parameters
@@ -56,7 +57,7 @@ def listed(value: str | Iterable[str] | None) -> tuple[str, ...]:
     )
 
 
-Names: TypeAlias = str | Sequence[str] | None
+type Names = str | Sequence[str] | None
 
 Queries = Annotated[Query, Option("a query, or @FILE with one on each line", "QUERY", repeats=True)]
 Side = Annotated[Query, Option("a slice", "QUERY")]

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 
 # Called with a stage's name and the share of it that is done, or None where that is unknown.
-Progress = Callable[[str, float | None], None]
+type Progress = Callable[[str, float | None], None]
 
 
 @contextlib.contextmanager

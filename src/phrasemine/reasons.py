@@ -55,7 +55,7 @@ def reasons_as_text(
     earliest = np.full(len(terms) + 1, len(terms))
     np.minimum.at(earliest, ends, starts)
     starts = earliest[ends]
-    rows = span_rows(terms, starts, ends, (ends - starts).max(initial=1))
+    rows = span_rows(terms, starts, ends, int((ends - starts).max(initial=1)))
     return (
         as_lists(vocabulary.column(rows), counts).list.unique(maintain_order=True).alias("phrases")
     )

@@ -13,8 +13,8 @@ import numpy as np
 from phrasemine.errors import unknown
 from phrasemine.kernels import Array, formula
 
-Size = Any  # a number, or an array of them
-Score = Callable[[Array, Array, Size, Size], Array]
+type Size = Any  # a number, or an array of them
+type Score = Callable[[Array, Array, Size, Size], Array]
 
 
 @formula

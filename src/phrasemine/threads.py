@@ -5,10 +5,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from typing import Any
 
 
 @functools.cache
@@ -24,7 +21,7 @@ def _pool(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(max(1, cores() - 1), "phrasemine")
 
 
-def in_order(
+def in_order[Item, Result](
     submit: Callable[..., Any], work: Callable[[Item], Result], items: Iterable[Item], width: int
 ) -> Iterator[Result]:
     """`map` on an executor, taking items no further ahead than keeps `width` workers busy."""
@@ -36,7 +33,7 @@ def in_order(
     yield from (future.result() for future in waiting)
 
 
-def spread(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+def spread[Item, Result](work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """`map`, with idle threads helping. The caller does what none has begun, so it never queues."""
     offered = [_pool(os.getpid()).submit(work, item) for item in reversed(items[1:])]
     yield from map(work, items[:1])

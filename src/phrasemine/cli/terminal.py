@@ -48,7 +48,7 @@ def _fitted(widths: dict[str, int], texts: list[str]) -> dict[str, int]:
     return {name: min(width, most) if name in texts else width for name, width in widths.items()}
 
 
-def table_text(table: "pl.DataFrame", *, fit: bool = False) -> str:
+def table_text(table: pl.DataFrame, *, fit: bool = False) -> str:
     from rich.cells import cell_len, set_cell_size
 
     def cut(text: str, width: int, from_left: bool) -> str:
@@ -64,7 +64,7 @@ def table_text(table: "pl.DataFrame", *, fit: bool = False) -> str:
     columns = {c.name: [harmless(c.name), *(cell(c.name, v) for v in c.to_list())] for c in table}
     if {"depth", "parent", "phrase"} <= columns.keys():  # a tree
         indents = ["", *("    " * (depth - 1) for depth in table["depth"])]
-        columns["phrase"] = list(map(str.__add__, indents, columns["phrase"]))
+        columns["phrase"] = list(map(str.__add__, indents, columns["phrase"], strict=False))
         del columns["depth"], columns["parent"]
     texts = [column.name for column in table if not column.dtype.is_numeric()]
     widths = {name: max(map(cell_len, column)) for name, column in columns.items()}

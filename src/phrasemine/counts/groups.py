@@ -15,7 +15,7 @@ from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
 from phrasemine.store.fields import Field
 
-Step = int | float | str
+type Step = int | float | str
 
 # Each unit of time as a NumPy unit and a number of those.
 _UNITS = {"hour": ("h", 1), "day": ("D", 1), "week": ("D", 7), "month": ("M", 1)}
@@ -67,7 +67,7 @@ def _date_periods(dates: Array, step: Step) -> tuple[Array, list[str]]:
     )
     if (unit, size) == ("M", 3):
         return codes, [f"{first[:4]}-Q{int(first[5:]) // 3 + 1}" for first in firsts]
-    return codes, list(map(span_label, firsts.tolist(), lasts.tolist()))
+    return codes, list(map(span_label, firsts.tolist(), lasts.tolist(), strict=False))
 
 
 def _number_periods(numbers: Array, step: Step) -> tuple[Array, list[str]]:

@@ -1,7 +1,5 @@
 """The public interface. It delegates, and imports each module only when it is needed."""
 
-from __future__ import annotations
-
 import functools
 import os
 from collections.abc import Iterable

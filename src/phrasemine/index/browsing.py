@@ -1,7 +1,5 @@
 """The methods that lead from a word to longer phrases, and down to the text."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from phrasemine import options as opt

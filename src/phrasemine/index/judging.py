@@ -1,7 +1,5 @@
 """The methods that read qualities, feelings and names off the text, with no labels."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from phrasemine import options as opt

@@ -1,7 +1,5 @@
 """The methods that look after an index and its documents."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any

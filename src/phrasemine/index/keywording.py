@@ -1,7 +1,5 @@
 """The functions for keywords, which need no index."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """The methods that learn classes and clusters, and keep what they find as a field."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 

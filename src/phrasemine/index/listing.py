@@ -1,7 +1,5 @@
 """The methods that count, and that list phrases."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Any
 
 from phrasemine import options as opt

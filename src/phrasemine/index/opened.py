@@ -1,11 +1,9 @@
 """What every group of an index's methods shares."""
 
-from __future__ import annotations
-
 import functools
 import os
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, ParamSpec
+from typing import TYPE_CHECKING, Any
 
 from phrasemine.errors import PhrasemineError
 from phrasemine.locations import location
@@ -16,10 +14,7 @@ if TYPE_CHECKING:
     from phrasemine.answers import Answer
 
 
-Arguments = ParamSpec("Arguments")
-
-
-def tabled(method: Callable[Arguments, Answer]) -> Callable[Arguments, pl.DataFrame]:
+def tabled[**Arguments](method: Callable[Arguments, Answer]) -> Callable[Arguments, pl.DataFrame]:
     """A caller gets the answer's table; a report takes the whole of it."""
 
     @functools.wraps(method)

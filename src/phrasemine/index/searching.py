@@ -1,7 +1,5 @@
 """The methods that rank documents."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from phrasemine import options as opt

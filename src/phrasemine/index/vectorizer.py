@@ -79,7 +79,7 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.joined_ = fixed_phrases(snapshot, self.threshold) if self.output == "text" else None
         return counts
 
-    def fit(self, X: Iterable[str], y: object = None) -> "PhraseVectorizer":
+    def fit(self, X: Iterable[str], y: object = None) -> PhraseVectorizer:
         self._fit(_texts(X))
         return self
 

@@ -14,8 +14,8 @@ from phrasemine.kernels import Array, offsets_of
 from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import Shards
 
-Rows = tuple[Pack, int, int]  # a pack, and a range of its rows
-Sent = list[tuple[Pack, Array]]  # each shard's pack, and where each bucket starts in it
+type Rows = tuple[Pack, int, int]  # a pack, and a range of its rows
+type Sent = list[tuple[Pack, Array]]  # each shard's pack, and where each bucket starts in it
 _PRINT_BYTES, _CLAIM_BYTES, _USUAL_ROWS = 16, 100, 1 << 18
 
 

@@ -77,7 +77,7 @@ class UseGroups(NamedTuple):
     rows: Array
     members: Array  # numbers of records, and a few more to read ahead into
 
-    def only(self, chosen: Array) -> "UseGroups":
+    def only(self, chosen: Array) -> UseGroups:
         return UseGroups(self.rows.compress(chosen, axis=0), self.members)
 
     @property
@@ -138,4 +138,4 @@ def term_ranges(uses: Array, size: int) -> list[range]:
     cuts = np.searchsorted(totals, np.arange(0, totals[-1], size), side="right") - 1
     edges = np.unique([1, *cuts, *np.flatnonzero(uses > size) + 1, len(uses)])
     edges = edges[edges > 0].tolist()
-    return list(map(range, edges, edges[1:])) or [range(1, 1)]
+    return list(map(range, edges, edges[1:], strict=False)) or [range(1, 1)]

@@ -16,7 +16,7 @@ from phrasemine.read.pieces import Piece
 from phrasemine.read.sources import file_pieces, pieces_of, readable_files
 from phrasemine.store.pack import table_bytes, write_pack
 
-Opener = Callable[[Iterable[Piece]], Collection]
+type Opener = Callable[[Iterable[Piece]], Collection]
 
 
 def _batches(files: list[File], most_bytes: int) -> Iterator[list[File]]:

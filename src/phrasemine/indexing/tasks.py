@@ -5,7 +5,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from phrasemine import notes
 from phrasemine.errors import PhrasemineError
@@ -15,16 +15,17 @@ from phrasemine.memory import PROGRAM_BYTES, bytes_in, working_bytes
 from phrasemine.progress import Progress, reporting
 from phrasemine.threads import cores
 
-Result = TypeVar("Result")
 _LEAST_TASK_BYTES = 60_000_000  # with less for each, fewer threads are quicker
 
 
-def _with_notes(task: Callable[..., Result], *arguments: Any) -> tuple[Result, list[notes.Note]]:
+def _with_notes[Result](
+    task: Callable[..., Result], *arguments: Any
+) -> tuple[Result, list[notes.Note]]:
     with notes.withheld() as withheld:
         return task(*arguments), withheld
 
 
-class Started(Generic[Result]):
+class Started[Result]:
     """A task, whose notes are given where its result is taken."""
 
     def __init__(self, future: Future[tuple[Result, list[notes.Note]]]) -> None:
@@ -45,27 +46,27 @@ class Tasks:
         self._unfinished: set[Future[Any]] = set()
         self._turns = threading.Semaphore(width)
 
-    def _in_turn(
+    def _in_turn[Result](
         self, task: Callable[..., Result], *arguments: Any
     ) -> tuple[Result, list[notes.Note]]:
         with self._turns:  # a caller's pool may have more threads than the budget allows for
             return _with_notes(task, *arguments)
 
-    def start(self, task: Callable[..., Result], *arguments: Any) -> Started[Result]:
+    def start[Result](self, task: Callable[..., Result], *arguments: Any) -> Started[Result]:
         work = _with_notes if self.are_remote else self._in_turn
         future = self._executor.submit(work, task, *arguments)
         self._unfinished.add(future)
         future.add_done_callback(self._unfinished.discard)
         return Started(future)
 
-    def each(
+    def each[Result](
         self, stage: str, task: Callable[..., Result], *columns: Iterable[Any]
     ) -> list[Result]:
         """`map`, with a progress bar."""
         started = [self.start(task, *arguments) for arguments in zip(*columns, strict=True)]
         return list(self.results(stage, started))
 
-    def results(self, stage: str, started: list[Started[Result]]) -> Iterator[Result]:
+    def results[Result](self, stage: str, started: list[Started[Result]]) -> Iterator[Result]:
         for done, task in enumerate(started):
             self.progress(stage, done / len(started))
             yield task.result()

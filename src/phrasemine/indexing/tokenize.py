@@ -18,7 +18,7 @@ from phrasemine.text import marks
 from phrasemine.text.stream import stream_of
 from phrasemine.text.terms import terms_of
 
-Paths = tuple[Path, Path]  # of a pack and its scratch pack
+type Paths = tuple[Path, Path]  # of a pack and its scratch pack
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def _on_short_line(batch: Batch) -> Array:
     return ((sizes <= _LONGEST_HEADING) & ~ends_sentence)[lines]
 
 
-Named = dict[str, Array]
+type Named = dict[str, Array]
 
 
 def _frequencies(found: Surroundings, outside: Outside, language: str) -> Named:

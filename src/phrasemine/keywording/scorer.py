@@ -45,7 +45,7 @@ class Forest(NamedTuple):
     leaves: Array
 
     @staticmethod
-    def of(size: int) -> "Forest":
+    def of(size: int) -> Forest:
         return Forest(
             np.zeros((size, _INNER), np.uint8),
             np.full((size, _INNER), np.inf, np.float32),
@@ -157,7 +157,7 @@ class Scorer:
         }
 
     @staticmethod
-    def restored(prefix: str, about: dict[str, Any], arrays: Any) -> "Scorer":
+    def restored(prefix: str, about: dict[str, Any], arrays: Any) -> Scorer:
         own = {name.removeprefix(f"{prefix}."): array for name, array in arrays.items()}
         rules = [
             Learned(weights, Forest(*(own[f"{name}{number}"] for name in Forest._fields)))

@@ -168,7 +168,7 @@ class Columns:
             self.width,
         )
 
-    def only(self, kept: Array) -> "Columns":
+    def only(self, kept: Array) -> Columns:
         """Some ascending columns, counted from 0."""
         numbers = np.zeros(self.width + 1, np.uint32)
         numbers[kept + 1] = np.arange(1, len(kept) + 1)
@@ -192,7 +192,7 @@ class Columns:
         ).to_series()
         return split_lines(without_spaces(joined.str.join("\n").item()).encode())[: len(wanted)]
 
-    def detached(self, link: Array) -> "Columns":
+    def detached(self, link: Array) -> Columns:
         """With only the terms and phrases that the columns need. `link` is the trie's."""
         is_needed = np.append(self.of_phrase > 0, False)
         for _ in range(self.max_words - 1):
@@ -221,7 +221,7 @@ class Columns:
         }
 
     @staticmethod
-    def restored(about: Mapping[str, Any], arrays: Mapping[str, Array]) -> "Columns":
+    def restored(about: Mapping[str, Any], arrays: Mapping[str, Array]) -> Columns:
         terms = pl.Series(models.unpacked(arrays["terms"]))
         (parent, last) = (arrays[name].astype(np.int32) for name in ("parent", "last"))
         of_word, of_phrase = (arrays[name].astype(np.uint32) for name in ("of_word", "of_phrase"))

@@ -38,7 +38,7 @@ def fit_combiner(phraseness: Array, informativeness: Array, labels: list[bool]) 
         raise PhrasemineError("The labels need both good and bad phrases that the text has.")
     features = np.column_stack([phraseness, informativeness])
     scales = np.where(features.std(axis=0) > 0, features.std(axis=0), 1)
-    model = LogisticRegression(C=10, max_iter=1000).fit(features / scales, labels)
+    model = LogisticRegression(alpha=0.1, max_iter=1000).fit(features / scales, labels)
     combiner = Combiner(*np.append(model.coef_[0] / scales, model.intercept_).tolist())
     notes.inform(
         f"Fitted on {len(labels)} phrases: log-odds = {combiner.phraseness:.4g} phraseness "

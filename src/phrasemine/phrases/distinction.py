@@ -86,7 +86,7 @@ class Distinction:
     def candidates(self, wishes: Wishes) -> tuple[Array, Array]:
         phrases, values = self._single(any_edge=wishes.function_words)
         if wishes.abstract:
-            phrases, values = map(np.append, (phrases, values), self._pooled())
+            phrases, values = map(np.append, (phrases, values), self._pooled(), strict=False)
         return phrases, values
 
     def _single(self, *, any_edge: bool) -> tuple[Array, Array]:
@@ -113,7 +113,7 @@ class Distinction:
         counts = sides.of_phrases(phrases)
         sizes = (sides.n, sides.m, sides.contrast.n, sides.contrast.m)
         sums = (np.bincount(group, column) for column in counts)
-        a, b, *docs = map(np.minimum, sums, sizes)
+        a, b, *docs = map(np.minimum, sums, sizes, strict=False)
         pooled = Counts(a, b, *(column.astype(np.int64) for column in docs))
         values = self.rate(pooled)[group] * (counts.scored > 0)
         return phrases[values > 0], values[values > 0]

@@ -24,7 +24,7 @@ def _class_matcher(pattern: str, classes: Array) -> Callable[[Array], Array]:
     try:
         expression = "".join(part if part in "()|*+?" else _MATCHES[part] for part in parts)
         pl.Series([""]).str.contains(expression)
-    except (KeyError, pl.exceptions.PolarsError):
+    except KeyError, pl.exceptions.PolarsError:
         raise PhrasemineError(
             f"{pattern!r} is not a pattern. Write names, np for noun phrases, or word classes such "
             "as "

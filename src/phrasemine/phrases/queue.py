@@ -64,7 +64,7 @@ class Candidate(NamedTuple):
     def support(self) -> float:
         return -self.rarity
 
-    def scaled(self, factor: float) -> "Candidate":
+    def scaled(self, factor: float) -> Candidate:
         return Candidate(self.priority * factor, *self[1:])
 
 

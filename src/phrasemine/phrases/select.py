@@ -28,7 +28,7 @@ _DEPENDENT = 0.1  # and of a phrase that mostly leans on one of several neighbou
 _MOST_WORDS = 40
 
 # Gives a phrase from the text its id, score and count; or None if it is not frequent.
-Rater = Callable[[Terms], tuple[int, float, float] | None]
+type Rater = Callable[[Terms], tuple[int, float, float] | None]
 
 
 @dataclass
@@ -179,7 +179,7 @@ class Selection:
 
     def _is_misspelt(self, terms: Terms, other: Terms) -> bool:
         """Whether they differ in one long word, and only by its letters' order or doubling."""
-        differs = list(map(operator.ne, terms, other))
+        differs = list(map(operator.ne, terms, other, strict=False))
         if sum(differs) != 1:
             return False
         at = differs.index(True)

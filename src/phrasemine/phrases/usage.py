@@ -18,7 +18,7 @@ from phrasemine.store.shards import POSITION
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
 
-Terms = tuple[int, ...]
+type Terms = tuple[int, ...]
 
 # A cell of a window: a term, whether it has a capital, and the gap before it. 0 is past the run.
 TERM_SHIFT, CAPITAL, GAP = 5, 1 << 4, 15
@@ -109,7 +109,7 @@ class Usage(NamedTuple):
         count = _mark_overlaps(self.windows, len(self.terms), np.array(other), overlapped)
         return count / len(self.places)
 
-    def only(self, chosen: Array) -> "Usage":
+    def only(self, chosen: Array) -> Usage:
         return Usage(self.terms, self.places[chosen], self.windows[chosen])
 
 

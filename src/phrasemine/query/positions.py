@@ -24,7 +24,7 @@ from phrasemine.text import marks
 
 # A pattern has a row for each word: the range of terms that may stand there, and the least
 # token that may not, which is marks.RUN unless punctuation may come before the word.
-Pattern = list[tuple[int, int, int]]
+type Pattern = list[tuple[int, int, int]]
 _FIRST_TERM, _END_TERM, _BARRIER = range(3)
 _AHEAD = 32
 _FIELD_COST = 40  # looking up one field takes as long as sifting so many positions

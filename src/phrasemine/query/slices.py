@@ -54,7 +54,7 @@ class Slice:
         spans = places.union(self.matches or [Spans(*np.empty((2, 0), np.int64))])
         return places.only(spans, self.mask[places.docs_of(snapshot.shards, spans.starts)])
 
-    def noted(self) -> "Slice":
+    def noted(self) -> Slice:
         for hint in self.hints:
             notes.warn(hint)
         return self

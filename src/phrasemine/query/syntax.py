@@ -53,34 +53,34 @@ class Range:
 @dataclass(frozen=True)
 class InField:
     name: str
-    part: "Node"
+    part: Node
     at: int
 
 
 @dataclass(frozen=True)
 class Near:
-    left: "Node"
-    right: "Node"
+    left: Node
+    right: Node
     words: int
     at: int
 
 
 @dataclass(frozen=True)
 class All:
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
 
 
 @dataclass(frozen=True)
 class AnyOf:
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
 
 
 @dataclass(frozen=True)
 class Not:
-    part: "Node"
+    part: Node
 
 
-Node = Words | Range | InField | Near | All | AnyOf | Not
+type Node = Words | Range | InField | Near | All | AnyOf | Not
 
 
 class QueryError(PhrasemineError):

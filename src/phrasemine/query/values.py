@@ -38,7 +38,7 @@ def _equal_range(field: Field, text: str, at: int) -> tuple[int, int]:
             number = int(text)  # a float would match its neighbours too
         if math.isnan(number):
             raise ValueError(text)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         kind = "a date such as 2020, 2020-03 or 2020-03-15" if field.type == "date" else "a number"
         raise QueryError(f"The field {field.name} takes {kind}, not {text!r}.", at) from None
     return values.searchsorted(number), values.searchsorted(number, side="right")

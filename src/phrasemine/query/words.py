@@ -11,7 +11,7 @@ from phrasemine.text import marks
 from phrasemine.text.scan import split_words
 from phrasemine.text.terms import term_of, tidy
 
-Word = tuple[str, bool, int]  # its spelling, whether it is a prefix, and its marks
+type Word = tuple[str, bool, int]  # its spelling, whether it is a prefix, and its marks
 
 
 def words_in(words: Words) -> list[Word]:

@@ -39,7 +39,7 @@ class Schema:
         return {name: getattr(self, name) for name in _STORED}
 
     @classmethod
-    def of(cls, settings: dict[str, Any]) -> "Schema":
+    def of(cls, settings: dict[str, Any]) -> Schema:
         return cls(**{name: settings[name] for name in _STORED})
 
 

@@ -130,7 +130,7 @@ def _with_month_name(text: str) -> datetime | None:
                 parser.parse(text, default=datetime(year, 1, 1), ignoretz=True, dayfirst=True)
                 for year in (4, 8)
             )
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return one if one == other else None  # else it has no year
 

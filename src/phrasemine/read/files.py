@@ -7,10 +7,10 @@ import functools
 import gzip
 import io
 import lzma
-import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from compression import zstd
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -19,11 +19,6 @@ from phrasemine import limits, notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.locations import is_url
 from phrasemine.options import check_at_least
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,

@@ -21,7 +21,7 @@ from phrasemine.retrieval.search import asked_by, ranked
 DEPTH = 1000  # as in TREC
 _GRADES = ("grade", "relevance", "relevant", "is_relevant", "label", "rating", "judgement", "score")
 _FLAGS = dict.fromkeys(("1", "true", "yes"), "1") | dict.fromkeys(("0", "false", "no"), "0")
-Judgements = Mapping[str, Mapping[str, float]]  # by query, each document's grade
+type Judgements = Mapping[str, Mapping[str, float]]  # by query, each document's grade
 
 
 def _column(table: pl.DataFrame, *names: str) -> pl.Series | None:
@@ -76,7 +76,7 @@ def _figures(ids: Iterable[str], grades: Mapping[str, float], cutoff: int) -> di
     gains = np.array([grades.get(one, 0) for one in ids])
     wanted = len(grades)
     is_right = gains > 0
-    taken = metrics.precision_recall_f(is_right[:cutoff].sum(), cutoff, wanted)
+    taken = metrics.precision_recall_f(int(is_right[:cutoff].sum()), cutoff, wanted)
     return {
         **dict(zip(("precision", "recall", "f"), taken, strict=True)),
         "break_even": metrics.break_even(is_right, wanted),

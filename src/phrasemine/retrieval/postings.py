@@ -11,7 +11,7 @@ from phrasemine.query.positions import Search
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
 
-Ranges = tuple[tuple[int, int], ...]  # of terms
+type Ranges = tuple[tuple[int, int], ...]  # of terms
 _KEPT_BYTES, _ENTRY_BYTES = 200_000_000, 500
 
 

@@ -19,7 +19,7 @@ K1, B = 1.5, 0.75
 _FEEDBACK_WORDS, _QUERY_SHARE = 30, 0.4
 _BLOCK = 64
 
-Wanted = Mapping[Ranges, float]  # a query's words, with their weights
+type Wanted = Mapping[Ranges, float]  # a query's words, with their weights
 
 
 @kernel

@@ -68,7 +68,7 @@ def log_ratios(rows: Rows, sides: Array, size: int) -> Array:
     above, below = (
         np.bincount(rows.features[chosen], minlength=size) for chosen in (own > 0, own < 0)
     )
-    n, m = (sides > 0).sum(), (sides < 0).sum()
+    n, m = int((sides > 0).sum()), int((sides < 0).sum())
     added = _SMOOTHING * (n + m) / np.maximum(above + below, 1)
     ratios = np.log((above + _SMOOTHING) / (n + added) * (m + added) / (below + _SMOOTHING))
     return ratios * (above + below >= min(_LEAST_DOCS, n, m))

@@ -22,7 +22,7 @@ from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import with_fields
 from phrasemine.text.languages import ENGLISH
 
-Judge = Leaning | Turney
+type Judge = Leaning | Turney
 POLES = {"positive": 1, "negative": -1}
 _LEAST_OPPOSED = 10  # with fewer documents of the other pole, the rest of the collection joins them
 

@@ -10,7 +10,7 @@ import polars as pl
 from phrasemine.kernels import Array
 from phrasemine.store.pack import Pack
 
-FieldType = Literal["category", "list", "number", "date"]
+type FieldType = Literal["category", "list", "number", "date"]
 
 
 def type_of(column: pl.Series) -> FieldType:

@@ -30,7 +30,7 @@ MANIFEST, LOCK = "manifest.json", "phrasemine.lock"
 _URL_LOCK = "phrasemine.writer"
 _OWN_FILE = re.compile(r"[0-9a-f]{8}-[a-z0-9-]+\.(pack|pending)")
 
-Manifest = dict[str, Any]
+type Manifest = dict[str, Any]
 
 
 def _checksum(content: Manifest) -> str:
@@ -81,7 +81,7 @@ def open_packs(folder: Path) -> tuple[Manifest, dict[str, Pack]]:
         try:
             for pack in () if is_url(folder) else packs.values():
                 _ = pack.mapped
-        except (PhrasemineError, FileNotFoundError):
+        except PhrasemineError, FileNotFoundError:
             if read_manifest(folder) == manifest:  # otherwise a commit came in between
                 raise
         else:

@@ -65,7 +65,7 @@ class Pack:
         """Another process maps the file for itself."""
         return vars(self.reopened())
 
-    def reopened(self) -> "Pack":
+    def reopened(self) -> Pack:
         """A copy, whose map and open file go when it does."""
         return Pack(self.path, self.entry, trusted=self.trusted)
 

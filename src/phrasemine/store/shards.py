@@ -153,7 +153,7 @@ class Shards:
     def __len__(self) -> int:
         return len(self.packs)
 
-    def only(self, shard: int) -> "Shards":
+    def only(self, shard: int) -> Shards:
         """One shard as a collection of its own, for a task."""
         return Shards([self.packs[shard]], [self.sizes[shard]], self.fields_per_doc)
 

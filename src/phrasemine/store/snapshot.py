@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import polars as pl
 
@@ -17,8 +17,6 @@ from phrasemine.store.shards import Shards
 from phrasemine.store.vocabulary import Vocabulary
 from phrasemine.text.languages import ENGLISH, NAMES
 from phrasemine.trie import Trie
-
-Result = TypeVar("Result")
 
 
 class Snapshot:
@@ -53,7 +51,7 @@ class Snapshot:
     def trie(self) -> Trie:
         return Trie(*(self.packs["phrases"][name] for name in Trie._fields))
 
-    def derived(self, work: Callable[..., Result], *arguments: Hashable) -> Result:
+    def derived[Result](self, work: Callable[..., Result], *arguments: Hashable) -> Result:
         """The result of `work(snapshot, *arguments)`, kept for as long as the snapshot."""
         if (work, arguments) not in self._derived:
             self._derived[work, arguments] = work(self, *arguments)

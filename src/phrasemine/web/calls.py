@@ -1,7 +1,5 @@
 """The calls that the API offers, as a worker process answers them."""
 
-from __future__ import annotations
-
 import json
 import logging
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """What the end of a query may go on to: a field, one of its values, or a phrase."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -1,7 +1,5 @@
 """One document, cut into stretches by what is marked in them."""
 
-from __future__ import annotations
-
 import itertools
 import json
 from typing import Any

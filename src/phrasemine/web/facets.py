@@ -1,7 +1,5 @@
 """What a collection is made of, and the clauses that narrow a slice of it."""
 
-from __future__ import annotations
-
 import re
 from typing import Any, NamedTuple
 

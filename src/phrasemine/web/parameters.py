@@ -33,7 +33,7 @@ def _value(name: str, option: options.Option, text: str) -> Any:
         raise PhrasemineError(f"{name} is over the limit of {limits.CHARACTERS:,} characters.")
     try:
         value = _SWITCHES[text.lower()] if option.metavar is None else option.parse(text)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise PhrasemineError(
             f"{name} takes {'a number' if option.metavar else 'true or false'}, not {text!r}."
         ) from None

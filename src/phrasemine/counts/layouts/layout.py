@@ -8,7 +8,7 @@ from phrasemine.kernels import Array
 from phrasemine.scores import Score
 from phrasemine.store.snapshot import Snapshot
 
-ToBeat = Callable[[Array], float]  # the k-th best score among some counts
+type ToBeat = Callable[[Array], float]  # the k-th best score among some counts
 
 
 class Lists(NamedTuple):

@@ -19,7 +19,7 @@ _SEPARATORS, _NO_SEPARATOR = ",;\t|", "\x1f"
 _SAMPLE_LINES = 3000
 
 # A row's first line, and its cells or what is wrong with it.
-Row = tuple[int, list[str] | str]
+type Row = tuple[int, list[str] | str]
 
 
 def _rows(lines: Iterable[str], first_line: int, **dialect: Any) -> Iterator[Row]:

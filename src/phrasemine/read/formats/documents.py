@@ -10,8 +10,8 @@ from phrasemine.errors import PhrasemineError
 from phrasemine.read.files import READ_ERRORS, File
 from phrasemine.read.formats import mail, pages
 
-Record = dict[str, Any]
-Reader = Callable[[bytes], Record]
+type Record = dict[str, Any]
+type Reader = Callable[[bytes], Record]
 
 READERS: dict[str, Reader] = dict.fromkeys(
     ("txt", "text", "md", "markdown", "rst"), pages.read_text
@@ -32,7 +32,7 @@ _COSTS: dict[Reader, tuple[float, float]] = {
 _OTHER_COST, _WORTH_PROCESSES, _BATCH_SECONDS = (3e-3, 0.3), 2.0, 0.2
 
 # A document's id, its file, and its content or why there is none.
-Job = tuple[str, File, bytes | str]
+type Job = tuple[str, File, bytes | str]
 
 
 def _seconds(reader: Reader, size: int) -> float:

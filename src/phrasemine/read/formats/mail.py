@@ -59,7 +59,7 @@ def _texts(part: EmailMessage) -> Iterator[str]:
         content = cast(bytes, part.get_payload(decode=True) or b"")
         try:
             text = content.decode(part.get_content_charset("utf-8"))
-        except (LookupError, UnicodeError):  # mail often declares a charset that it does not have
+        except LookupError, UnicodeError:  # mail often declares a charset that it does not have
             text = decoded(content)
         yield _shown_text(text) if part.get_content_subtype() == "html" else text
 
