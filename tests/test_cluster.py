@@ -3,17 +3,20 @@
 import logging
 import os
 import signal
+import time
 import zipfile
 
 import oracle
 import polars as pl
 import pytest
+from botocore.exceptions import NoCredentialsError
 from distributed import Client, LocalCluster
 from moto.server import ThreadedMotoServer
 from test_updates import answers
 from upath import UPath
 
 import phrasemine as pm
+from phrasemine.indexing.tasks import running
 from phrasemine.read import files
 from phrasemine.store.folder import writing
 from phrasemine.store.pack import Pack
@@ -121,3 +124,36 @@ def test_a_workers_notes_and_errors_reach_the_client(client, tmp_path, caplog):
     with caplog.at_level(logging.WARNING):
         assert len(pm.build(path, tmp_path / "out.pm", executor=client, skip_errors=True)) == 1
     assert "header in row 2" in caplog.text
+
+
+def test_a_mistyped_bucket_is_not_created(bucket):
+    with pytest.raises(pm.PhrasemineError, match="There is no s3://bukcet"):
+        pm.build(texts=["a"], path="s3://bukcet/deep/a.pm")
+    assert UPath(bucket).fs.ls("", refresh=True) == ["bucket"]
+
+
+def test_a_failure_of_storage_is_a_sentence(bucket, run, monkeypatch):
+    def fail(*arguments, **options):
+        raise NoCredentialsError
+
+    monkeypatch.setattr("s3fs.S3FileSystem._call_s3", fail)
+    url = f"{bucket}/a.pm"
+    for command in (["info", url], ["check", url], ["index", f"{url}.csv", "-o", url]):
+        code, _, message = run(*command)
+        assert (code, url in message) == (2, True)
+
+
+def test_no_task_runs_on_after_a_cancelled_build(client, tmp_path):
+    def slow(path):
+        path.with_suffix(".began").touch()
+        time.sleep(0.5)
+        path.with_suffix(".ended").touch()
+
+    with pytest.raises(KeyboardInterrupt), running(client, None, None, False) as tasks:
+        for number in range(20):
+            tasks.start(slow, tmp_path / str(number))
+        raise KeyboardInterrupt
+    after = sorted(path.suffix for path in tmp_path.iterdir())
+    time.sleep(1)
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == after
+    assert after.count(".began") == after.count(".ended") < 20

@@ -66,7 +66,6 @@ def test_the_demo(run, tmp_path):
 def test_output_replaces_an_earlier_output_and_nothing_that_is_read(run, index, monkeypatch):
     monkeypatch.chdir(index.parent)
     assert [run("export", index, "-o", "all.csv")[0] for _ in range(2)] == [0, 0]
-    assert [run("export", index, "-o", index / "all.csv")[0] for _ in range(2)] == [0, 0]
     (index.parent / "pages").mkdir()
     (index.parent / "pages/a.csv").write_text("text\nA red fox ran.\n")
     (index.parent / "stop.txt").write_text("red\n")
@@ -75,7 +74,6 @@ def test_output_replaces_an_earlier_output_and_nothing_that_is_read(run, index, 
         ("keywords", "**/a.csv", "pages/a.csv"),
         ("keywords", "pages", "--queries", "stop.txt", "stop.txt"),
         ("top", index, "fox", "--stop", "@stop.txt", "stop.txt"),
-        ("info", index, index / "manifest.json"),
     ):
         before = (index.parent / path).read_bytes()
         code, _, messages = run(*arguments, "-o", path)

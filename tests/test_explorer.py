@@ -2,6 +2,7 @@ import asyncio
 import contextlib
 import itertools
 import json
+import os
 import random
 import signal
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -17,7 +18,7 @@ from playwright.sync_api import expect
 
 import phrasemine as pm
 from phrasemine.web import calls, limits
-from phrasemine.web.lanes import Lane
+from phrasemine.web.lanes import Lane, Lanes
 from phrasemine.web.parameters import call_of
 from phrasemine.web.server import _token_for
 
@@ -296,7 +297,7 @@ def test_a_document_with_an_infinite_field_is_json():
 
 def test_a_call_outlives_the_pool_that_another_call_ended(index):
     async def answered():
-        lane = Lane(1, 1, 4, None)
+        lane = Lane(None, is_slow=False)
         with contextlib.closing(lane):
             asked = asyncio.create_task(lane.answer(index.path, call_of("count", [], {}), None))
             await asyncio.sleep(0)
@@ -313,3 +314,19 @@ def test_serving_gives_the_signals_back(index, monkeypatch):
     before = signal.getsignal(signal.SIGTERM)
     index.serve(port=0, no_browser=True)
     assert signal.getsignal(signal.SIGTERM) == before
+
+
+def test_a_quick_call_that_would_take_long_moves_to_the_slow_lane(index):
+    call = call_of("top", [("score", "frequency"), ("k", "1000")], {})
+    assert not call.is_slow
+    assert calls.answer(index.path, call, False) == calls.TOO_SLOW
+
+    async def answered():
+        lanes = Lanes(None)
+        with contextlib.closing(lanes.quick), contextlib.closing(lanes.slow):
+            reply = await lanes.answer(index.path, call, None)
+            priorities = [lane._pool.submit(os.nice, 0).result() for lane in vars(lanes).values()]
+            return reply.status, priorities[0] < priorities[1]
+
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(asyncio.run, answered()).result() == (200, True)

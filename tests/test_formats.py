@@ -225,6 +225,7 @@ def test_mailboxes(clean, tmp_path):
     assert answer(index, "folder:in") == clean[0]
     assert index.count("subject:thé sender:ann@example.org") == len(ROWS)
     assert index._snapshot.fields["date"].column[0] == datetime(2024, 1, 5, 23, 30)
+    assert index.export()["date"][0] == "2024-01-05T23:30:00+02:00"
 
 
 def test_tables_and_documents_mix_and_files_without_text_are_listed(tmp_path, caplog):

@@ -185,3 +185,19 @@ def test_a_refused_sentiment_saves_nothing(tmp_path):
     assert "mood" not in pm.open(tmp_path / "a.pm").info()["fields"]
     index.sentiment(save="mood")
     assert index.export()["mood"].to_list() == ["positive", "negative"]
+
+
+@pytest.mark.parametrize(
+    ("text", "leaning"),
+    [
+        ("I can't recommend it enough.", "positive"),
+        ("I can not praise them highly enough.", "positive"),
+        ("We couldn't be happier.", "positive"),
+        ("It could not have been worse.", "negative"),
+        ("I can't recommend it.", "negative"),
+        ("It is not good enough.", "negative"),
+        ("I can't recommend it, and that is enough.", "negative"),
+    ],
+)
+def test_idioms_that_negate_nothing(text, leaning):
+    assert pm.build(texts=[text]).sentiment()["leaning"][0] == leaning

@@ -1,7 +1,10 @@
 import planted
 import pytest
+import wordfreq
 
 import phrasemine as pm
+from phrasemine.text.frequencies import general_share
+from phrasemine.text.terms import term_of
 
 # Function words for every document, a phrase to find, and a form of it that shares its stems.
 LANGUAGES = {
@@ -37,3 +40,25 @@ def test_the_language_can_be_set_and_english_features_say_so():
         index.top("fox", pattern="np")
     with pytest.raises(pm.PhrasemineError, match="no language 'xx'"):
         pm.build(texts=["a"], language="xx")
+
+
+@pytest.mark.parametrize(
+    ("language", "written", "listed"),
+    [
+        ("zh", "學校", "学校"),
+        ("ro", "şi", "și"),
+        ("ar", "كِتَاب", "كتاب"),
+        ("tr", "Işık", "ışık"),
+        ("tr", "KIRMIZI", "kırmızı"),
+    ],
+)
+def test_a_word_is_looked_up_in_the_form_that_wordfreq_lists(language, written, listed):
+    assert (
+        general_share(language)(term_of(written)) == wordfreq.get_frequency_dict(language)[listed]
+    )
+
+
+def test_a_korean_word_is_as_rare_as_its_stem_and_ending_make_it():
+    shares = wordfreq.get_frequency_dict("ko")
+    expected = 1 / (1 / shares["학교"] + 1 / shares["에서"])
+    assert general_share("ko")("학교에서") == pytest.approx(expected)

@@ -267,3 +267,14 @@ def test_predict_checks_the_field_of_ids(tmp_path):
     assert table.select("id", "label").rows() == [("doc-2", "sea"), ("doc-4", "sky")]
     with pytest.raises(pm.PhrasemineError, match="kye"):
         pm.predict(rows, model=tmp_path / "m", id="kye")
+
+
+def test_documents_are_labelled_even_if_they_all_repeat_the_training_texts():
+    rows = [{"text": "great lovely stay", "label": "p"}, {"text": "awful dirty room", "label": "n"}]
+    assert pm.build(rows * 30).classify(label="label")["label"].to_list() == ["p", "n"] * 30
+
+
+def test_a_document_with_no_known_word_gets_no_label():
+    rows = [{"text": "lovely", "label": "p"}, {"text": "dirty", "label": "n"}]
+    index = pm.build([*rows * 5, {"text": ""}, {"text": "dirty"}, {"text": "zebra"}])
+    assert index.classify(label="label")["label"].to_list() == [None, "n", None]

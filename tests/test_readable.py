@@ -1,12 +1,15 @@
 import math
 import random
 
+import numpy as np
 import oracle
 import planted
 import pytest
 from planted import filler, top
 
 import phrasemine as pm
+from phrasemine.counts.bunching import Bunching
+from phrasemine.counts.spans import whole_documents
 
 
 @pytest.mark.parametrize(
@@ -301,3 +304,83 @@ def test_counts_are_true_and_no_order_changes_the_list(seed):
     shuffled = pm.build(rng.sample(rows, len(rows)), memory=200_000)
     assert shuffled.top("group:in", **options).equals(table)
     assert shuffled.top("group:in", k=2, **options)["phrase"].equals(table["phrase"][:2])
+
+
+def repeated(documents, times):
+    rows = planted.records()
+    rng = random.Random(1)
+    for row in rows[:documents]:
+        row["text"] += "".join(f" red fox {planted.filler(rng, 3)}" for _ in range(times))
+    return rows
+
+
+def test_uses_bunched_in_one_document_are_no_evidence():
+    index = pm.build(repeated(1, 60), min_docs=1)
+    assert index.top("group:in", unit="uses").is_empty()
+    assert index.top("group:in", unit="uses", evidence="none", k=500)["evidence"].max() == "none"
+    assert index.top(["in0"], unit="uses").select("phrase", "evidence").row(0) == (
+        "red fox",
+        "strong",
+    )
+
+
+def test_a_list_by_uses_shows_them():
+    index = pm.build(repeated(30, 4))
+    row = index.top("group:in", unit="uses").row(0, named=True)
+    words = sum(len(text.split()) for text in index.export("group:in")["text"])
+    assert (row["phrase"], row["evidence"], row["docs"]) == ("red fox", "strong", 30)
+    assert (row["uses"], row["background_uses"]) == (120, 0)
+    assert row["uses_per_10k"] == pytest.approx(120 * 10_000 / words)
+    assert index.compare("group:in", "group:out", unit="uses")["uses_a"][0] == 120
+
+
+def test_a_burst_of_one_document_is_no_trend():
+    for documents, times, expected in ((1, 60, []), (30, 2, ["red fox"])):
+        rows = [row | {"year": at // 40} for at, row in enumerate(repeated(documents, times))]
+        found = pm.build(rows, min_docs=1).trends(over="year", unit="uses")
+        assert found["phrase"].to_list() == expected
+
+
+def test_dispersion_equals_a_plain_calculation():
+    rng = random.Random(3)
+    said = [
+        rng.choices(oracle.made_up_words(6), [rng.random() for _ in range(6)], k=5 + at)
+        for at in range(30)
+    ]
+    # A word of its own after each, so that no passage is a copy.
+    records = [
+        {"text": " ".join(f"{word} own{at}" for word in words)} for at, words in enumerate(said)
+    ]
+    snapshot = pm.build(records, min_docs=1)._snapshot
+    bunching = Bunching(snapshot, whole_documents(snapshot.shards, np.arange(30)))
+    sizes = snapshot.shards.doc_words
+    shares = sizes / sizes.sum()
+    for word in oracle.made_up_words(6):
+        uses = np.array([oracle.uses(record["text"])[word] for record in records])
+        variance = ((uses - uses.sum() * shares) ** 2).sum() / (1 - shares @ shares)
+        freedom = 1 / (shares @ shares) - 1
+        moderated = (freedom * variance / uses.sum() + 4) / (freedom + 4)
+        expected = min(max(moderated, 1), uses @ uses / uses.sum())
+        phrase = snapshot.trie.of_term[snapshot.vocabulary.ids(word)]
+        assert bunching.of_phrases(phrase)[0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "rows"),
+    [
+        ("marital arts", "martial arts", 2),
+        ("casual link", "causal link", 2),
+        ("united front", "untied front", 2),
+        ("busy restaurant", "busy restaraunt", 1),
+    ],
+)
+def test_only_a_misspelling_joins_a_word_that_looks_alike(one, other, rows):
+    assert len(planted.top((one, 30), (other, 25), min_words=2)) == rows
+
+
+def test_a_verbs_forms_may_stand_in_a_noun_phrase():
+    plants = [("machine learning", 30), ("supervised training", 30), ("using the tools", 30)]
+    plants += [("tools using the", 30), ("learning rate", 20)]
+    found = planted.top(*plants, pattern="np")
+    assert {"machine learning", "supervised training", "learning rate"} <= set(found)
+    assert not [phrase for phrase in found if "using" in phrase]

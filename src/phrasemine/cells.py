@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    import polars as pl
+    pass
 
 _BARS = "\u2581\u2582\u2583\u2584\u2585\u2586\u2587\u2588"
 _MOST_BARS = 40
@@ -33,12 +33,3 @@ def cell_text(column: str, value: Any) -> str:
     if isinstance(value, float):
         return f"{value:,.1f}" if abs(value) >= 10 else f"{value:.3g}"
     return f"{value:,}" if isinstance(value, int) else str(value)
-
-
-def csv_text(table: pl.DataFrame) -> str:
-    """A spreadsheet would run a cell that starts like a formula, so it gets an apostrophe."""
-    import polars as pl
-    import polars.selectors as cs
-
-    table = table.with_columns(cs.list().cast(pl.List(pl.String)).list.join("; "))
-    return table.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+\-@])", "'$1")).write_csv()

@@ -1,11 +1,23 @@
 """The error that a user can act on."""
 
+import contextlib
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 
 class PhrasemineError(Exception):
     """A mistake in a query, an option, a source or an index, told in a sentence."""
+
+
+@contextlib.contextmanager
+def about(subject: object) -> Iterator[None]:
+    """Make the errors of a block name the file that they are about."""
+    try:
+        yield
+    except PhrasemineError as error:
+        if str(subject) in str(error):
+            raise
+        raise PhrasemineError(f"{subject}: {error}") from None
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> PhrasemineError:

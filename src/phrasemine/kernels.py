@@ -4,9 +4,10 @@ Kernels never allocate: callers pass the buffers. That lets Numba leave out refe
 and keeps compile times short.
 """
 
+import contextlib
 import functools
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, cast
 
@@ -35,11 +36,26 @@ def _sources_stamp() -> str:
     return f"{zlib.crc32(b''.join(path.read_bytes() for path in paths)):08x}"
 
 
+@contextlib.contextmanager
+def _jit_on() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is for debugging other code. Kernels have no form that Python can run."""
+    was_disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, 0
+    try:
+        yield
+    finally:
+        numba.config.DISABLE_JIT = was_disabled
+
+
+def _compiled(function: Callable[..., Any], **options: Any) -> Any:
+    with _jit_on():
+        return numba.njit(**options, **_OPTIONS)(function)
+
+
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     # Numba names a cache file after this, and sees no change to a helper in another file.
     function.__qualname__ += f"_{_sources_stamp()}"
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled = _compiled(function, nogil=True)
     try:
         compiled.enable_caching()
     except RuntimeError:  # no folder is writable, so each process compiles
@@ -49,13 +65,12 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
 
 def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, _compiled(function, no_cpython_wrapper=True))
 
 
 def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A small helper on a hot path."""
-    options = {"no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
-    return cast(Function, numba.njit(**options)(function))
+    return cast(Function, _compiled(function, no_cpython_wrapper=True, forceinline=True))
 
 
 def formula[Function: Callable[..., Any]](function: Function) -> Function:
@@ -67,13 +82,19 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     sentence = "Compiling for this machine. It takes some seconds, on first use only."
     given = False
 
+    def __init__(self) -> None:
+        self._under_way: list[contextlib.ExitStack] = []  # nested, and on one thread at a time
+
     def on_start(self, started: Any) -> None:
-        if not self.given and started.data["dispatcher"].__module__.startswith("phrasemine."):
-            self.given = True
-            notes.logger.warning(self.sentence)
+        self._under_way.append(stack := contextlib.ExitStack())
+        if started.data["dispatcher"].__module__.startswith("phrasemine."):
+            stack.enter_context(_jit_on())  # for Numba's own versions of min, len and the like
+            if not self.given:
+                self.given = True
+                notes.logger.warning(self.sentence)
 
     def on_end(self, ended: Any) -> None:
-        """The listener interface asks for it."""
+        self._under_way.pop().close()
 
 
 _notice = _CompileNotice()

@@ -2,9 +2,12 @@
 
 DOCUMENT_BYTES = 128_000_000  # of one document, line or row
 FILE_BYTES = 1_000_000_000  # of a PDF, docx or xlsx file, which is read whole
+PAGE_BYTES = 50_000_000  # of HTML
+PAGE_NESTING = 10_000  # open elements; the time to parse grows with their square
 MODEL_BYTES = 8_000_000_000  # unpacked
 WORD_BYTES = 1_000_000
 KEYWORD_CHARACTERS = 2_000_000  # of one document whose keywords are wanted
+SEGMENT_WORDS = 2_000_000  # of one document to segment
 NESTING = 100
 FIELDS = 2_000
 

@@ -1,13 +1,16 @@
 """Where files are: on this machine's disks, or at an fsspec URL such as s3://bucket/folder."""
 
+import contextlib
 import os
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, cast
 
 from phrasemine.errors import PhrasemineError
 
 _URL = re.compile(r"[a-z][a-z0-9+]+://")
+_STORAGE_LIBRARIES = ("botocore", "aiobotocore", "aiohttp", "gcsfs", "google", "azure")
 
 
 def missing_cluster_extra(need: str) -> PhrasemineError:
@@ -26,6 +29,8 @@ def is_url(path: Path) -> bool:
 
 def location(name: Any) -> Path:
     """A URL gives a UPath, which has the methods of a Path."""
+    if not is_path(name) or "\0" in str(name):
+        raise PhrasemineError(f"{name!r:.200} is not a path.")
     text = os.fspath(name) if isinstance(name, os.PathLike) else str(name)
     if not _URL.match(text) or text.startswith("file://"):
         return Path(text.removeprefix("file://")).expanduser()
@@ -42,6 +47,16 @@ def location(name: Any) -> Path:
     return cast(Path, path)
 
 
+def name_of(source: object) -> str:
+    """For a message."""
+    return str(source) if is_path(source) else "the table"
+
+
+def real_name(path: Path) -> str:
+    """The same for every way to write a path."""
+    return path.as_posix() if is_url(path) else path.resolve().as_posix()
+
+
 def read_range(path: Path, start: int, end: int) -> bytes:
     if is_url(path) and end > start:
         url = cast(Any, path)
@@ -53,7 +68,14 @@ def read_range(path: Path, start: int, end: int) -> bytes:
         return file.read(end - start)
 
 
-def check_folder_of(path: Path) -> None:
-    """For a file that is to be written, before the work."""
-    if not path.parent.is_dir():
-        raise PhrasemineError(f"There is no folder {path.parent}.")
+@contextlib.contextmanager
+def storage_errors(paths: Iterable[object]) -> Iterator[None]:
+    """Tell a failure of remote storage in a sentence that names the URLs among some paths."""
+    try:
+        yield
+    except Exception as error:
+        urls = [str(path) for path in paths if is_path(path) and _URL.match(str(path))]
+        library = type(error).__module__.partition(".")[0]
+        if not urls or not (isinstance(error, OSError) or library in _STORAGE_LIBRARIES):
+            raise
+        raise PhrasemineError(f"{' or '.join(urls[:3])} cannot be used: {error}") from None

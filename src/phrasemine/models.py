@@ -3,9 +3,7 @@
 import functools
 import json
 import os
-import secrets
 import zipfile
-import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +14,7 @@ import xxhash
 from phrasemine import limits
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
-from phrasemine.locations import check_folder_of
+from phrasemine.store.output import checked_output, replacing
 
 FORMAT, VERSION = "phrasemine model", 1
 SHIPPED = Path(__file__).with_name("shipped")
@@ -44,32 +42,26 @@ def _checksum(model: Stored) -> str:
     return digest.hexdigest()
 
 
-def check_replaceable(path: str | os.PathLike[str]) -> None:
+def check_replaceable(path: str | os.PathLike[str]) -> Path:
     """Before the work of training: a model may replace a model, and no other file."""
-    path = Path(path)
-    check_folder_of(path)
-    if path.exists():
+    file = checked_output(path)
+    if file.exists():
         try:
-            load(path, None)
+            load(file, None)
         except PhrasemineError:
             raise PhrasemineError(f"{path} is not a model, so it is left alone.") from None
+    return file
 
 
 def save(path: str | os.PathLike[str], model: Stored) -> None:
-    check_replaceable(path)
     header = {"format": FORMAT, "version": VERSION, "kind": model.kind, "about": model.about}
     content = np.frombuffer(json.dumps(header | {"xxh3": _checksum(model)}).encode(), np.uint8)
-    pending = Path(f"{os.fspath(path)}.{secrets.token_hex(4)}.pending")
-    try:
-        with pending.open("wb") as file:
-            np.savez_compressed(file, allow_pickle=False, header=content, **model.arrays)
-            os.fsync(file.fileno())
-        pending.replace(path)
-    finally:
-        pending.unlink(missing_ok=True)
+    with replacing(check_replaceable(path)) as pending, pending.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, header=content, **model.arrays)
 
 
 def load(path: str | os.PathLike[str], kind: str | None) -> Stored:
+    path = os.path.expanduser(path)
     if not os.path.isfile(path):
         raise PhrasemineError(f"There is no model file {path}.")
     try:
@@ -83,15 +75,9 @@ def load(path: str | os.PathLike[str], kind: str | None) -> Stored:
         model = Stored(header["kind"], header["about"], arrays)
         if _checksum(model) != header["xxh3"]:
             raise ValueError
-    except (
-        ValueError,
-        KeyError,
-        TypeError,
-        AttributeError,
-        EOFError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ):
+    except PhrasemineError, PermissionError:
+        raise
+    except Exception:  # zipfile, its decompressors and NumPy's parser each have their own
         raise PhrasemineError(f"{path} is not a phrasemine model, or is damaged.") from None
     if kind not in (None, model.kind):
         raise PhrasemineError(f"{path} is a model for {model.kind}, not for {kind}.")

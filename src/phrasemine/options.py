@@ -4,6 +4,7 @@ This module imports nothing heavy, so that `--help` is quick.
 """
 
 import inspect
+import math
 from annotationlib import Format
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -37,6 +38,18 @@ def declared(function: Callable[..., Any]) -> list[tuple[inspect.Parameter, Opti
     ]
 
 
+def python_value(value: Any) -> Any:
+    """A NumPy or pandas value as Python's own; None for any of their missing values."""
+    kind = type(value)
+    if kind.__name__ in ("NAType", "NaTType"):
+        return None
+    if kind.__name__ == "datetime64":  # in nanoseconds it would become a number
+        value = value.astype("datetime64[us]")
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
 def check_at_least(least: int, **values: int | None) -> None:
     for name, value in values.items():
         if value is None or not (hasattr(value, "__index__") and value >= least):
@@ -52,9 +65,9 @@ def check_if_given(least: int, **values: int | None) -> None:
 
 def listed(value: str | Iterable[str] | None) -> tuple[str, ...]:
     """The values of an option that takes one or several."""
-    return (
-        () if value is None else tuple(map(str, [value] if isinstance(value, str | int) else value))
-    )
+    is_several = isinstance(value, Iterable) and not isinstance(value, str)
+    values = map(python_value, value if is_several else [value])  # type: ignore[arg-type]
+    return tuple(str(one) for one in values if one is not None)
 
 
 type Names = str | Sequence[str] | None
@@ -112,11 +125,17 @@ Text = Annotated[Names, Option("a field to mine (default: chosen for you)", "FIE
 Id = Annotated[str | None, Option("the field of ids (default: id, or generated)", "FIELD")]
 Language = Annotated[str | None, Option("such as en or de (default: detected)", "CODE")]
 DateOrder = Annotated[str | None, Option("for dates such as 01/02/2024", "dmy|mdy|ymd")]
+Decimal = Annotated[str | None, Option("the decimal mark, for numbers such as 1.234", ".|,")]
+SameIds = Annotated[
+    str | None,
+    Option("where row numbers or file names meet known ones: replace those, or add", "replace|add"),
+]
+Typed = Annotated[bool, Option("give numbers and dates as typed values, however they were written")]
 ReadAs = Annotated[str | None, Option("the files' kind, such as csv, whatever their names", "KIND")]
 Header = Annotated[
     int | None, Option("the row of the names, 0 for none (default: found)", "ROW", int)
 ]
-Encoding = Annotated[str | None, Option("of CSV and JSON files (default: detected)", "NAME")]
+Encoding = Annotated[str | None, Option("of the files' text (default: detected)", "NAME")]
 SkipErrors = Annotated[bool, Option("leave out broken rows and files, and count them")]
 MinDocs = Annotated[
     int | None,
@@ -229,10 +248,13 @@ ClusterRows = Annotated[
     int | None, Option("phrases for each cluster (5), or rows of --assignments (all)", "N", int)
 ]
 
+Weight = Annotated[str, Option("what the cells hold", "tf|binary|tfidf")]
+ColumnDocs = Annotated[int, Option("the fewest documents that make a column", "N", int)]
+Stems = Annotated[bool, Option("take words with the same stem as one")]
 Port = Annotated[int, Option("the port, 0 for any free one", "N", int)]
 Host = Annotated[str, Option("where to listen; anywhere but loopback needs a token", "ADDRESS")]
 Browser = Annotated[bool, Option("do not open a browser")]
-Typed = Annotated[str, Option("a query as typed so far", "TEXT")]
+Partial = Annotated[str, Option("a query as typed so far", "TEXT")]
 Marked = Annotated[Names, Option("a phrase to mark", "PHRASE", repeats=True)]
 
 

@@ -4,6 +4,8 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterator
 
+from phrasemine.options import python_value
+
 # Called with a stage's name and the share of it that is done, or None where that is unknown.
 type Progress = Callable[[str, float | None], None]
 
@@ -11,6 +13,7 @@ type Progress = Callable[[str, float | None], None]
 @contextlib.contextmanager
 def reporting(progress: Progress | bool | None) -> Iterator[Progress]:
     """The given callback, or bars: always for True, and on a terminal for None."""
+    progress = python_value(progress)
     if callable(progress):
         yield progress
     elif progress or (progress is None and sys.stderr.isatty()):

@@ -10,9 +10,10 @@ from typing import Any
 
 @functools.cache
 def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Those that the process may use, by its affinity and its container's quota."""
+    from loky import cpu_count
+
+    return cpu_count()
 
 
 @functools.cache

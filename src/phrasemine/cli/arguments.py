@@ -1,7 +1,6 @@
 """The command line's grammar, made from the library's signatures."""
 
 import argparse
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -73,13 +72,14 @@ def _add_options(parser: argparse.ArgumentParser, function: Callable[..., Any]) 
             parser.add_argument(name, nargs=None if required else "?", default=default, **settings)
 
 
-def _lines_of(argument: str) -> list[str]:
-    """The lines of the file that @FILE names. Any other argument stands for itself."""
+def _lines_of(argument: str, *, are_queries: bool) -> list[Any]:
+    """What the file that @FILE names lists. Any other argument stands for itself."""
     if not argument.startswith("@"):
         return [argument]
-    from phrasemine.read.files import decoded
+    from phrasemine.read.lists import lines_in, queries_in
 
-    return [line for line in decoded(Path(argument[1:]).read_bytes()).splitlines() if line.strip()]
+    path = Path(argument[1:]).expanduser()
+    return queries_in(path) if are_queries else lines_in(path)
 
 
 def arguments_for(
@@ -91,7 +91,8 @@ def arguments_for(
     for parameter, option in options.declared(function):
         value = getattr(given, parameter.name)
         if option.repeats and value:
-            value = [line for argument in value for line in _lines_of(argument)]
+            are_queries = option.metavar == "QUERY"
+            value = [line for one in value for line in _lines_of(one, are_queries=are_queries)]
         if parameter.kind is parameter.KEYWORD_ONLY:
             named[parameter.name] = value
         else:
@@ -100,17 +101,17 @@ def arguments_for(
 
 
 def paths_read(given: argparse.Namespace) -> tuple[list[str], list[str]]:
-    """The sources; and the index, and the files that a command's options name."""
+    """The sources and the files that a command's options name; and the indexes."""
     function = FUNCTIONS.get(given.command) or getattr(Index, given.command)
-    paths = [getattr(given, "index", None)]
+    paths = list(getattr(given, "source", ()))
     for parameter, option in options.declared(function):
         value = getattr(given, parameter.name)
-        if option.metavar in ("FILE", "INDEX"):
+        if option.metavar == "FILE" and value:
             paths.append(value)
         elif option.repeats:
             paths += [one[1:] for one in value or () if one.startswith("@")]
-    sources = list(map(os.path.expanduser, getattr(given, "source", ())))
-    return sources, [os.path.expanduser(path) for path in paths if path]
+    indexes = (getattr(given, name, None) for name in ("index", "background"))
+    return paths, [index for index in indexes if index not in (None, "rest", "general")]
 
 
 def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:

@@ -16,7 +16,7 @@ from phrasemine.cli.arguments import FUNCTIONS, arguments_for, parsers, paths_re
 from phrasemine.cli.terminal import harmless
 from phrasemine.errors import PhrasemineError
 from phrasemine.index import REPORTS
-from phrasemine.locations import location
+from phrasemine.locations import location, storage_errors
 
 
 class _Notes(logging.Handler):
@@ -39,13 +39,16 @@ def _index(given: argparse.Namespace) -> None:
 
 
 def _answer(given: argparse.Namespace) -> None:
-    from phrasemine.cli.output import check_output, format_for, rendered, write
+    from phrasemine.cli.output import format_for, rendered, write
+    from phrasemine.store.output import checked_output
 
     form = format_for(given.format, given.output, "jsonl" if given.command == "export" else "table")
-    check_output(given.output, *paths_read(given))
+    read, indexes = paths_read(given)
+    opened = (phrasemine.open(path)._snapshot for path in indexes)
+    file = given.output and checked_output(given.output, indexes=opened, read=read)
     if function := FUNCTIONS.get(given.command):
         table = function(given.source, **arguments_for(function, given)[1])
-        write(rendered(table, form, fit=given.output is None), given.output)
+        write(rendered(table, form, fit=file is None), file)
         return
     index = phrasemine.open(given.index)
     method = getattr(index, given.command)
@@ -54,22 +57,25 @@ def _answer(given: argparse.Namespace) -> None:
         text = index.report(given.command, *positional, **named).html()
     else:
         text = rendered(method(*positional, **named), form, fit=given.output is None)
-    write(text, given.output)
+    write(text, file)
 
 
 def _update(given: argparse.Namespace) -> None:
     index = phrasemine.open(given.index)
     method = getattr(index, given.command)
     positional, named = arguments_for(method, given)
-    changed = notes.plural(method(*positional or [given.source], **named), "document")
-    done = "Added" if given.command == "add" else "Removed"
-    notes.inform(f"{done} {changed}. The index has {len(index):,}.")
+    if given.command == "add":
+        method(given.source, **named)
+    else:
+        removed = notes.plural(method(*positional, **named), "document")
+        notes.inform(f"Removed {removed}. The index has {len(index):,}.")
 
 
 def _check(given: argparse.Namespace) -> None:
     from phrasemine.store.check import check
 
-    checked = check(location(given.index))  # opening it would stop at the first fault
+    with storage_errors([given.index]):
+        checked = check(location(given.index))  # opening it would stop at the first fault
     print(f"{given.index} is whole: {checked['files']} files, {checked['bytes']:,} bytes.")
 
 

@@ -1,21 +1,18 @@
 """A result in the format that was asked for, on standard output or in a file."""
 
-import glob
 import html
-import itertools
 import json
-import os
 import sys
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from phrasemine.cells import cell_text, csv_text
+from phrasemine.cells import cell_text
 from phrasemine.cli.terminal import harmless, table_text
 from phrasemine.errors import PhrasemineError
-from phrasemine.locations import check_folder_of
-from phrasemine.store.folder import LOCK, MANIFEST
+from phrasemine.spreadsheets import csv_text
+from phrasemine.store.output import write_text
 
 _BY_SUFFIX = {
     ".json": "json",
@@ -68,27 +65,8 @@ def format_for(form: str | None, path: str | None, default: str) -> str:
     return form
 
 
-def check_output(path: str | None, sources: list[str], others: list[str]) -> None:
-    """Before the work: the folder is there, and the command does not read the file.
-
-    `sources` are files, folders or globs, and `others` files or indexes.
-    """
-    if path is None:
-        return
-    check_folder_of(Path(path))
-    if not os.path.isfile(path):
-        return
-    file = Path(path).resolve()
-    matches = [match for one in sources for match in (one, *glob.glob(one, recursive=True))]
-    pairs = [*itertools.product(matches, [file, *file.parents]), *((one, file) for one in others)]
-    if file.name in (MANIFEST, LOCK) or file.suffix == ".pack":
-        pairs += [(one, file.parent) for one in others]
-    if any(os.path.exists(one) and os.path.samefile(one, holder) for one, holder in pairs):
-        raise PhrasemineError(f"{path} is read by this command, so it is left alone.")
-
-
-def write(text: str, path: str | None) -> None:
-    if path is None:
+def write(text: str, file: Path | None) -> None:
+    if file is None:
         sys.stdout.write(harmless(text) if sys.stdout.isatty() else text)
     else:
-        Path(path).write_text(text, encoding="utf-8", newline="")
+        write_text(file, text)

@@ -18,6 +18,7 @@ _MINOR = (
     "scored_docs",
     "scored_uses",
     "background_docs",
+    "background_uses",
     "example_id",
     "variants",
     "start",

@@ -1,6 +1,6 @@
 """The documents and uses of a user's own queries, in all or in each group."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import polars as pl
@@ -17,13 +17,27 @@ from phrasemine.store.snapshot import Snapshot
 
 
 def _uses_by_doc(snapshot: Snapshot, found: Slice) -> Array:
-    places = np.unique(found.uses(snapshot).starts)
+    places = found.uses(snapshot).starts
+    places = places[np.diff(places, prepend=-1) > 0]  # two phrases may start at one word
     return np.bincount(docs_of(snapshot.shards, places), minlength=snapshot.n_docs)
+
+
+def _by_name(given: Sequence[Query | Mapping[str, Query]]) -> dict[str, Query]:
+    """A query is named by its text, unless it comes in a mapping from names to queries."""
+    names, queries = list[Query](), list[Query]()
+    for one in given:
+        if isinstance(one, Mapping):
+            names += map(str, one)
+            queries += map(kept, one.values())
+        else:
+            queries.append(kept(one))
+            names.append(queries[-1])
+    return dict(zip(labels_of(names), queries, strict=True))
 
 
 def count_queries(
     snapshot: Snapshot,
-    queries: Sequence[Query],
+    queries: Sequence[Query | Mapping[str, Query]],
     by: str | None = None,
     every: Step | None = None,
     within: Query | None = None,
@@ -33,11 +47,9 @@ def count_queries(
     if every is not None and by is None:
         raise PhrasemineError("--every needs --by, with a number or date field.")
     scope = Slice(mask_within(snapshot, within))
-    queries = list(map(kept, queries))
-    slices = {
-        label: slice_of(snapshot, query).noted()
-        for label, query in zip(labels_of(queries), queries, strict=True)
-    }
+    slices = {name: slice_of(snapshot, query).noted() for name, query in _by_name(queries).items()}
+    if not slices:
+        raise PhrasemineError("There is no query to count.")
     if by is None:
         groups = Groups(pl.Series([None], dtype=pl.String), scope.docs, np.zeros_like(scope.docs))
     else:

@@ -9,7 +9,7 @@ from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION, Shards
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
-from phrasemine.text.negation import ENDS_NEGATION, negation_distances, word_kinds
+from phrasemine.text.negation import negation_distances, word_kinds
 
 
 @kernel
@@ -47,10 +47,7 @@ def batches(shards: Shards, docs: Array, words: int = 1 << 20) -> list[Array]:
 
 
 def _word_kinds(snapshot: Snapshot) -> Array:
-    vocabulary = snapshot.vocabulary
-    return word_kinds(
-        vocabulary.traits, [n for word in ENDS_NEGATION for n in vocabulary.ids(word)]
-    )
+    return word_kinds(snapshot.vocabulary.traits, snapshot.vocabulary.ids)
 
 
 def negations_in(snapshot: Snapshot, terms: Array, gaps: Array) -> Array:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from phrasemine import notes
+from phrasemine import effort, notes
 from phrasemine.errors import unknown
 from phrasemine.hierarchy.expansions import Expansions
 from phrasemine.hierarchy.rules import records_at, rules_of
@@ -50,6 +50,7 @@ def concordance(
     """Ties go by the documents' ids, whatever the order of indexing."""
     if sort not in SORTS:
         raise unknown("way to sort", sort, SORTS)
+    effort.expect(len(spans.starts), 300)
     shards = snapshot.shards
     docs = docs_of(snapshot.shards, spans.starts)
     keys = {}

@@ -28,9 +28,9 @@ from phrasemine.indexing.miner import (
 )
 from phrasemine.indexing.plan import Budget
 from phrasemine.kernels import Array, inlined, kernel, offsets_of, prefetch, unsigned
-from phrasemine.locations import check_folder_of
 from phrasemine.memory import bytes_in, working_bytes
 from phrasemine.query.positions import Search
+from phrasemine.store.output import checked_output, replacing
 from phrasemine.store.shards import POSITION
 from phrasemine.text import marks
 
@@ -165,19 +165,18 @@ def _parts(paths: list[Path]) -> Iterator[Array]:
 
 def export_edges(rules: Rules, file: Any, memory: int | str | None) -> int:
     """Return the number of edges."""
-    path = Path(file).expanduser()
-    if (suffix := path.suffix.lower()) not in (".csv", ".jsonl", ".parquet"):
+    path = checked_output(file, indexes=[rules.snapshot])
+    if (suffix := Path(file).suffix.lower()) not in (".csv", ".jsonl", ".parquet"):
         raise PhrasemineError(f"Name the file .csv, .jsonl or .parquet: {file}")
-    check_folder_of(path)
     budget = Budget(working_bytes(bytes_in(memory)) // threads.cores())
     total = 0
     uses = np.diff(rules.snapshot.vocabulary.uses_before) * ~rules.is_function
     with (
         tempfile.TemporaryDirectory(dir=path.parent, prefix=".phrasemine-") as folder,
+        replacing(path) as whole,
         ThreadPoolExecutor(threads.cores()) as pool,
     ):
         passes = _Passes(rules, budget, Path(folder))
-        whole = Path(folder, "whole")
         parts = list[Path]()
         counted = list(
             pool.map(passes.count, term_ranges(uses, budget.units(_USE_BYTES, _USUAL_RANGE)))
@@ -198,6 +197,5 @@ def export_edges(rules: Rules, file: Any, memory: int | str | None) -> int:
                     table.write_ipc(parts[-1])
         if parts:
             pl.scan_ipc(parts, glob=False).sink_parquet(whole)
-        whole.replace(path)
-    notes.inform(f"Wrote {notes.plural(total, 'edge')} to {path}.")
+    notes.inform(f"Wrote {notes.plural(total, 'edge')} to {file}.")
     return total

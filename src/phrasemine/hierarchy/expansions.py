@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phrasemine import effort
 from phrasemine.hierarchy.rules import LONGEST, Rules, records_at
 from phrasemine.indexing.miner import DOCS, PARENT, START, USES, UseGroups, consecutive
 from phrasemine.kernels import Array
@@ -33,6 +34,7 @@ def _joined(parts: list[UseGroups]) -> UseGroups:
 class Expansions:
     def __init__(self, rules: Rules, places: Array, length: int) -> None:
         """Of the phrase of a length that stands at some ascending places."""
+        effort.expect(len(places), 500)
         self._places, self._length = places, length
         self._reach = reach = max(LONGEST - length, 0)
         self._records = records_at(rules.snapshot.shards, places, reach, length + reach)

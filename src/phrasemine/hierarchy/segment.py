@@ -9,7 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from phrasemine import limits
 from phrasemine.counts.streams import term_stream
+from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import GOLDEN, Array
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import Text, text_of
@@ -104,6 +106,11 @@ def _pieces(text: Text, nodes: Nodes) -> pl.DataFrame:
 
 def segment(snapshot: Snapshot, doc: int) -> pl.DataFrame:
     shards, docs = snapshot.shards, np.array([doc])
+    if shards.doc_words[doc] > limits.SEGMENT_WORDS:
+        raise PhrasemineError(
+            f"The document has {shards.doc_words[doc]:,} words, over the limit of "
+            f"{limits.SEGMENT_WORDS:,} for segment. Index it in parts, or use browse."
+        )
     terms, gaps = term_stream(shards, docs)
     nodes = parse(terms, np.append(gaps[1:] < marks.GAP_RUN, False))
     tables, first = [], 0

@@ -16,7 +16,7 @@ from phrasemine.phrases.spelling import usual_spellings
 from phrasemine.query.places import docs_of, holders_of, places_of
 from phrasemine.scores import best_first
 from phrasemine.text import lexicon, marks
-from phrasemine.text.languages import RAREST, general_shares
+from phrasemine.text.frequencies import RAREST, general_share
 from phrasemine.text.terms import terms_of_text
 
 MOST_ROWS = 50_000
@@ -52,8 +52,8 @@ def _starting_words(rules: Rules, k: int) -> Iterator[Expansion]:
     fit = np.flatnonzero((uses > 1) & ~rules.is_function & (vocabulary.traits & _NO_START == 0))
     fit = fit[fit > 0]
     fit = fit[best_first(uses[fit], _POOL + 3 * k, fit)]
-    general = general_shares(snapshot.language)
-    usual = np.array([general.get(vocabulary.terms[term], RAREST) for term in fit.tolist()])
+    share = general_share(snapshot.language) or (lambda term: 0)
+    usual = np.array([share(vocabulary.terms[term]) or RAREST for term in fit.tolist()])
     if 2 * uses.sum() < overall.sum():
         usual = np.maximum(usual, overall[fit] / overall.sum())
     is_minor = np.isin(vocabulary.classes[fit], (lexicon.VERB, lexicon.ADV))

@@ -2,12 +2,14 @@
 
 import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from phrasemine import options as opt
 from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.forked import fork_safe
+from phrasemine.index.boundary import answer_of, checked, public
 from phrasemine.index.browsing import Browsing
 from phrasemine.index.judging import Judging
 from phrasemine.index.keeping import Keeping
@@ -18,7 +20,10 @@ from phrasemine.index.searching import Searching
 from phrasemine.locations import location
 
 if TYPE_CHECKING:
+    from phrasemine.indexing.plan import Plan
     from phrasemine.progress import Progress
+    from phrasemine.read.documents import Schema
+    from phrasemine.read.files import Reading
     from phrasemine.report.page import Report
 
 REPORTS = ("top", "compare", "trends", "keyphrases", "count", "evaluate", "classify", "cluster")
@@ -27,16 +32,18 @@ REPORTS = ("top", "compare", "trends", "keyphrases", "count", "evaluate", "class
 class Index(Keeping, Listing, Browsing, Searching, Judging, Learning):
     """An index, as it was when opened or last changed here. Many threads may share one."""
 
+    @public
     def report(self, command: str, *arguments: Any, **options: Any) -> Report:
         """Answer as one of the methods in `REPORTS` does, as a page to send on."""
         from phrasemine.report.page import report_of
 
         if command not in REPORTS:
             raise unknown("report", command, REPORTS)
-        method = getattr(Index, command)
-        answer = self._count if command == "count" else functools.partial(method.__wrapped__, self)
+        method = Index._count if command == "count" else getattr(Index, command)
+        answer = functools.partial(answer_of, method, self)
         return report_of(self._snapshot, getattr(self, command), answer, arguments, options)
 
+    @checked
     def serve(
         self,
         *,
@@ -55,6 +62,7 @@ def open(path: str | os.PathLike[str]) -> Index:
     return Index(path)
 
 
+@checked
 def build(
     source: Any = None,
     path: str | os.PathLike[str] | None = None,
@@ -68,6 +76,7 @@ def build(
     split: opt.Split = None,
     layout: opt.Layout = "phrases",
     date_order: opt.DateOrder = None,
+    decimal: opt.Decimal = None,
     read_as: opt.ReadAs = None,
     header: opt.Header = None,
     encoding: opt.Encoding = None,
@@ -83,16 +92,9 @@ def build(
     `source` is a file, folder or glob, a list of those, a table, or an iterable of dicts. Bare
     strings go in as `texts`. Without a `path`, the index lasts as long as the returned object.
     """
-    import shutil
-    import tempfile
-    import weakref
-
-    from phrasemine.indexing.pipeline import Build, build_index
     from phrasemine.indexing.plan import Plan
-    from phrasemine.indexing.tasks import running
     from phrasemine.read.documents import Schema
     from phrasemine.read.files import Reading
-    from phrasemine.store.folder import writing
     from phrasemine.text.languages import code_of
 
     source = source_of(source, texts)
@@ -100,22 +102,54 @@ def build(
     if scheduler and path is None:
         raise PhrasemineError("With a scheduler, name a folder or URL that its workers share.")
     reading = Reading(read_as, header, encoding)
-    asked = Schema(list(opt.listed(text)), id, split, date_order, skip_errors)
-    scratch = Path(tempfile.mkdtemp(prefix="phrasemine-")) if path is None else None
-    folder = scratch or location(path)
+    asked = Schema(list(opt.listed(text)), id, split, date_order, decimal, skip_errors)
+    resources = (executor, scheduler, memory, progress)
+    if path is not None:
+        _write(source, location(path), (plan, asked, reading), resources, force=force)
+        return Index(path)
+    return _temporary(
+        lambda folder: _write(source, folder, (plan, asked, reading), resources, durable=False)
+    )
+
+
+@fork_safe
+def _write(
+    source: Any,
+    folder: Path,
+    settings: tuple[Plan, Schema, Reading],
+    resources: tuple[Any, ...],
+    *,
+    force: bool = False,
+    durable: bool = True,
+) -> None:
+    from phrasemine.indexing.pipeline import Build, build_index
+    from phrasemine.indexing.tasks import running
+    from phrasemine.store.folder import writing
+
+    plan, asked, reading = settings
+    with writing(folder, force=force, durable=durable) as writer, running(*resources) as tasks:
+        build_index(source, asked, reading, Build(plan, writer, tasks))
+
+
+def _temporary(write: Callable[[Path], None]) -> Index:
+    """An index that lasts as long as its object."""
+    import shutil
+    import tempfile
+    import weakref
+
+    folder, owner = Path(tempfile.mkdtemp(prefix="phrasemine-")), os.getpid()
+
+    def delete() -> None:
+        if os.getpid() == owner:  # a forked child only borrows it
+            shutil.rmtree(folder, ignore_errors=True)
+
     try:
-        with (
-            writing(folder, force=force, durable=not scratch) as writer,
-            running(executor, scheduler, memory, progress) as tasks,
-        ):
-            build_index(source, asked, reading, Build(plan, writer, tasks))
+        write(folder)
         index = Index(folder)
     except BaseException:
-        if scratch:
-            shutil.rmtree(scratch, ignore_errors=True)
+        delete()
         raise
-    if scratch:
-        weakref.finalize(index, shutil.rmtree, scratch, ignore_errors=True)
+    weakref.finalize(index, delete)
     return index
 
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from phrasemine import options as opt
 from phrasemine.errors import PhrasemineError
+from phrasemine.index.boundary import public
 from phrasemine.index.opened import Opened
 
 if TYPE_CHECKING:
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 
 class Browsing(Opened):
+    @public
     def browse(
         self,
         phrase: opt.Start = None,
@@ -37,6 +39,7 @@ class Browsing(Opened):
 
         return export_edges(rules, export, memory)
 
+    @public
     def context(
         self,
         phrase: opt.Phrase,
@@ -58,6 +61,7 @@ class Browsing(Opened):
         rows = paged(len(spans.starts), page, k)
         return concordance(snapshot, spans, sort, rows, words, opt.listed(show))
 
+    @public
     def segment(self, id: opt.Document, *, k: opt.Limit = None) -> pl.DataFrame:
         """Parse a document into a tree of repeated phrases that do not overlap."""
         from phrasemine.hierarchy.segment import segment

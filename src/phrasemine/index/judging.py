@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from phrasemine import options as opt
 from phrasemine.errors import PhrasemineError
+from phrasemine.index.boundary import public
 from phrasemine.index.opened import Opened
 
 if TYPE_CHECKING:
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 
 class Judging(Opened):
+    @public
     def associate(
         self,
         *item: opt.Items,
@@ -28,6 +30,7 @@ class Judging(Opened):
         items = [one for given in item for one in opt.listed(given)]
         return associate(self._snapshot, items, opt.listed(quality), within, near, min_hits)[:k]
 
+    @public
     def sentiment(
         self,
         query: opt.Slice = "*",
@@ -62,6 +65,7 @@ class Judging(Opened):
         keep(lambda: judged.table.select("id", "leaning"))
         return table
 
+    @public
     def names(
         self,
         query: opt.Slice = "*",

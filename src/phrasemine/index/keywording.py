@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from phrasemine import options as opt
 from phrasemine.errors import PhrasemineError
+from phrasemine.index.boundary import public
 from phrasemine.index.opened import Opened, source_of
 
 if TYPE_CHECKING:
@@ -73,6 +74,7 @@ def _code(language: str | None) -> str | None:
     return language and code_of(language)
 
 
+@public
 def keywords(
     source: Any = None,
     *,
@@ -123,6 +125,7 @@ def _examples(pages: Iterator[Page], language: str | None, outside: Outside) -> 
     return examples
 
 
+@public
 def train(
     source: Any,
     path: str | os.PathLike[str] | None = None,
@@ -156,6 +159,7 @@ def train(
     return model
 
 
+@public
 def evaluate_keywords(
     source: Any,
     *,

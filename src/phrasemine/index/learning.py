@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from phrasemine import options as opt
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.field_names import key_of
-from phrasemine.index.opened import Opened, source_of, tabled
+from phrasemine.index.boundary import public, tabled
+from phrasemine.index.opened import Opened, source_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -16,15 +17,16 @@ if TYPE_CHECKING:
 
 
 class Learning(Opened):
+    @public
     def matrix(
         self,
         query: opt.Slice = "*",
         *,
-        weight: str = "tf",
-        max_words: int = 1,
-        min_docs: int = 1,
-        stems: bool = False,
-        function_words: bool = True,
+        weight: opt.Weight = "tf",
+        max_words: opt.MaxWords = 1,
+        min_docs: opt.ColumnDocs = 1,
+        stems: opt.Stems = False,
+        function_words: opt.CountFunctionWords = True,
     ) -> Matrix:
         """Give a sparse matrix of documents by words and phrases, with the names of both."""
         from phrasemine.learning.columns import columns_of
@@ -99,6 +101,7 @@ class Learning(Opened):
         return answer
 
 
+@public
 def predict(
     source: Any = None,
     *,

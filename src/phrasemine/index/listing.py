@@ -1,9 +1,11 @@
 """The methods that count, and that list phrases."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from phrasemine import options as opt
-from phrasemine.index.opened import Opened, tabled
+from phrasemine.index.boundary import public, tabled
+from phrasemine.index.opened import Opened
 
 if TYPE_CHECKING:
     import polars as pl
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
 
 
 class Listing(Opened):
+    @public
     def fields(
         self, query: opt.Slice = "*", *, field: opt.Fields = None, k: opt.K = 20
     ) -> pl.DataFrame:
@@ -25,6 +28,7 @@ class Listing(Opened):
         docs = slice_of(snapshot, query).noted().docs
         return commonest_values(snapshot, docs, names or list(snapshot.fields)[1:], k)
 
+    @public
     def count(
         self,
         *query: opt.Queries,
@@ -36,14 +40,22 @@ class Listing(Opened):
         """Count the documents that match: a number, or a table for several queries or groups."""
         from phrasemine.counts.queries import count_documents
 
-        if len(query) < 2 and by is None and every is None:
+        is_one = len(query) < 2 and not any(isinstance(one, Mapping) for one in query)
+        if is_one and by is None and every is None:
             return count_documents(self._snapshot, query[0] if query else "*", within)
         return self._count(*query, by=by, every=every, within=within, k=k).table
 
-    def _count(self, *query: opt.Query, **options: Any) -> Answer:
+    def _count(
+        self,
+        *query: opt.Queries,
+        by: opt.By = None,
+        every: opt.Every = None,
+        within: opt.Within = None,
+        k: opt.CountRows = None,
+    ) -> Answer:
         from phrasemine.counts.queries import count_queries
 
-        return count_queries(self._snapshot, query or ("*",), **options)
+        return count_queries(self._snapshot, query or ("*",), by, every, within, k)
 
     @tabled
     def top(

@@ -1,27 +1,15 @@
 """What every group of an index's methods shares."""
 
-import functools
 import os
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from phrasemine.errors import PhrasemineError
-from phrasemine.locations import location
+from phrasemine.locations import location, storage_errors
 
 if TYPE_CHECKING:
     import polars as pl
-
-    from phrasemine.answers import Answer
-
-
-def tabled[**Arguments](method: Callable[Arguments, Answer]) -> Callable[Arguments, pl.DataFrame]:
-    """A caller gets the answer's table; a report takes the whole of it."""
-
-    @functools.wraps(method)
-    def table(*arguments: Arguments.args, **options: Arguments.kwargs) -> pl.DataFrame:
-        return method(*arguments, **options).table
-
-    return table
 
 
 def source_of(source: Any, texts: Iterable[str] | None) -> Any:
@@ -29,6 +17,8 @@ def source_of(source: Any, texts: Iterable[str] | None) -> Any:
         raise PhrasemineError("Pass either a source or texts=[...].")
     if texts is None:
         return source
+    if not isinstance(texts, Iterable):
+        raise PhrasemineError(f"texts must be a list of strings, not {texts!r:.100}.")
     return ({"text": one} for one in ([texts] if isinstance(texts, str) else texts))
 
 
@@ -36,8 +26,18 @@ class Opened:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         from phrasemine.store.snapshot import Snapshot
 
-        self.path = location(path)
-        self._snapshot = Snapshot(self.path)
+        self.path = location(path).absolute()  # so that a change of folder changes nothing
+        with storage_errors([self.path]):
+            self._snapshot = Snapshot(self.path)
+
+    @property
+    def _url(self) -> Path:
+        return self.path
+
+    def _reopen(self) -> None:
+        from phrasemine.store.snapshot import latest
+
+        self._snapshot = latest(self.path)
 
     def _keeper(
         self, name: str | None, force: bool
@@ -50,7 +50,7 @@ class Opened:
         check_name(self._snapshot, name, force=force)
 
         def keep(values: Callable[[], pl.DataFrame]) -> None:
-            self._snapshot = with_field(self.path, name, values(), force=force)
+            self._snapshot = with_field(self._snapshot, name, values(), force=force)
 
         return keep
 

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from phrasemine import options as opt
-from phrasemine.index.opened import Opened, tabled
+from phrasemine.index.boundary import public, tabled
+from phrasemine.index.opened import Opened
 
 if TYPE_CHECKING:
     import polars as pl
@@ -18,6 +19,7 @@ class Searching(Opened):
 
         return Ranker(self._snapshot, rank, stems=not exact, function_words=function_words)
 
+    @public
     def search(
         self,
         query: opt.Search,
@@ -39,6 +41,7 @@ class Searching(Opened):
         asked = asked_by(ranker, query, within, plain=plain)
         return results(ranker, asked, feedback, words, opt.listed(show), k)
 
+    @public
     def similar(
         self,
         id: opt.Example = None,

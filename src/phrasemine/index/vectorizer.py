@@ -6,28 +6,52 @@ from typing import Any
 import numpy as np
 import polars as pl
 from scipy import sparse
+from sklearn import get_config
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.forked import fork_safe
 from phrasemine.index import build
 from phrasemine.kernels import Array
-from phrasemine.learning.columns import columns_of, narrowed
+from phrasemine.learning.columns import Columns, columns_of, narrowed
 from phrasemine.learning.joining import fixed_phrases, joined
-from phrasemine.learning.weights import holders, weighting_named
-from phrasemine.options import check_at_least
+from phrasemine.learning.weights import Weighting, holders, weighting_named
+from phrasemine.options import check_at_least, python_value
 
 
 def _texts(documents: Iterable[str]) -> pl.Series:
     if isinstance(documents, str) or len(getattr(documents, "shape", ())) > 1:
         raise PhrasemineError("Pass one list or column of texts.")
-    texts = list(documents)
-    if odd := [text for text in texts if not isinstance(text, str | None) and text == text]:
+    texts = list(map(python_value, documents))
+    if odd := [text for text in texts if not isinstance(text, str | None)]:
         raise PhrasemineError(f"Each document must be a string, not {type(odd[0]).__name__}.")
     return pl.Series("text", [text if isinstance(text, str) else "" for text in texts], pl.String)
 
 
-class PhraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+@fork_safe
+def _fitted(
+    texts: pl.Series, settings: dict[str, Any]
+) -> tuple[Columns, Weighting, Columns | None, Any]:
+    """The columns, their weighting, the phrases to join if any, and the texts' counts."""
+    min_docs, max_words = settings["min_docs"], settings["max_words"]
+    indexing = {name: settings[name] for name in ("min_docs", "max_words", "language")}
+    index = build(texts.to_frame(), text="text", progress=False, **indexing)
+    snapshot = index._snapshot
+    columns = columns_of(
+        snapshot, max_words, stems=settings["stems"], function_words=settings["function_words"]
+    )
+    counts = columns.in_index(snapshot, np.arange(len(texts)))
+    columns, counts = narrowed(columns, counts, holders(counts) >= min_docs)
+    if not columns.width:
+        raise PhrasemineError(f"No word is in {min_docs} or more documents. Lower min_docs.")
+    joins = fixed_phrases(snapshot, settings["threshold"]) if settings["output"] == "text" else None
+    weighting = weighting_named(settings["weight"], counts)
+    return columns.detached(snapshot.trie.link), weighting, joins, counts
+
+
+# scikit-learn's own wrapping refuses sparse output, and would take texts for a matrix.
+class PhraseVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc,call-arg]
     """Texts to a sparse matrix of their frequent words and phrases; or, with `output="text"`, to
     texts whose fixed expressions are joined, as in new_york."""
 
@@ -58,26 +82,48 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         check_at_least(1, min_docs=self.min_docs)
         if self.output not in ("matrix", "text"):
             raise unknown("output", self.output, ["matrix", "text"])
-        settings: dict[str, Any] = {
-            "min_docs": self.min_docs,
-            "max_words": self.max_words,
-            "language": self.language,
-        }
-        index = build(texts.to_frame(), text="text", progress=False, **settings)
-        snapshot = index._snapshot
-        columns = columns_of(
-            snapshot, self.max_words, stems=self.stems, function_words=self.function_words
-        )
-        counts = columns.in_index(snapshot, np.arange(len(texts)))
-        columns, counts = narrowed(columns, counts, holders(counts) >= self.min_docs)
-        if not columns.width:
-            raise PhrasemineError(
-                f"No word is in {self.min_docs} or more documents. Lower min_docs."
-            )
-        self.columns_ = columns.detached(snapshot.trie.link)
-        self.weighting_ = weighting_named(self.weight, counts)
-        self.joined_ = fixed_phrases(snapshot, self.threshold) if self.output == "text" else None
+        settings = {name: python_value(value) for name, value in self.get_params().items()}
+        self.columns_, self.weighting_, self.joined_, counts = _fitted(texts, settings)
         return counts
+
+    def set_output(self, *, transform: str | None = None) -> PhraseVectorizer:
+        """Give "pandas" or "polars" tables from now on, or the "default" matrices and lists."""
+        if transform not in (None, "default", "pandas", "polars"):
+            raise unknown("kind of output", transform, ["default", "pandas", "polars"])
+        if transform:
+            self._sklearn_output_config = {"transform": transform}  # `clone` keeps this name
+        return self
+
+    def _as_asked(self, result: Any, documents: Any) -> Any:
+        own = getattr(self, "_sklearn_output_config", {})
+        library = own.get("transform", get_config()["transform_output"])
+        if library == "default":
+            return result
+        if library == "polars":
+            names = self.get_feature_names_out().tolist()
+            return (
+                pl.Series("text", result)
+                if self.joined_
+                else pl.DataFrame(result.toarray(), names, orient="row")
+            )
+        import pandas as pd
+
+        rows = documents.index if isinstance(documents, pd.Series) else None
+        if self.joined_:
+            return pd.Series(result, rows, name="text")
+        # DataFrame.sparse.from_spmatrix would make the zeros NaN.
+        by_column = result.tocsc()
+        columns = {
+            name: pd.arrays.SparseArray(by_column[:, [at]].toarray().ravel(), fill_value=0)
+            for at, name in enumerate(self.get_feature_names_out())
+        }
+        return pd.DataFrame(columns, rows)
+
+    @fork_safe
+    def _transformed(self, texts: pl.Series) -> Any:
+        if self.joined_:
+            return joined(self.joined_, texts)
+        return sparse.csr_matrix(self.weighting_.of(self.columns_.in_texts(texts)))
 
     def fit(self, X: Iterable[str], y: object = None) -> PhraseVectorizer:
         self._fit(_texts(X))
@@ -85,16 +131,15 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit_transform(self, X: Iterable[str], y: object = None) -> Any:
         counts = self._fit(texts := _texts(X))
-        return (
-            self.transform(texts) if self.joined_ else sparse.csr_matrix(self.weighting_.of(counts))
-        )
+        if self.joined_:
+            return self._as_asked(self._transformed(texts), X)
+        return self._as_asked(sparse.csr_matrix(self.weighting_.of(counts)), X)
 
     def transform(self, X: Iterable[str]) -> Any:
         check_is_fitted(self)
-        if self.joined_:
-            return joined(self.joined_, _texts(X))
-        return sparse.csr_matrix(self.weighting_.of(self.columns_.in_texts(_texts(X))))
+        return self._as_asked(self._transformed(_texts(X)), X)
 
+    @fork_safe
     def get_feature_names_out(self, input_features: object = None) -> Array:
         check_is_fitted(self)
         columns = self.joined_ or self.columns_

@@ -24,28 +24,49 @@ from phrasemine.kernels import GOLDEN
 from phrasemine.memory import Zeros, machine_bytes
 from phrasemine.read.collection import open_collection
 from phrasemine.read.documents import Schema, note_skipped
+from phrasemine.read.fields import Fields, fields_of
 from phrasemine.read.files import Reading
-from phrasemine.read.ids import Fields, typed_fields
+from phrasemine.read.ids import check_distinct, suggest_ids, with_generated, with_origins
 from phrasemine.read.pieces import Piece
-from phrasemine.store.fields import field_bytes, type_of
+from phrasemine.read.plain_columns import stack
+from phrasemine.store.fields import type_of, write_columns
 from phrasemine.store.folder import Writer, allow_open_files
 from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import Shards
+from phrasemine.text.scan import TOKENIZER
 from phrasemine.threads import in_order
 from phrasemine.trie import PHRASE, PHRASE_BYTES, trie_of
 
 _MAPPED_WORD_BYTES = 16  # with less memory for each word, gathering would keep reading the disk
 
 
-def fields_as_read(shards: list[Tokenized], *settings: Any) -> Fields:
-    return typed_fields([shard.scratch.table("fields") for shard in shards], *settings)
+# Gives a row for each document, and the highest number that a generated id has had.
+type FieldsTask = Callable[[], tuple[Fields, int]]
+
+
+def rows_as_read(shards: list[Tokenized]) -> pl.DataFrame:
+    return with_origins(stack([shard.scratch.table("fields") for shard in shards]))
+
+
+def _fields_of_build(shards: list[Tokenized], schema: Schema) -> tuple[Fields, int]:
+    table = rows_as_read(shards)
+    suggest_ids(table)
+    table, generated = with_generated(table, 0)
+    check_distinct(table)
+    return fields_of(table, schema, {}, {}), generated
 
 
 def _write_documents(
-    typed: Callable[[], Fields], shards: list[Pack], path: Callable[[str], Path]
-) -> tuple[dict[str, Any], Pack, Pack]:
+    typed: FieldsTask, shards: list[Pack], path: Callable[[str], Path]
+) -> tuple[dict[str, Any], Pack, list[Pack]]:
     """What the manifest says of the fields, the pack of the documents' ranks, and the fields'."""
-    fields, generated, conventions = typed()
+    (ids, values, origins, conventions), generated = typed()
+    fields = pl.DataFrame([ids, *(own.on_one_clock().alias(name) for name, own in values.items())])
+    packs = [write_columns(path("fields"), fields)]
+    if written := [own.written.alias(name) for name, own in values.items() if own.written.count()]:
+        packs.append(write_columns(path("written"), written))
+    if origins["file"].count():
+        packs.append(write_columns(path("origins"), origins))
     hashes = np.concatenate([pack.reopened()["field_hashes"] for pack in shards])
     rank_keys = np.zeros(len(fields), np.int64)
     for column in hashes.reshape(len(fields), -1).T:
@@ -60,7 +81,7 @@ def _write_documents(
             "conventions": conventions,
         },
         write_pack(path("documents"), {"ranks": ranks}),
-        write_pack(path("fields"), {column.name: field_bytes(column) for column in fields}),
+        packs,
     )
 
 
@@ -75,6 +96,7 @@ class Build:
         self.plan, self.writer, self.tasks = plan, writer, tasks
         self._shard_numbers = itertools.count(first_shard)
         self.skipped = 0
+        self.unknown_sources_before: float | None = None
 
     def _paths(self, name: str) -> Paths:
         return self.writer.path(name), self.writer.scratch(name)
@@ -97,14 +119,15 @@ class Build:
         yield shard, self.shard_paths()
 
     def tokenize(
-        self, source: Any, opener: Opener, reading: Reading
-    ) -> tuple[list[Tokenized], Schema]:
-        """Step 1."""
+        self, source: Any, opener: Opener, reading: Reading, known_ids: pl.Series | None = None
+    ) -> tuple[list[Tokenized], Schema, pl.DataFrame]:
+        """Step 1. It also gives the rows that have no text and name known documents."""
         collection = collection_of(source, opener, reading, self.tasks, self.writer.scratch)
-        shards, broken = [], []
-        task = functools.partial(tokenize_shard, collection.schema)
+        shards, attached, broken = [], [], []
+        task = functools.partial(tokenize_shard, collection.schema, known_ids)
         work = self._shards_of(collection.pieces)
-        for shard, skipped in in_order(self.tasks.start, task, work, self.tasks.width):
+        for shard, rows, skipped in in_order(self.tasks.start, task, work, self.tasks.width):
+            attached.append(rows)
             broken += skipped
             if shard:
                 self.writer.keep(shard.pack)
@@ -115,9 +138,9 @@ class Build:
         if empty := sum(shard.n_empty for shard in shards):
             mined = " or ".join(collection.schema.text)
             notes.inform(f"No word stands in the {mined} of {notes.plural(empty, 'document')}.")
-        if not shards:
+        if not shards and not any(map(len, attached)):
             raise PhrasemineError("The source holds no documents.")
-        return shards, collection.schema
+        return shards, collection.schema, stack(attached)
 
     def _count(self, shards: Shards, merged: Pack, threshold: Threshold) -> list[Pack]:
         """Step 2."""
@@ -168,9 +191,7 @@ class Build:
             raise PhrasemineError(f"There are over {PHRASE:,} frequent phrases. Raise --min-docs.")
         return self.tasks.budget.zeros(n_phrases * PHRASE_BYTES, self.writer.local_folder)
 
-    def finish(
-        self, tokenized: list[Tokenized], fields: Callable[[], Fields], schema: Schema
-    ) -> None:
+    def finish(self, tokenized: list[Tokenized], fields: FieldsTask, schema: Schema) -> None:
         """Steps 2 and 3, and the commit. `fields` gives a row for each of the shards' documents."""
         writer = self.writer
         tasks = self.tasks
@@ -191,10 +212,10 @@ class Build:
         counted = self._count(shards, merged, threshold)
         zeros, n_terms = self._zeros_for(counted), len(merged["uses"])
         phrases = tasks.start(_write_phrases, counted, n_terms, zeros, writer.path("phrases"))
-        described, ranked, field_pack = documents.result()
+        described, ranked, field_packs = documents.result()
         verdicts = find_copies(tasks, shards, ranked["ranks"], writer.scratch)
         terms, language = vocabulary.result()
-        for pack in (ranked, field_pack, terms, phrases.result()):
+        for pack in (ranked, *field_packs, terms, phrases.result()):
             writer.keep(pack)
         lists = self._encode(shards, verdicts, phrases.result(), zeros)
 
@@ -207,6 +228,8 @@ class Build:
         writer.commit(
             {
                 "settings": settings | {"layout": self.plan.layout} | schema.settings(),
+                "tokenizer": TOKENIZER,
+                "unknown_sources_before": self.unknown_sources_before,
                 **described,
                 **sizes,
             }
@@ -214,5 +237,5 @@ class Build:
 
 
 def build_index(source: Any, asked: Schema, reading: Reading, build: Build) -> None:
-    shards, schema = build.tokenize(source, functools.partial(open_collection, asked), reading)
-    build.finish(shards, functools.partial(fields_as_read, shards, schema.date_order), schema)
+    shards, schema, _ = build.tokenize(source, functools.partial(open_collection, asked), reading)
+    build.finish(shards, functools.partial(_fields_of_build, shards, schema), schema)

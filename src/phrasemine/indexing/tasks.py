@@ -2,9 +2,8 @@
 
 import contextlib
 import logging
-import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any
 
 from phrasemine import notes
@@ -39,25 +38,26 @@ class Started[Result]:
 
 
 class Tasks:
-    def __init__(self, executor: Executor, width: int, budget: Budget, progress: Progress) -> None:
-        """`width` tasks run at once."""
-        self._executor, self.width, self.budget, self.progress = executor, width, budget, progress
-        self.are_remote = not isinstance(executor, ThreadPoolExecutor)
-        self._unfinished: set[Future[Any]] = set()
-        self._turns = threading.Semaphore(width)
+    def __init__(
+        self, executor: Executor | None, width: int, budget: Budget, progress: Progress
+    ) -> None:
+        """`width` tasks run at once; with no executor, on threads."""
+        self.width, self.budget, self.progress = width, budget, progress
+        self.are_remote = not isinstance(executor, ThreadPoolExecutor | None)
+        self._executor = executor
+        # Tasks wait here, where it is known whether they have begun. Dask reports a task as
+        # cancelled while it still runs, and a caller's pool may be wider than the budget.
+        self._turns = ThreadPoolExecutor(width)
 
-    def _in_turn[Result](
+    def _run[Result](
         self, task: Callable[..., Result], *arguments: Any
     ) -> tuple[Result, list[notes.Note]]:
-        with self._turns:  # a caller's pool may have more threads than the budget allows for
+        if self._executor is None:
             return _with_notes(task, *arguments)
+        return self._executor.submit(_with_notes, task, *arguments).result()
 
     def start[Result](self, task: Callable[..., Result], *arguments: Any) -> Started[Result]:
-        work = _with_notes if self.are_remote else self._in_turn
-        future = self._executor.submit(work, task, *arguments)
-        self._unfinished.add(future)
-        future.add_done_callback(self._unfinished.discard)
-        return Started(future)
+        return Started(self._turns.submit(self._run, task, *arguments))
 
     def each[Result](
         self, stage: str, task: Callable[..., Result], *columns: Iterable[Any]
@@ -73,7 +73,7 @@ class Tasks:
         self.progress(stage, 1)
 
     def stop(self) -> None:
-        wait([future for future in list(self._unfinished) if not future.cancel()])
+        self._turns.shutdown(cancel_futures=True)
 
 
 def _connected(address: str) -> Any:
@@ -111,6 +111,8 @@ def running(
     """When it ends, no task writes to the index any more."""
     if executor is not None and scheduler is not None:
         raise PhrasemineError("Pass either an executor or a scheduler.")
+    if executor is not None and not hasattr(executor, "submit"):
+        raise PhrasemineError(f"executor must be an Executor or a Dask client, not {executor!r}.")
     with contextlib.ExitStack() as stack:
         if scheduler is not None:
             executor = stack.enter_context(_connected(scheduler))
@@ -119,7 +121,6 @@ def running(
         else:
             room = working_bytes(bytes_in(memory))
             width = cores() if executor else min(cores(), max(2, room // _LEAST_TASK_BYTES))
-            executor = executor or stack.enter_context(ThreadPoolExecutor(width))
             size = room // width
         if bytes_in(memory) < 1.5 * PROGRAM_BYTES:
             notes.warn("A build takes about 375MB however small its tasks, which is over --memory.")

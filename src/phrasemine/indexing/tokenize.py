@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array, kernel, offsets_of
-from phrasemine.read.documents import Schema, documents_of
+from phrasemine.read.documents import Schema, documents_of, only_give_fields, rows_of
 from phrasemine.read.pieces import Piece
 from phrasemine.store.pack import Pack, table_bytes, write_pack
 from phrasemine.store.shards import Shards, field_ranks
@@ -109,13 +110,40 @@ def _tokenized(texts: pl.Series, fields: pl.DataFrame, paths: Paths) -> Tokenize
     )
 
 
+class Read(NamedTuple):
+    """What came of some pieces."""
+
+    shard: Tokenized | None  # if they hold a document
+    attached: pl.DataFrame  # the rows that only give fields to known documents
+    broken: list[str]
+
+
+def _check_known(work: list[Piece], schema: Schema, known_ids: pl.Series) -> None:
+    """A row of fields with a mistyped id would become an empty document."""
+    for piece in (piece for piece in work if piece.only_fields):
+        table, _ = rows_of([piece], schema)
+        for stray in table["id"].filter(~only_give_fields(table, schema, known_ids)):
+            raise PhrasemineError(
+                f"{piece.origin} has no field {schema.text[-1]!r}, and no document has its id "
+                f"{stray!r}. Nothing was changed."
+            )
+
+
 def tokenize_shard(
-    schema: Schema, work: tuple[list[Piece], Paths]
-) -> tuple[Tokenized | None, list[str]]:
-    """The shard of some pieces, if they hold a document; and their broken rows."""
-    texts, fields, broken = documents_of(work[0], schema)
-    work[0].clear()  # their bytes would otherwise stay until the task ends
-    return None if texts.is_empty() else _tokenized(texts, fields, work[1]), broken
+    schema: Schema, known_ids: pl.Series | None, work: tuple[list[Piece], Paths]
+) -> Read:
+    """`known_ids` are those of the index that the pieces are added to."""
+    pieces, paths = work
+    table, broken = rows_of(pieces, schema)
+    attached = table.clear()
+    if known_ids is not None:
+        _check_known(pieces, schema, known_ids)
+        is_attached = only_give_fields(table, schema, known_ids)
+        attached, table = table.filter(is_attached), table.filter(~is_attached)
+    pieces.clear()  # their bytes would otherwise stay until the task ends
+    if table.is_empty():
+        return Read(None, attached, broken)
+    return Read(_tokenized(*documents_of(table, schema), paths), attached, broken)
 
 
 def retokenized(shards: Shards, docs: Array, paths: Paths) -> Tokenized:
@@ -134,10 +162,5 @@ def reopened(pack: Pack, scratch_path: Path) -> Tokenized:
     uses = np.zeros(len(pack["capitals"]), np.int64)
     _count_spellings(pack["tokens"], uses)
     scratch, position_starts = _terms(Strings(pack, "spellings").series(), uses, pack["capitals"])
-    if not np.array_equal(position_starts, pack["position_starts"]):
-        raise PhrasemineError(
-            "This Python's version of Unicode folds some of the index's words differently. "
-            "Export the index, and build it again."
-        )
     sizes = len(position_starts) - 1, len(pack["field_hashes"])
     return Tokenized(pack, write_pack(scratch_path, scratch), *sizes)

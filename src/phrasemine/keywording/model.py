@@ -4,7 +4,7 @@ import functools
 import os
 from dataclasses import dataclass
 
-from phrasemine import models
+from phrasemine import errors, models
 from phrasemine.errors import PhrasemineError
 from phrasemine.keywording.scorer import Scorer
 from phrasemine.keywording.sources import QueryLog
@@ -70,4 +70,5 @@ def model_of(given: object) -> KeywordModel:
         return given or _shipped()
     if not isinstance(given, str | os.PathLike):
         raise PhrasemineError("A model is a path, or what pm.train returned.")
-    return _restored(models.load(given, KIND))
+    with errors.about(given):
+        return _restored(models.load(given, KIND))

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from phrasemine import limits
-from phrasemine.errors import PhrasemineError
+from phrasemine.errors import PhrasemineError, about
 from phrasemine.field_names import find, named
+from phrasemine.options import python_value
 from phrasemine.read.collection import identified, open_collection
 from phrasemine.read.documents import Schema
 from phrasemine.read.files import Reading
-from phrasemine.read.formats.pages import read_html
+from phrasemine.read.formats.html import page_record
 from phrasemine.read.sources import pieces_of
 from phrasemine.text.languages import ENGLISH, detect
 from phrasemine.text.terms import terms_of_text
@@ -86,7 +87,8 @@ def page_of(
     starts = itertools.accumulate((len(record[name]) + 2 for name in body), initial=0)
     fields = tuple(zip(starts, body, strict=False))
     if _IS_PAGE.match(parts["text"]):
-        read = _parts_of(read_html(parts["text"].encode(errors="replace")))
+        with about(f"The document {page_id}"):
+            read = _parts_of(page_record(parts["text"].encode(errors="replace").decode()))
         fields = ((0, "article"),)
         parts = _without_furniture(
             read | {name: own for name, own in parts.items() if own and name != "text"}
@@ -103,7 +105,9 @@ def page_of(
 
 
 def text_pages(texts: Iterable[str]) -> Iterator[Page]:
-    for number, text in enumerate([texts] if isinstance(texts, str) else texts, 1):
+    for number, text in enumerate(
+        map(python_value, [texts] if isinstance(texts, str) else texts), 1
+    ):
         if not isinstance(text, str | None):
             raise PhrasemineError(f"Each of the texts must be a string, not {type(text).__name__}.")
         yield page_of(f"doc-{number}", {"text": text or ""})

@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from phrasemine.errors import PhrasemineError
+from phrasemine import limits
+from phrasemine.errors import PhrasemineError, about
 from phrasemine.field_names import find_any
 from phrasemine.hashing import span_keys
 from phrasemine.kernels import Array
 from phrasemine.keywording.candidates import MOST_WORDS, stems_of_phrases
 from phrasemine.keywording.words import Batch
-from phrasemine.locations import is_path, location
+from phrasemine.locations import is_path, location, name_of
 from phrasemine.read.collection import whole_table
 from phrasemine.read.field_types import typed
-from phrasemine.read.files import READ_ERRORS, File, file_at
+from phrasemine.read.files import READ_ERRORS, File, decoded, file_at
 from phrasemine.read.plain_columns import as_text
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
@@ -39,7 +40,7 @@ class QueryLog(NamedTuple):
 
 def _lines(file: File) -> list[str]:
     try:
-        return b"".join(file.utf8_blocks()).decode().splitlines()
+        return decoded(file.content(limits.FILE_BYTES)).splitlines()
     except READ_ERRORS as error:
         raise PhrasemineError(f"{file.name} cannot be read: {error}") from None
 
@@ -61,7 +62,7 @@ def _queries(source: Any) -> tuple[list[str], Any]:
         raise PhrasemineError(
             f"A table of queries needs a column query. It has: {', '.join(table.columns)}."
         )
-    counts = typed(table[count], None) if count else pl.Series([1] * len(table))
+    counts = typed(table[count]) if count else pl.Series([1] * len(table))
     if not counts.dtype.is_numeric():
         raise PhrasemineError(f"The column {count} must have numbers.")
     return as_text(table[query]).fill_null("").to_list(), counts.fill_null(1)
@@ -69,7 +70,8 @@ def _queries(source: Any) -> tuple[list[str], Any]:
 
 def query_logs(source: Any, most: int | None) -> Callable[[str], QueryLog]:
     """For each language, since queries are matched by their stems."""
-    return functools.cache(functools.partial(_query_log, *_queries(source), most))
+    with about(name_of(source)):
+        return functools.cache(functools.partial(_query_log, *_queries(source), most))
 
 
 def _query_log(queries: list[str], counts: Any, most: int | None, language: str) -> QueryLog:

@@ -12,6 +12,7 @@ import xxhash
 
 from phrasemine.kernels import Array
 from phrasemine.text import english, languages, marks
+from phrasemine.text.frequencies import RAREST, general_share
 from phrasemine.text.lexicon import penn_tags
 from phrasemine.text.stream import words_of
 from phrasemine.text.terms import term_of
@@ -110,13 +111,13 @@ def _tag(term: str, language: str) -> int:
 
 @functools.cache
 def _describer(language: str) -> Callable[[str], bytes]:
-    shares = languages.general_shares(language)
+    share = general_share(language)
 
     @functools.lru_cache(1 << 18)
     def entry(spelling: str) -> bytes:
         term = term_of(spelling)
         stem = xxhash.xxh3_64_intdigest(languages.stemmed([term], language)[0].encode()) >> 1
-        rarity = -math.log10(shares.get(term, languages.RAREST if shares else 1e-5))
+        rarity = -math.log10((share(term) or RAREST) if share else 1e-5)
         capitals = 2 if spelling[1:] != spelling[1:].lower() else spelling[:1].isupper()
         tag = _tag(term, language)
         is_acronym = tag == FUNCTION and capitals == 2 and term in ("us", "it", "who")

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from phrasemine import models, notes
+from phrasemine import errors, models, notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array
 from phrasemine.learning.columns import Columns
@@ -44,10 +44,10 @@ class Classifier:
         sizes = np.diff(vectors.indptr)
         if idle := int((sizes == 0).sum()):
             notes.warn(
-                f"{idle:,} of the documents have no word that the model knows, so their label is a "
-                "guess."
+                f"{idle:,} of the documents have no word that the model knows, and get no label."
             )
         chosen = chosen_labels(scores, self.threshold, needs_one=self.needs_one)
+        chosen[sizes == 0] = False
         best = scores.argmax(axis=1)
         classes = pl.Series("label", self.classes, pl.String)
         if self.threshold is None:
@@ -61,11 +61,9 @@ class Classifier:
         gains = vectors.data * self.telling[vectors.indices, np.repeat(best, sizes)]
         at, shown = strongest(gains, vectors.indices, sizes, np.ones(len(sizes)))
         phrases = as_lists(self.columns.names(vectors.indices[at]), shown).alias("phrases")
-        return (
-            pl.DataFrame([labels, pl.Series("score", scores.max(axis=1), pl.Float64), phrases]),
-            scores,
-            chosen,
-        )
+        table = pl.DataFrame([labels, pl.Series("score", scores.max(axis=1), pl.Float64), phrases])
+        verdict = pl.when(pl.Series(sizes > 0)).then(pl.col("label", "score")).name.keep()
+        return table.with_columns(verdict), scores, chosen
 
     def save(self, path: str | os.PathLike[str]) -> None:
         (about, arrays) = self.columns.stored()
@@ -94,7 +92,8 @@ def classifier_of(path: object) -> Classifier:
     if not isinstance(path, str | os.PathLike):
         raise PhrasemineError("A model is the path of a file that classify saved.")
     _, about, arrays = models.load(path, KIND)
-    columns, examples = Columns.restored(about, arrays), None
+    with errors.about(path):
+        columns, examples = Columns.restored(about, arrays), None
     if "indptr" in arrays:
         examples = sparse.csr_array(
             (arrays["data"], arrays["indices"], arrays["indptr"]),

@@ -34,11 +34,14 @@ def _slices(
         taught = taught > applied
     elif apply is None and not (applied & labels.is_given if to_score else applied).any():
         applied = taught & (snapshot.shards.text_hashes % _HELD_BACK == 0)  # copies stay together
-        taught = taught > applied
-        notes.inform(
-            f"One in {_HELD_BACK} of the labelled documents is held back to apply to. To train on "
-            "all, pass --apply '*'."
-        )
+        if applied.any() and labels.n_classes(taught > applied) >= min(labels.n_classes(taught), 2):
+            taught = taught > applied
+            notes.inform(
+                f"One in {_HELD_BACK} of the labelled documents is held back to apply to. To train "
+                "on all, pass --apply '*'."
+            )
+        else:  # there are too few different texts to hold any back
+            applied = taught
     if both := int((taught & applied).sum()):
         notes.warn(f"{both:,} of the applied documents were trained on, so the scores flatter.")
     return taught.nonzero()[0], applied.nonzero()[0]

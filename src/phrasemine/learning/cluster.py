@@ -88,9 +88,9 @@ def _map(snapshot: Snapshot, grouping: Grouping) -> pl.DataFrame:
 
     points = grouping.points[:_MAPPED_DOCS]
     if len(points) > 30:
-        points = TSNE(
-            perplexity=min(25, len(points) / 4), max_iter=400, init="random", random_state=0
-        ).fit_transform(points)
+        perplexity = min(25, len(points) / 4)
+        layout = TSNE(perplexity=perplexity, max_iter=400, init="random", random_state=0)
+        points = np.asarray(layout.fit_transform(points))  # whatever `set_config` asks for
     columns = {
         "id": snapshot.ids.gather(grouping.docs[:_MAPPED_DOCS]),
         "cluster": grouping.labels[:_MAPPED_DOCS] + 1,

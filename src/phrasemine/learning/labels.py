@@ -38,6 +38,10 @@ class Labels:
         self._pairs = pairs.join(classes.with_row_index("code"), "folded").select("doc", "code")
         self._names, self.several = classes["label"], is_listed or field.type == "list"
 
+    def n_classes(self, mask: Array) -> int:
+        """Among some documents."""
+        return self._pairs["code"].filter(mask[self._pairs["doc"].to_numpy()]).n_unique()
+
     def of(self, docs: Array, codes: Array | None = None) -> tuple[Labelled, Array]:
         """The classes are those that these documents have, and any of `codes`."""
         owners, held = (

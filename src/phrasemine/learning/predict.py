@@ -33,7 +33,7 @@ def predict(classifier: Classifier, source: Any, asked: Schema, reading: Reading
         collection = open_collection(asked, pieces)
     else:
         pieces = _with_ids(pieces, asked.id, asked.skip_errors) if asked.id else pieces
-        collection = open_addition(replace(asked, text=classifier.text_fields), [], pieces)
+        collection = open_addition(replace(asked, text=classifier.text_fields), None, pieces)
 
     def labelled(texts: pl.Series, ids: pl.Series) -> pl.DataFrame:
         counts = classifier.columns.in_texts(texts, len(collection.schema.text))

@@ -20,6 +20,7 @@ from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import passages
 from phrasemine.text.languages import ENGLISH
 from phrasemine.text.lexicon import ARTICLE, FILLER, LETTER, proper_adjectives
+from phrasemine.text.markup import readable
 from phrasemine.text.terms import tidy
 from phrasemine.trie import NONE, phrases_of
 
@@ -102,7 +103,7 @@ def commonest_names(finder: Finder, docs: Array, min_words: int, k: int) -> pl.D
     uses = uses.join(best, "key")
     voters = uses.with_columns(rank=snapshot.ranks[uses["doc"].to_numpy()]).sort("rank", "place")
     voters = voters.group_by("key").head(_SPELLING_VOTES).sort("place")
-    spellings = _written(snapshot, voters)["name"].str.replace_all(r"(<[^<>]*>|\s)+", " ")
+    spellings = pl.Series("name", map(readable, _written(snapshot, voters)["name"]), pl.String)
     table = (
         voters.with_columns(spellings)
         .group_by("key", "docs", "uses")

@@ -10,7 +10,7 @@ from phrasemine.phrases.sides import Sides
 from phrasemine.query.places import originals, places_of
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import lexicon, marks
-from phrasemine.text.languages import RAREST, general_shares
+from phrasemine.text.frequencies import RAREST, general_share
 from phrasemine.trie import NONE, phrases_of
 
 
@@ -90,17 +90,17 @@ class Language:
 
     def __init__(self, sides: Sides) -> None:
         language = sides.snapshot.language
-        self._sides, self._shares = sides, general_shares(language)
-        if not self._shares:
+        if (share := general_share(language)) is None:
             raise PhrasemineError(
                 f"There are no general word frequencies for {language!r}. Name a slice, or another "
                 "index as --background."
             )
+        self._sides, self._share = sides, share
 
     def word_shares(self, terms: Array) -> Array:
         """Numbers and clitics, which wordfreq counts otherwise, are as common as they are here."""
         sides, vocabulary = self._sides, self._sides.snapshot.vocabulary
-        shares = np.array([self._shares.get(vocabulary.terms[term], 0) for term in terms.tolist()])
+        shares = np.array([self._share(vocabulary.terms[term]) for term in terms.tolist()])
         traits = vocabulary.traits[terms]
         is_neutral = (traits & lexicon.NUMBER != 0) | (
             (traits & lexicon.FUNCTION != 0) & (shares == 0)

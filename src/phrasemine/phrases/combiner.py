@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemine import notes
-from phrasemine.errors import PhrasemineError
+from phrasemine.errors import PhrasemineError, about
 from phrasemine.field_names import named
 from phrasemine.kernels import Array
+from phrasemine.locations import name_of
 from phrasemine.read.collection import whole_table
 from phrasemine.read.plain_columns import as_text
 
@@ -52,10 +53,13 @@ def labels_of(source: Mapping[str, bool] | str | os.PathLike[str]) -> Mapping[st
     if isinstance(source, Mapping):
         return source
     table = whole_table(source)
-    phrases, labels = (as_text(table[named(name, table.columns)]) for name in ("phrase", "label"))
+    with about(name_of(source)):
+        phrases, labels = (as_text(table[named(one, table.columns)]) for one in ("phrase", "label"))
     labels = labels.str.strip_chars().str.to_lowercase()
     if odd := set(labels.drop_nulls()) - {"", *_LABELS}:
-        raise PhrasemineError(f"{min(odd)!r} is not a label. Write one of: {', '.join(_LABELS)}.")
+        raise PhrasemineError(
+            f"In {name_of(source)}, {min(odd)!r} is no label. Write one of: {', '.join(_LABELS)}."
+        )
     return {
         phrase: _LABELS[label]
         for phrase, label in zip(phrases, labels, strict=True)

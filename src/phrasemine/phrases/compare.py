@@ -38,6 +38,8 @@ def compare(snapshot: Snapshot, a: Query, b: Query, request: Request) -> Answer:
             note_lopsided(contrast, f"{labels[side]}: ")
         names = {"docs": f"docs_{side}", "background_docs": f"docs_{other}"}
         names |= {"share": f"share_{side}", "background_share": f"share_{other}"}
+        for name in ("uses", "uses_per_10k") if "uses" in table else ():
+            names |= {name: f"{name}_{side}", f"background_{name}": f"{name}_{other}"}
         tables.append(
             table.rename(names, strict=False).insert_column(1, pl.lit(side).alias("side"))
         )

@@ -65,7 +65,9 @@ def left_out(readable: ReadableList, distinction: Distinction, with_copies: Side
     return pl.DataFrame(
         {
             "phrase": pl.Series(readable.spellings(candidates), dtype=pl.String),
-            **distinction.figures(readable.counts(candidates), [one.score for one in candidates]),
+            **distinction.figures(
+                list(passed), readable.counts(candidates), [one.score for one in candidates]
+            ),
             "left_out": pl.Series(reasons, dtype=pl.String),
         }
     )

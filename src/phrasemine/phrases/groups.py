@@ -40,6 +40,7 @@ class _SlicePhrases:
         readable = ReadableList(distinction, wishes)
         self._table = readable.table({}, examples=False)
         heads = readable.heads
+        self._phrases = [head.terms for head in heads]
         self._uses = [(places_of(snapshot, h.terms, marks.RUN), len(h.terms)) for h in heads]
 
     def added_to(self, own: pl.DataFrame, group: Contrast) -> pl.DataFrame:
@@ -55,7 +56,7 @@ class _SlicePhrases:
         is_new = ~self._table["phrase"].str.to_lowercase().is_in(listed).to_numpy()
         fit = (is_new & (counts.docs > 0)).nonzero()[0]
         best = fit[best_first(values[fit], self._request.wishes.k - len(own), fit)]
-        figures = distinction.figures(counts, values)
+        figures = distinction.figures(self._phrases, counts, values)
         rows = self._table.with_columns(**figures, basis=pl.lit("slice"))[best]
         if self._request.examples:
             uses = (

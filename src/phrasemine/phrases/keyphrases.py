@@ -226,7 +226,7 @@ def keyphrases(
         raise unknown("variant", str(variant), VARIANTS)
     refuse("--method blrt", {"variant"} if variant and method == "blrt" else set())
     refuse("--raw", {*wishes.given(), *["examples"] * examples} - {"min_words"} if raw else set())
-    sides = Sides(contrast, "uses", with_copies=raw)
+    sides = Sides(contrast, "uses", with_copies=raw, is_tested=False)
     background = _background(sides, chosen, raw=raw)
     if variant == "ngram" and not background.has_phrases:
         raise PhrasemineError("General word frequencies have no phrases. Use another variant.")

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 import polars as pl
 
+from phrasemine import effort
 from phrasemine.answers import short_table
 from phrasemine.kernels import Array
 from phrasemine.phrases.echo import Echo
@@ -43,6 +44,7 @@ def _lists_column(lists: list[list[str]]) -> pl.Series:
 
 class ReadableList:
     def __init__(self, ranking: Ranking, wishes: Wishes) -> None:
+        effort.expect(wishes.k, 300_000)
         self._ranking, self.sides = ranking, ranking.sides
         self.snapshot, inside = self.sides.snapshot, self.sides.contrast.inside
         self.sampler = Sampler(self.snapshot, inside, self.sides.spans, self.sides.held)

@@ -18,6 +18,7 @@ from phrasemine.phrases.queue import Candidate, Queue, Wishes
 from phrasemine.phrases.usage import Sampler, Terms, Usage
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text.lexicon import FUNCTION, HELPER, NAME, NEGATION
+from phrasemine.text.misspellings import are_one_word
 from phrasemine.text.terms import terms_of_text
 from phrasemine.trie import phrase_of
 
@@ -83,7 +84,7 @@ class Selection:
         self._wishes, self._queue, self._sampler, self._echo = wishes, queue, sampler, echo
         self._rate, self._holders, self._traits = rate, holders, snapshot.vocabulary.traits.data
         vocabulary = snapshot.vocabulary
-        self._terms = vocabulary.terms
+        self._terms, self._language = vocabulary.terms, snapshot.language
         self._complete = partial(complete, traits=vocabulary.traits, classes=vocabulary.classes)
         self.rows: list[Row] = []
         self.left_out: list[LeftOut] = []
@@ -178,16 +179,14 @@ class Selection:
                 row.variants.append(candidate)
 
     def _is_misspelt(self, terms: Terms, other: Terms) -> bool:
-        """Whether they differ in one long word, and only by its letters' order or doubling."""
+        """Whether they differ in one word, which one of them misspells."""
         differs = list(map(operator.ne, terms, other, strict=False))
         if sum(differs) != 1:
             return False
         at = differs.index(True)
         if self._terms.first_byte(terms[at]) != self._terms.first_byte(other[at]):
             return False
-        one, two = self._terms[terms[at]], self._terms[other[at]]
-        alike = one[:2] == two[:2] and one[-1] == two[-1] and abs(len(one) - len(two)) <= 1
-        return alike and len(one) >= 6 and one.isalpha() and set(one) == set(two)
+        return are_one_word(self._terms[terms[at]], self._terms[other[at]], self._language)
 
     def _list(self, candidate: Candidate, row: Row) -> None:
         for term in candidate.terms:

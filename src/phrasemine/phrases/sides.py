@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.counts.spans import around, count_spans, inside_spans
+from phrasemine.counts.bunching import Bunching, dispersion_by_documents
+from phrasemine.counts.spans import around, count_spans, inside_spans, whole_documents
 from phrasemine.counts.totals import Totals
 from phrasemine.errors import PhrasemineError, unknown
 from phrasemine.kernels import Array, formula
@@ -25,6 +26,7 @@ class Counts(NamedTuple):
     background_scored: Array
     docs: Array
     background_docs: Array
+    dispersion: Array  # by which the scored counts are divided for a test; see counts/bunching.py
 
 
 def unit_for(unit: str | None, docs: float, words: float) -> str:
@@ -82,7 +84,9 @@ class Sides:
         near: int | str | None = None,
         *,
         with_copies: bool = False,
+        is_tested: bool = True,
     ) -> None:
+        """Unless the counts are to be tested, how their uses bunch is not worked out."""
         self.snapshot = snapshot = contrast.whole.snapshot
         self.contrast = contrast
         self.inside = Totals(snapshot, contrast.inside.docs)
@@ -90,6 +94,7 @@ class Sides:
         others = contrast.whole.n_words - words
         self.unit = unit_for(unit, *min((contrast.n, words), (contrast.m or np.inf, others)))
         self.by_uses = self.unit == "uses"
+        self._may_bunch = self.by_uses and is_tested and not with_copies
         kind = {"by_uses": self.by_uses, "with_copies": with_copies}
         self.scored, self.totals = self.inside.counts(**kind), contrast.whole.counts(**kind)
         self.spans: Spans | None = None
@@ -113,10 +118,33 @@ class Sides:
         """For each phrase, the slice's documents that hold it outside copied passages."""
         return self.inside.counts(by_uses=False, with_copies=False)
 
+    @cached_property
+    def bunching(self) -> Bunching:
+        shards, docs = self.snapshot.shards, self.contrast.inside.docs
+        return Bunching(self.snapshot, self.spans or whole_documents(shards, docs))
+
+    def _dispersion_outside(self, uses: Array, docs: Array) -> Array:
+        return dispersion_by_documents(uses, docs, max(self.contrast.m, 1))
+
     def of_phrases(self, phrases: Array) -> Counts:
         scored, docs = self.scored[phrases].astype(np.float64), self.inside.true_docs(phrases)
+        background = self.totals[phrases] - scored
         others = self.contrast.whole.true_docs(phrases) - docs
-        return Counts(scored, self.totals[phrases] - scored, docs, others)
+        if self._may_bunch:
+            outside = self._dispersion_outside(background, others)
+            dispersion = self.bunching.of_phrases(phrases, outside)
+        else:
+            dispersion = np.ones(len(phrases))
+        return Counts(scored, background, docs, others, dispersion)
+
+    def true_uses(self, places: Array, length: int) -> tuple[int, int]:
+        """A phrase's uses on each side, copies included, in the text that is counted."""
+        shards, contrast = self.snapshot.shards, self.contrast
+        sides = []
+        for side, spans in enumerate((self.spans, self._background_spans)):
+            counted = places if spans is None else places[inside_spans(spans, places, length)]
+            sides.append(contrast.on_each_side(docs_of(shards, counted))[side])
+        return sides[0], sides[1]
 
     def of_places(self, places: Array, length: int) -> Counts:
         """For one phrase, from all its places in the collection."""
@@ -127,11 +155,16 @@ class Sides:
             return self.contrast.on_each_side(docs)
 
         scored, background = on_each_side(original, self.by_uses)
+        counted = original
         if self.spans is not None:
-            nearby = original[inside_spans(self.spans, original, length)]
-            scored, _ = on_each_side(nearby, self.by_uses)
+            counted = original[inside_spans(self.spans, original, length)]
+            scored, _ = on_each_side(counted, self.by_uses)
         if self._background_spans is not None:
             nearby = original[inside_spans(self._background_spans, original, length)]
             _, background = on_each_side(nearby, self.by_uses)
-        counts = (float(scored), float(background), *on_each_side(places, False))
-        return Counts(*(np.array([count]) for count in counts))
+        sides = (float(scored), float(background), *on_each_side(places, False), 1.0)
+        counts = Counts(*(np.array([count]) for count in sides))
+        if not self._may_bunch:
+            return counts
+        outside = self._dispersion_outside(counts.background_scored, counts.background_docs)
+        return counts._replace(dispersion=self.bunching.of_places(counted, outside))

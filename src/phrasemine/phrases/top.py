@@ -86,7 +86,9 @@ def phrase_table(contrast: Contrast, request: Request) -> pl.DataFrame:
     distinction = Distinction(Sides(contrast, unit, near), request.score, wishes.evidence)
     readable = ReadableList(distinction, wishes)
     heads = readable.heads
-    figures = distinction.figures(readable.counts(heads), [head.score for head in heads])
+    figures = distinction.figures(
+        [head.terms for head in heads], readable.counts(heads), [head.score for head in heads]
+    )
     table = readable.table(figures, examples=request.examples)
     if request.explain:
         from phrasemine.phrases.explain import left_out

@@ -12,6 +12,7 @@ import polars as pl
 
 from phrasemine import notes, threads
 from phrasemine.answers import Answer, Row
+from phrasemine.counts.bunching import LEAST_INDEPENDENT
 from phrasemine.counts.groups import Groups, Step, periods_of, span_label
 from phrasemine.counts.totals import Totals
 from phrasemine.errors import PhrasemineError, unknown
@@ -62,7 +63,8 @@ class _Timeline:
         )
         self.phrases = self._varying(wishes)
         columns = threads.spread(lambda docs: self._count(docs)[self.phrases], periods.members)
-        self.best = self.best_of(np.column_stack(list(columns)))
+        dispersion = sides.bunching.of_phrases(self.phrases) if sides.by_uses else 1
+        self.best = self.best_of((np.stack(list(columns)) / dispersion).T)
         self.evidence.settle(self.best.g2)
 
     def _count(self, docs: Array) -> Array:
@@ -96,7 +98,7 @@ class _Timeline:
         return inside, sums[..., -1:] - inside
 
     def best_of(self, counts: Array) -> _Best:
-        """From a row of counts by period for each phrase."""
+        """From a row of independent counts by period for each phrase."""
         (n, m) = self.split(np.maximum(self.sizes, 1))
         (words, other_words) = self.split(self.words)
         length_ratio = np.maximum(length_ratio_of(n, words, m, other_words), 1)
@@ -104,7 +106,9 @@ class _Timeline:
         for rows in np.array_split(counts, len(counts) * len(n) // 50_000 + 1):
             a, b = self.split(rows)
             others = like_for_like(b, m, length_ratio)
-            g2 = corrected_g2(a, b, n, others) * ((a * others >= _LEAST_LIFT * b * n) & (a > 1))
+            g2 = corrected_g2(a, b, n, others) * (
+                (a * others >= _LEAST_LIFT * b * n) & (a >= LEAST_INDEPENDENT)
+            )
             found.append((g2.argmax(axis=1), g2.max(axis=1)))
         return _Best(*map(np.concatenate, zip(*found, strict=True)))
 
@@ -117,9 +121,12 @@ class _Timeline:
         return np.bincount(periods, minlength=len(self.sizes) + 1)[:-1]
 
     def best_for(self, terms: Terms) -> _Best:
-        return self.best_of(
-            self.by_period(terms, by_uses=self.sides.by_uses, with_copies=False)[None]
-        )
+        sides, snapshot = self.sides, self.sides.snapshot
+        counts = self.by_period(terms, by_uses=sides.by_uses, with_copies=False)
+        if sides.by_uses:
+            places = originals(snapshot.shards, places_of(snapshot, terms, marks.RUN), len(terms))
+            counts = counts / sides.bunching.of_places(places)
+        return self.best_of(counts[None])
 
     def describe(self, terms: Terms) -> Row:
         (stretch,), (g2,) = self.best_for(terms)
@@ -128,14 +135,17 @@ class _Timeline:
         (a, b), (n, m) = (
             [side[stretch] for side in self.split(x)] for x in (docs, self.periods.sizes)
         )
-        series = docs / self.periods.sizes
+        series, shown_uses = docs / self.periods.sizes, {}
         if self.sides.by_uses:
             uses = self.by_period(terms, by_uses=True, with_copies=True)
             series = uses * 10_000 / np.maximum(self.words, 1)
+            inside, outside = (int(side[stretch]) for side in self.split(uses))
+            shown_uses = {"uses": inside, "background_uses": outside}
         return {
             "trend": KINDS[self.kinds[stretch]],
             "period": span_label(self.periods.labels[first], self.periods.labels[end - 1]),
             "series": series.tolist(),
+            **shown_uses,
             "docs": int(a),
             "background_docs": int(b),
             "share": a / n,
@@ -167,7 +177,8 @@ class _Trend:
 
 
 _SCHEMA: dict[str, Any] = {"trend": pl.String, "period": pl.String, "series": pl.List(pl.Float64)}
-_SCHEMA |= {"score": pl.Float64, "docs": pl.Int64, "background_docs": pl.Int64}
+_USES = ("uses", "background_uses")
+_SCHEMA |= {"score": pl.Float64} | dict.fromkeys((*_USES, "docs", "background_docs"), pl.Int64)
 _SCHEMA |= dict.fromkeys(("share", "background_share", "g2"), pl.Float64) | {"evidence": pl.String}
 
 
@@ -204,7 +215,7 @@ def trends(
     for number in range(len(KINDS)) if kind is None else [KINDS.index(kind)]:
         readable = ReadableList(_Trend(sides, timeline, number), wishes)
         rows = [timeline.describe(head.terms) | {"score": head.score} for head in readable.heads]
-        figures = pl.DataFrame(rows, _SCHEMA).to_dict()
+        figures = pl.DataFrame(rows, _SCHEMA).drop(() if sides.by_uses else _USES).to_dict()
         tables.append(readable.table(figures, examples=examples).with_row_index("turn"))
     # The kinds take turns, or slow changes would crowd out the bursts.
     table = pl.concat(tables).sort("turn", -pl.col("score"), "phrase").head(wishes.k)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phrasemine import effort
 from phrasemine.kernels import Array, kernel, signed
 from phrasemine.query.positions import Pattern, Search, pattern_of
 from phrasemine.store import shards as store
@@ -24,6 +25,7 @@ def spans_of(snapshot: Snapshot, pattern: Pattern) -> Spans:
     if len(pattern) > 1:  # most of the search's room is not needed any more
         places = places.copy()
     if any(end - first > 1 for first, end, _ in pattern):
+        effort.expect(len(places), 20)
         places.sort()
     return Spans(places, places + len(pattern))
 
@@ -50,6 +52,9 @@ def originals(shards: Shards, places: Array, length: int) -> Array:
 
 
 def union(parts: list[Spans]) -> Spans:
+    if len(parts) == 1:
+        return parts[0]
+    effort.expect(sum(len(part.starts) for part in parts), 100)
     starts, ends = map(np.concatenate, zip(*parts, strict=True))
     order = np.lexsort((ends, starts))
     starts, ends = starts[order], ends[order]
@@ -60,6 +65,7 @@ def union(parts: list[Spans]) -> Spans:
 
 def near(spans: Spans, others: Spans, words: int) -> Spans:
     """The spans that have one of the others within so many words, on either side."""
+    effort.expect(len(spans.starts), 100)
     starts, ends = others.starts, np.sort(others.ends)
     after = starts.searchsorted(spans.ends + words) > starts.searchsorted(spans.ends)
     before = ends.searchsorted(spans.starts + 1) > ends.searchsorted(spans.starts + 1 - words)

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -43,6 +43,7 @@ class Slice:
     words: list[list[Word]] = field(default_factory=list)  # of each part that asks for some
     values: list[tuple[str, Array]] = field(default_factory=list)  # a field, a mask of its values
     hints: list[str] = field(default_factory=list)  # on parts that match nothing
+    unmatched: list[str] = field(default_factory=list)  # on such parts, if they may be mistyped
     may_be_slip: bool = False  # it has a word that may be meant as an operator
 
     @functools.cached_property
@@ -60,6 +61,7 @@ class Slice:
         return self
 
 
+_SPARE_USES = 5_000_000
 _SLIPS = {
     r"^[-!][^\W\d]": "To leave a word out, write NOT before it.",
     r"^(&&|\|\|?)$": "The operators are AND and OR.",
@@ -72,8 +74,10 @@ _SLIPS = {
 class _Matcher:
     """Evaluates a tree. `scope` is the field that a part stands in, if any."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, *, exact: bool = False) -> None:
         self.snapshot = snapshot
+        self.exact = exact
+        self.room = _SPARE_USES + 2 * snapshot.n_words  # for the uses that are held at once
         self.found = Slice(np.zeros(0, np.bool_))
         self.negated = False
 
@@ -94,6 +98,16 @@ class _Matcher:
                 f"{node.text!r} is taken as a word. The operator is {node.text.upper()}."
             )
 
+    def _held(self, spans: Spans, at: int) -> Spans:
+        self.room -= len(spans.starts)
+        if self.room < 0:
+            raise QueryError(
+                "This query's words match the collection's several times over, which is past the "
+                "limit. Use fewer or longer prefixes.",
+                at,
+            )
+        return spans
+
     def spans(self, node: Node, scope: str | None, at: int) -> Spans:
         text_fields = self.snapshot.text_fields
         if scope is not None and scope not in text_fields:
@@ -113,7 +127,10 @@ class _Matcher:
                 problem = "A comparison needs a number or date field, as in rating:>=8."
                 raise QueryError(problem, node.at)
             case AnyOf(parts):
-                return places.union([self.spans(part, scope, at) for part in parts])
+                room = self.room
+                found = [self._held(self.spans(part, scope, at), at) for part in parts]
+                self.room = room
+                return places.union(found)
             case InField():
                 return self.spans(node.part, self._field_name(node), node.at)
             case Near(left, right, reach):
@@ -125,11 +142,13 @@ class _Matcher:
 
     def _values(self, node: Words | Range, name: str) -> Array:
         stored = self.snapshot.fields[name]
-        chosen = chosen_values(stored, node)
+        chosen = chosen_values(stored, node, exact=self.exact)
         if not self.negated:
             self.found.values.append((name, chosen))
         if not chosen.any():
             self.found.hints.append(suggestion(stored, node))
+            if self.negated or (isinstance(node, Words) and node.sign in ("", "=")):
+                self.found.unmatched.append(self.found.hints[-1])
         return stored.holders(chosen)
 
     def mask(self, node: Node, scope: str | None) -> Array:
@@ -156,7 +175,9 @@ class _Matcher:
                 return np.greater(own[:, 1], own[:, 0])
         uses = self.spans(node, scope, node.at)
         if not self.negated:
-            self.found.matches.append(uses)
+            self.found.matches.append(self._held(uses, node.at))
+        elif isinstance(node, Words) and not len(uses.starts):
+            self.found.unmatched.append(f"No document has {node.text!r}, which follows NOT.")
         mask = np.zeros(snapshot.n_docs, np.bool_)
         mask[places.docs_of(snapshot.shards, uses.starts)] = True
         return mask
@@ -195,7 +216,7 @@ def kept(query: Query) -> Query:
 
 def label_of(query: Query) -> str:
     """A query as a reader is shown it."""
-    if isinstance(query, str | pl.Expr):
+    if isinstance(query, str | pl.Expr) or not isinstance(query, Iterable):
         return str(query)
     ids = [str(one) for one in itertools.islice(query, 4)]
     return f"ids {', '.join(ids[:3])}{', ...' * (len(ids) > 3)}"
@@ -209,14 +230,15 @@ def labels_of(queries: Iterable[Query]) -> list[str]:
     return labels
 
 
-def slice_of(snapshot: Snapshot, query: Query) -> Slice:
+def slice_of(snapshot: Snapshot, query: Query, *, exact: bool = False) -> Slice:
+    """For `exact`, see `chosen_values`."""
     if isinstance(query, pl.Expr):
         return Slice(_by_expression(snapshot, query))
-    if not isinstance(query, Iterable):
+    if not isinstance(query, Iterable) or isinstance(query, bytes | Mapping):
         raise PhrasemineError("A query is a string, a list of ids or a Polars expression.")
     if not isinstance(query, str):
         return Slice(_by_ids(snapshot, query))
-    matcher = _Matcher(snapshot)
+    matcher = _Matcher(snapshot, exact=exact)
     try:
         matcher.found.mask = matcher.mask(parse(query), None)
     except QueryError as error:

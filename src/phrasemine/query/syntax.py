@@ -2,7 +2,7 @@
 
 import functools
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import lark
 
@@ -38,7 +38,7 @@ class Words:
     text: str
     sign: str  # "=" for exact case, or a comparison
     quoted: bool
-    at: int
+    at: int = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,14 @@ class Range:
     high: str
     with_low: bool
     with_high: bool
-    at: int
+    at: int = field(compare=False)
 
 
 @dataclass(frozen=True)
 class InField:
     name: str
     part: Node
-    at: int
+    at: int = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Near:
     left: Node
     right: Node
     words: int
-    at: int
+    at: int = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -100,10 +100,10 @@ class QueryError(PhrasemineError):
 
 class _Builder(lark.Transformer[lark.Token, Node]):
     def any(self, parts: list[Node]) -> Node:
-        return AnyOf(tuple(parts))
+        return AnyOf(tuple(dict.fromkeys(parts)))  # a repeated part is looked up once
 
     def all(self, parts: list[Node]) -> Node:
-        return All(tuple(parts))
+        return All(tuple(dict.fromkeys(parts)))
 
     def negation(self, parts: list[Node]) -> Node:
         return Not(parts[0])

@@ -61,8 +61,11 @@ def _in_range(field: Field, wanted: Range) -> Array:
     return chosen
 
 
-def chosen_values(field: Field, value: Words | Range) -> Array:
-    """A mask over the field's distinct values."""
+def chosen_values(field: Field, value: Words | Range, *, exact: bool = False) -> Array:
+    """A mask over the field's distinct values.
+
+    With `exact`, an id never matches in another case, and a star in quotes is only a star.
+    """
     is_ordered = field.type in ("number", "date")
     if isinstance(value, Range) or value.sign not in ("", "="):
         if not is_ordered:
@@ -76,13 +79,14 @@ def chosen_values(field: Field, value: Words | Range) -> Array:
         return _in_range(field, _as_range(value))
     labels, text = field.labels, value.text
     # Ids that differ in case are different documents.
-    if value.sign != "=" and not (field.name == "id" and (labels == text).any()):
+    if value.sign != "=" and not (field.name == "id" and (exact or (labels == text).any())):
         labels = field.folded_labels
         text = text.strip().lower() if text.isascii() else fold_labels(pl.Series([text]))[0]
     parts = re.split(r"(?<!\\)\*", text)
     parts = [part.replace("\\*", "*") for part in parts]
-    if len(parts) == 1:
-        return (labels == parts[0]).to_numpy()
+    is_equal = labels == "*".join(parts)
+    if len(parts) == 1 or (value.quoted and (exact or is_equal.any())):
+        return is_equal.to_numpy()
     return labels.str.contains(f"(?s)^{'.*'.join(map(pl.escape_regex, parts))}$").to_numpy()
 
 

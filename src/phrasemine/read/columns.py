@@ -20,6 +20,16 @@ def _is_prose(column: pl.Series) -> bool:
     return long_enough and words + unspaced >= 0.7 * pieces
 
 
+def usual_body(columns: list[str]) -> str | None:
+    return find_any(_BODIES, columns)
+
+
+def has_text(sample: pl.DataFrame) -> bool:
+    """Whether some column is named like a text, or reads as one."""
+    strings = (column for column in sample if column.dtype == pl.String)
+    return bool(usual_body(sample.columns)) or any(map(_is_prose, strings))
+
+
 def choose_text(sample: pl.DataFrame, id_column: str | None, *, headings: bool) -> list[str]:
     """A column with a usual name for text, or else those that read as prose; and a heading."""
     strings = [

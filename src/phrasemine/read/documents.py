@@ -6,16 +6,17 @@ from typing import Any
 import polars as pl
 
 from phrasemine import limits, notes
-from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.errors import PhrasemineError, about, unknown
 from phrasemine.field_names import find, unused
-from phrasemine.read.field_types import DATE_ORDERS
+from phrasemine.read.dates import DATE_ORDERS
 from phrasemine.read.files import TooLargeError
+from phrasemine.read.numbers import DECIMAL_MARKS
 from phrasemine.read.pieces import BROKEN, Piece
-from phrasemine.read.plain_columns import as_text, stack
+from phrasemine.read.plain_columns import as_text, nulls, stack
 
 PARAGRAPH = "\0paragraph"  # a column that lives only until ids are made
 _BLANK_LINE = r"\n[^\S\n]*\n|\r\r|\u2029|(?i:(?:<br ?/?>\s*){2,}|</p>)"
-_STORED = ("text", "id", "split", "date_order")
+_STORED = ("text", "id", "split", "date_order", "decimal")
 _CUT = "\0\0\0"
 
 
@@ -27,6 +28,7 @@ class Schema:
     id: str | None
     split: str | None
     date_order: str | None = None
+    decimal: str | None = None
     skip_errors: bool = False
 
     def __post_init__(self) -> None:
@@ -34,6 +36,9 @@ class Schema:
             raise unknown("way to split", str(self.split), ["paragraph"])
         if self.date_order not in (None, *DATE_ORDERS):
             raise unknown("order of dates", str(self.date_order), DATE_ORDERS)
+
+        if self.decimal not in (None, *DECIMAL_MARKS):
+            raise PhrasemineError(f"The decimal mark is '.' or ',', not {self.decimal!r}.")
 
     def settings(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _STORED}
@@ -45,7 +50,8 @@ class Schema:
 
 def sound_rows(piece: Piece, skip_errors: bool) -> tuple[pl.DataFrame, list[str]]:
     """A piece's sound rows, and a sentence for each broken one."""
-    table = stack([piece.load()])
+    with about(piece.origin):
+        table = stack([piece.load()])
     if BROKEN not in table:
         return table, []
     broken = table[BROKEN].drop_nulls().to_list()
@@ -70,6 +76,8 @@ def _arranged(table: pl.DataFrame, piece: Piece, schema: Schema) -> pl.DataFrame
         table = table.rename({"id": unused("source_id", table.columns)})
     found = {column: name for name in schema.text if (column := find(name, table.columns))}
     texts = [as_text(table[column], "\n\n").alias(name) for column, name in found.items()]
+    if piece.blank:
+        texts = [text.replace(piece.blank, "") for text in texts]
     if any((text.str.len_bytes() > limits.DOCUMENT_BYTES).any() for text in texts):
         raise TooLargeError(f"A document in {piece.origin}", limits.DOCUMENT_BYTES)
     own = as_text(table[ids]) if ids else pl.lit(None, pl.String)
@@ -103,18 +111,29 @@ def _split(table: pl.DataFrame, text: list[str]) -> pl.DataFrame:
     return rows.sort("\0row", maintain_order=True).with_columns(number).drop("\0row")
 
 
-def documents_of(pieces: list[Piece], schema: Schema) -> tuple[pl.Series, pl.DataFrame, list[str]]:
-    """Each document's text fields, one after another; its other fields; and the broken rows."""
+def rows_of(pieces: list[Piece], schema: Schema) -> tuple[pl.DataFrame, list[str]]:
+    """The sound rows, with a column for the id and each text field; and the broken rows."""
     loaded = [(piece, *sound_rows(piece, schema.skip_errors)) for piece in pieces]
     table = stack([_arranged(rows, piece, schema) for piece, rows, _ in loaded if len(rows)])
     broken = [sentence for _, _, sentences in loaded for sentence in sentences]
-    if table.is_empty():
-        return pl.Series(dtype=pl.String), table, broken
-    missing = [pl.lit(None, pl.String).alias(name) for name in schema.text if name not in table]
-    table = table.with_columns(missing)
+    absent = [name for name in ("id", *schema.text) if name not in table]
+    return table.with_columns(nulls(len(table), pl.String()).alias(name) for name in absent), broken
+
+
+def only_give_fields(table: pl.DataFrame, schema: Schema, known_ids: pl.Series) -> pl.Series:
+    """Whether each row names a known document and brings no text for it, or only its title."""
+    is_known = pl.col("id").str.strip_chars().is_in(known_ids.implode()).fill_null(False)
+    is_blank = pl.all_horizontal(
+        pl.col(name).fill_null("").str.strip_chars() == "" for name in schema.text
+    )
+    return table.select(is_known & (is_blank | pl.col(schema.text[-1]).is_null())).to_series()
+
+
+def documents_of(table: pl.DataFrame, schema: Schema) -> tuple[pl.Series, pl.DataFrame]:
+    """Each document's text fields, one after another; and its other fields."""
     if schema.split:
         table = _split(table, schema.text)
     texts = table[schema.text[0]]
     if len(schema.text) > 1:
         texts = table.select(pl.concat_list(schema.text).explode()).to_series()
-    return texts.fill_null(""), table.drop(schema.text), broken
+    return texts.fill_null(""), table.drop(schema.text)

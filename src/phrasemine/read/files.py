@@ -12,12 +12,15 @@ import zlib
 from collections.abc import Callable, Iterator
 from compression import zstd
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+import numpy as np
+
 from phrasemine import limits, notes
 from phrasemine.errors import PhrasemineError
-from phrasemine.locations import is_url
+from phrasemine.locations import is_url, real_name
 from phrasemine.options import check_at_least
 
 UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
@@ -35,7 +38,11 @@ READ_ERRORS = (
     zstd.ZstdError,
     zipfile.BadZipFile,
 )
+NOT_TEXT = "has a byte that does not fit the encoding of the rest"
 _BLOCK_BYTES = 4 << 20
+_ASCII = bytes(range(128))
+# chardet takes the curly quotes of English from Windows for letters of these.
+_OUT_OF_USE = ("mac_latin2", "mac_iceland", "mac_turkish", "hp-roman8", "cp862", "cp737")
 
 
 class TooLargeError(PhrasemineError):
@@ -49,12 +56,27 @@ class TooLargeError(PhrasemineError):
 def encoding_of(content: bytes) -> str:
     import chardet
 
-    found = chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)
+    # One stray byte rules UTF-8 out for chardet, so such bytes get no say where they are few.
+    sound = content.decode(errors="ignore").encode()
+    strays = len(content) - len(sound)
+    if len(sound.translate(None, _ASCII)) >= max(2 * strays, 1):
+        return "utf-8"
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, prefer_superset=True, exclude_encodings=_OUT_OF_USE
+    )
     return codecs.lookup(found["encoding"] or "utf-8").name
 
 
-def decoded(content: bytes) -> str:
-    return content.decode(encoding_of(content))
+def _not_text(error: UnicodeDecodeError, lines_before: int = 0) -> PhrasemineError:
+    line = lines_before + error.object[: error.start].count(b"\n") + 1
+    return PhrasemineError(f"line {line} {NOT_TEXT}.")
+
+
+def decoded(content: bytes, encoding: str | None = None) -> str:
+    try:
+        return content.decode(encoding or encoding_of(content)).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        raise _not_text(error) from None
 
 
 def opened_zip(source: Path | bytes, name: str) -> zipfile.ZipFile:
@@ -98,6 +120,7 @@ class File:
     folders: tuple[str, ...] = ()  # between the source and the file
     reading: Reading = field(default_factory=Reading)
     path: Path | None = None  # if it is a file of its own on a disk
+    origin: str | None = None  # its full path or URL, whatever it was called by
     done: int = 0  # how much of `size` has been read
 
     @property
@@ -126,22 +149,29 @@ class File:
                 raise TooLargeError(self.name, limit)
         return bytes(content)
 
-    def utf8_blocks(self) -> Iterator[bytes]:
-        """The text as UTF-8. Its encoding shows in the first block that is more than ASCII."""
-        encoding, decoder = self.reading.encoding, None
+    def utf8_blocks(self, *, strict: bool = False) -> Iterator[bytes]:
+        """The text as UTF-8. Its encoding shows in the first block that is more than ASCII.
+
+        Unless `strict`, what is UTF-8 already is left for the caller to check, row by row.
+        """
+        encoding, decoder, lines = self.reading.encoding, None, 0
         encoding = encoding and codecs.lookup(encoding).name
-        for number, block in enumerate(self.blocks()):
-            if number == 0 and encoding == "utf-8":
-                block = block.removeprefix(codecs.BOM_UTF8)
+        for number, block in enumerate(chain(self.blocks(), [b""])):
             if encoding is None and not (block.isascii() and b"\0" not in block[:4]):
                 encoding = encoding_of(block)
                 if not encoding.startswith("utf"):
                     notes.inform(f"{self.name} is read as {encoding}. If not so, pass --encoding.")
-            if encoding not in (None, "utf-8"):
-                decoder = decoder or codecs.getincrementaldecoder(str(encoding))()
-            yield decoder.decode(block).encode() if decoder else block
-        if decoder:
-            decoder.decode(b"", final=True)  # raises if the last character is cut off
+            if number == 0 and encoding == "utf-8":
+                block = block.removeprefix(codecs.BOM_UTF8)
+            if encoding and (strict or encoding != "utf-8"):
+                decoder = decoder or codecs.getincrementaldecoder(encoding)()
+                try:
+                    block = decoder.decode(block, final=not block).encode()
+                except UnicodeDecodeError as error:
+                    raise _not_text(error, lines) from None
+            if decoder or encoding is None:
+                lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            yield block
 
     def lines(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
         """Blocks, cut again at the ends of lines."""
@@ -162,4 +192,5 @@ def file_at(path: Path, folders: tuple[str, ...] = ()) -> File:
     whole = path.absolute()
     opener: Callable[[], Any] = functools.partial(whole.open, "rb")
     on_disk = None if is_url(path) else whole
-    return File(path.as_posix(), opener, path.stat().st_size, folders, path=on_disk)
+    size = path.stat().st_size
+    return File(path.as_posix(), opener, size, folders, path=on_disk, origin=real_name(path))

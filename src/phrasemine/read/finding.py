@@ -14,9 +14,9 @@ from typing import IO, Any
 
 from phrasemine import notes
 from phrasemine.errors import PhrasemineError
-from phrasemine.locations import is_url, location
+from phrasemine.locations import is_url, location, real_name
 from phrasemine.read.files import File, Reading, file_at, opened_zip
-from phrasemine.store.folder import LOCK
+from phrasemine.store.folder import is_index
 
 _COMPRESSED = {b"\x1f\x8b": ".gz", b"\x28\xb5\x2f\xfd": ".zst", b"BZh9": ".bz2", b"\xfd7zXZ": ".xz"}
 _OPENINGS = {b"{": "json", b"[": "json", b"PAR1": "parquet", b"From ": "mbox", b"%PDF": "pdf"}
@@ -46,7 +46,7 @@ class _Archive:
 
 
 def _members(path: Path, folders: tuple[str, ...]) -> Iterator[File]:
-    archive = _Archive(path.absolute(), str(path))
+    archive, real = _Archive(path.absolute(), str(path)), real_name(path)
     entries = sorted(archive.opened.infolist(), key=lambda entry: entry.filename)
     members = [(e, PurePosixPath(e.filename).parts) for e in entries if not e.is_dir()]
     members = [(entry, parts) for entry, parts in members if not any(map(_is_hidden, parts))]
@@ -55,14 +55,15 @@ def _members(path: Path, folders: tuple[str, ...]) -> Iterator[File]:
     for entry, parts in members:
         name = f"{path.as_posix()}/{entry.filename}"
         opener = functools.partial(archive.open, entry)
-        yield File(name, opener, entry.file_size, folders + parts[top:-1])
+        origin = f"{real}/{entry.filename}"
+        yield File(name, opener, entry.file_size, folders + parts[top:-1], origin=origin)
 
 
 def _under(path: Path, folders: tuple[str, ...]) -> Iterator[File]:
     if path.is_dir():
-        is_index = (path / LOCK).exists()
+        holds_index = is_index(path)
         for entry in sorted(path.iterdir()):
-            is_ours = is_index and entry.suffix in (".pack", ".json", ".lock")
+            is_ours = holds_index and entry.suffix in (".pack", ".json", ".lock")
             loops = entry.is_symlink() and path.resolve().is_relative_to(os.path.realpath(entry))
             if not (_is_hidden(entry.name) or is_ours or loops):
                 yield from _under(entry, (*folders, entry.name) if entry.is_dir() else folders)
@@ -82,6 +83,7 @@ def _standard_input(stack: contextlib.ExitStack) -> File:
         copy.seek(0)
         opening = copy.read(8)
     file = file_at(path)
+    file.origin = None
     file.name = "stdin" + next(
         (end for mark, end in _COMPRESSED.items() if opening.startswith(mark)), ""
     )

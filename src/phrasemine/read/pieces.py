@@ -9,6 +9,8 @@ import polars as pl
 
 # A row that cannot be read has only this column, with a sentence that says where and why.
 BROKEN = "\0broken"
+# The full path of a row's file, and the row's number there: 0 if it is a whole file or mail.
+ORIGIN, ROW = "\0origin", "\0row number"
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,8 @@ class Piece:
     shared: dict[str, Any] = field(default_factory=dict)  # fields that all its rows have
     renamed: dict[str, str] = field(default_factory=dict)  # its text, to the collection's name
     are_files: bool = False  # each row is a file or a mail, whose `text` alone is mined
+    only_fields: bool = False  # it has no text, and its rows are for known documents
+    blank: str | None = None  # a text that stands for none
     is_staged: bool = False  # its rows are in a file, and must not travel with it
 
 

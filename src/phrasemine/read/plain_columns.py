@@ -11,6 +11,12 @@ from phrasemine import limits
 from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import key_of
 
+EXACT_FLOATS = 2**53  # from here on, a float cannot tell a whole number from the next
+
+
+def would_round(numbers: pl.Series) -> bool:
+    return (numbers.cast(pl.Float64).abs() >= EXACT_FLOATS).any()
+
 
 def as_text(column: pl.Series, separator: str = ", ") -> pl.Series:
     if column.dtype == pl.List:
@@ -24,7 +30,7 @@ def list_column(name: str, rows: list[Any], write: Callable[[Any], str | None]) 
     texts = [
         None if row is None else [write(item) for item in row if item is not None] for row in rows
     ]
-    return pl.Series(name, texts, pl.List(pl.String))
+    return pl.Series(name, texts, pl.List(pl.String)).list.drop_nulls()
 
 
 def _plain(column: pl.Series) -> list[pl.Series]:
@@ -40,8 +46,14 @@ def _plain(column: pl.Series) -> list[pl.Series]:
             return [lists.list.eval(whole) if kind.inner.is_float() else lists]
         as_json = functools.partial(json.dumps, ensure_ascii=False, default=str)
         return [list_column(column.name, column.to_list(), as_json)]
-    if kind == pl.Datetime:
-        return [column.dt.replace_time_zone(None).cast(pl.Datetime("us"))]
+    if isinstance(kind, pl.Datetime):
+        if kind.time_zone:  # as text, which keeps the zone
+            return [column.dt.to_string("%Y-%m-%dT%H:%M:%S%.f%:z")]
+        return [column.cast(pl.Datetime("us"))]
+    if isinstance(kind, pl.Decimal) and kind.scale == 0:
+        return _plain(column.cast(pl.Int128))
+    if kind.is_decimal() and would_round(column):
+        return [column.cast(pl.String)]
     if kind == pl.Float32:  # through text, or 4.1 would become 4.0999999
         return [column.cast(pl.String).cast(pl.Float64).fill_nan(None)]
     if kind.is_float() or kind.is_decimal():
@@ -67,20 +79,20 @@ def _as_lists(column: pl.Series) -> pl.Series:
     return pl.select(lists).to_series().alias(column.name)
 
 
-def _alike(parts: list[pl.Series]) -> list[pl.Series]:
+def in_one_type(parts: list[pl.Series]) -> list[pl.Series]:
     """Columns in one type that loses none of their values."""
     kinds = {part.dtype for part in parts if part.null_count() < len(part)} or {pl.String()}
     if pl.List(pl.String) in kinds:
         return [part if part.dtype == pl.List else _as_lists(part) for part in parts]
-    if kinds == {pl.Int64(), pl.Float64()}:
+    if kinds == {pl.Int64(), pl.Float64()} and not any(map(would_round, parts)):
         kinds = {pl.Float64()}
     if len(kinds) > 1:
         return list(map(as_text, parts))
     (kind,) = kinds
-    return [p.cast(kind) if p.null_count() < len(p) else _nulls(len(p), kind) for p in parts]
+    return [p.cast(kind) if p.null_count() < len(p) else nulls(len(p), kind) for p in parts]
 
 
-def _nulls(count: int, kind: pl.DataType | None = None) -> pl.Series:
+def nulls(count: int, kind: pl.DataType | None = None) -> pl.Series:
     return pl.repeat(None, count, dtype=kind or pl.Null, eager=True)
 
 
@@ -103,10 +115,10 @@ def stack(tables: list[pl.DataFrame]) -> pl.DataFrame:
     merged: dict[str, pl.Series] = {}
     by_key: dict[str, str] = {}
     for name in column_names(table.columns for table in tables):
-        column = pl.concat(_alike([t[name] if name in t else _nulls(len(t)) for t in tables]))
+        column = pl.concat(in_one_type([t[name] if name in t else nulls(len(t)) for t in tables]))
         twin = by_key.setdefault(key_of(name), name)
         if twin != name and not (merged[twin].is_not_null() & column.is_not_null()).any():
-            first, second = _alike([merged[twin], column])
+            first, second = in_one_type([merged[twin], column])
             name = twin
             column = first.zip_with(merged[twin].is_not_null(), second)
         merged[name] = column

@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from phrasemine import notes
-from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.errors import PhrasemineError, about, unknown
 from phrasemine.locations import is_path
 from phrasemine.read import tables
 from phrasemine.read.files import READ_ERRORS, File, Reading
@@ -20,7 +20,7 @@ from phrasemine.read.formats.documents import READERS, read_documents
 from phrasemine.read.formats.json import json_pieces, jsonl_pieces
 from phrasemine.read.formats.parquet import parquet_pieces
 from phrasemine.read.formats.xlsx import xlsx_pieces
-from phrasemine.read.pieces import BROKEN, Piece
+from phrasemine.read.pieces import BROKEN, ORIGIN, ROW, Piece
 
 _TABLE_READERS: dict[str, Callable[[File, int], Iterator[Piece]]] = {
     "csv": csv_pieces,
@@ -78,26 +78,31 @@ def file_pieces(
             return {}
         return {"folder": list(file.folders) if depth > 1 else "".join(file.folders)}
 
+    def origin(file: File, name: str) -> dict[str, Any]:
+        """The name of a mail goes on from that of its mailbox."""
+        return {ORIGIN: file.origin + name.removeprefix(file.name)} if file.origin else {}
+
     def records(documents: list[File]) -> Iterator[dict[str, Any]]:
         empty = []
         for file, name, record in read_documents(documents, use_processes=use_processes):
             if isinstance(record, str):
                 yield {BROKEN: f"{name} cannot be read: {record.removesuffix('.')}."}
             elif record["text"].strip() or "sender" in record:
-                yield {"id": name, **record, **shared(file)}
+                yield {"id": name, **record, **shared(file), **origin(file, name), ROW: 0}
             else:
                 empty.append(name)
         _listed(empty, "with no text")
 
-    for file in files:
+    for file in (file for file in files if file.kind in _TABLE_READERS):
         try:
-            for piece in (
-                _TABLE_READERS[file.kind](file, piece_bytes) if file.kind in _TABLE_READERS else ()
-            ):
-                yield dataclasses.replace(
-                    piece, shared=shared(file), done=(before + file.done) / total
-                )
-            before += file.size * (file.kind in _TABLE_READERS)
+            with about(file.name):
+                # A file with no rows gives a piece too, so that a message can name it.
+                nothing = Piece(pl.DataFrame, 0, file.name)
+                for piece in chain(_TABLE_READERS[file.kind](file, piece_bytes), [nothing]):
+                    done = (before + file.done) / total
+                    fields = shared(file) | origin(file, file.name)
+                    yield dataclasses.replace(piece, shared=fields, done=done)
+            before += file.size
         except (pl.exceptions.PolarsError, *READ_ERRORS) as error:
             raise PhrasemineError(f"{file.name} cannot be read: {error}") from None
     documents = [file for file in files if file.kind in READERS]

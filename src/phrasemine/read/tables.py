@@ -13,8 +13,9 @@ import polars as pl
 
 from phrasemine import limits
 from phrasemine.errors import PhrasemineError
+from phrasemine.options import python_value
 from phrasemine.read.pieces import BROKEN, Piece, held
-from phrasemine.read.plain_columns import column_names, list_column, plain_columns
+from phrasemine.read.plain_columns import EXACT_FLOATS, column_names, list_column, plain_columns
 
 _LISTS = (list, tuple, set, frozenset)
 
@@ -34,19 +35,20 @@ def _as_text(value: Any) -> str | None:
 
 def _column(name: str, values: list[Any]) -> pl.Series:
     """A column that loses none of the values, whatever their mix of types."""
-    values = [value.tolist() if hasattr(value, "tolist") else value for value in values]
-    values = [None if isinstance(value, float) and value != value else value for value in values]
+    values = list(map(python_value, values))
     kinds = {type(value) for value in values} - {type(None)}
     if any(issubclass(kind, _LISTS) for kind in kinds):
         lists = [
             value if value is None or isinstance(value, _LISTS) else [value] for value in values
         ]
-        return list_column(name, lists, _as_text)
+        return list_column(name, lists, lambda item: _as_text(python_value(item)))
     if bool not in kinds and all(issubclass(kind, Real | Decimal) for kind in kinds):
-        if not all(issubclass(kind, Integral) for kind in kinds):
-            return pl.Series(name, [None if v is None else float(v) for v in values], pl.Float64)
-        if all(abs(value) < 2**63 for value in values if value is not None):
+        exact = (abs(value) for value in values if not isinstance(value, float | None))
+        largest = max(exact, default=0)
+        if all(issubclass(kind, Integral) for kind in kinds) and largest < 2**63:
             return pl.Series(name, values, pl.Int64 if kinds else pl.Null)
+        if largest < EXACT_FLOATS:
+            return pl.Series(name, [None if v is None else float(v) for v in values], pl.Float64)
     return pl.Series(name, list(map(_as_text, values)), pl.String)
 
 

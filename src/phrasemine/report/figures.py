@@ -15,6 +15,7 @@ from phrasemine.metrics import RECALL_LEVELS
 BLUE, ORANGE, GREY = "#2563a8", "#c8651b", "#b4bcc6"
 _PALETTE = (BLUE, ORANGE, "#2f8a5b", "#8a4fa3", "#b23a48", "#6b7280")
 _LEGEND_ABOVE = {"orientation": "h", "yref": "container", "y": 1, "yanchor": "top", "x": 0}
+_RATE = "uses per 10,000 words"
 _MOST_BARS, _MOST_PANELS, _PANEL_BARS, _LABEL_CHARACTERS = 40, 30, 6, 42
 
 
@@ -53,6 +54,9 @@ def _bars(labels: pl.Series, series: list[tuple[str, pl.Series, str]], title: st
 
 def _shares(table: pl.DataFrame, sizes: dict[str, int]) -> list[tuple[str, pl.Series, str]]:
     """A raw list has only counts."""
+    if "uses_per_10k" in table:
+        inside, outside = table["uses_per_10k"], table["background_uses_per_10k"]
+        return [("slice", inside, BLUE), ("background", outside, GREY)]
     if "share" in table:
         return [("slice", table["share"], BLUE), ("background", table["background_share"], GREY)]
     if "group_docs" in table:
@@ -77,7 +81,8 @@ def _groups(answer: Answer, table: pl.DataFrame) -> go.Figure:
         series = _shares(rows, answer.sizes)
         series[0] = ("group", *series[0][1:])
         _add_bars(figure, labels, series, place == 0, row=place // 3 + 1, col=place % 3 + 1)
-    return figure.update_xaxes(tickformat="~%", matches="x", nticks=4)
+    tick_format = None if "uses_per_10k" in table else "~%"
+    return figure.update_xaxes(tickformat=tick_format, matches="x", nticks=4)
 
 
 def top(answer: Answer) -> go.Figure:
@@ -85,11 +90,15 @@ def top(answer: Answer) -> go.Figure:
     table = table.filter(pl.col("left_out").is_null()) if "left_out" in table else table
     if "group" in table and len(table):
         return _groups(answer, table)
-    return _bars(table["phrase"], _shares(table, answer.sizes), "share of documents")
+    title = _RATE if "uses_per_10k" in table else "share of documents"
+    return _bars(table["phrase"], _shares(table, answer.sizes), title)
 
 
 def compare(answer: Answer) -> go.Figure:
     table, (a, b) = answer.table, answer.sizes.items()
+    if "uses_a" in table:
+        series = [(a[0], table["uses_per_10k_a"], BLUE), (b[0], table["uses_per_10k_b"], ORANGE)]
+        return _bars(table["phrase"], series, _RATE)
     series = [(a[0], table["docs_a"] / a[1], BLUE), (b[0], table["docs_b"] / b[1], ORANGE)]
     return _bars(table["phrase"], series, "share of documents")
 

@@ -3,9 +3,9 @@
 import functools
 import inspect
 import os
+from annotationlib import Format
 from collections.abc import Callable, Mapping
 from datetime import date
-from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -19,6 +19,7 @@ from phrasemine.phrases.passages import first_uses
 from phrasemine.query.places import Spans
 from phrasemine.query.slices import kept, label_of, literal_spans
 from phrasemine.report.figures import figure_of
+from phrasemine.store.output import checked_output, write_text
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import passages
 from phrasemine.text.markup import readable
@@ -27,6 +28,7 @@ _PASSAGES, _PASSAGE_WORDS, _MOST_CITED_ROWS = 2, 14, 5000
 _UNSHOWN = ("example", "example_id", "g2", "scored_docs", "group_docs", "side", "basis")
 _HEADINGS = {"docs": "documents", "background_docs": "background documents", "series": "over time"}
 _HEADINGS |= {"uses_per_10k": "uses per 10,000 words", "scored_uses": "uses"}
+_HEADINGS |= {"background_uses_per_10k": "background uses per 10,000 words"}
 _MEANINGS = {
     "share": "the part of the documents that hold the phrase",
     "background_share": "the same, in the documents that they are held against",
@@ -138,6 +140,7 @@ class Report:
     def _columns(self) -> list[tuple[str, str, bool]]:
         """Each one's name and heading, and whether it holds numbers."""
         unshown = {*_UNSHOWN, "variants", "group"} if self._command != "count" else set()
+        unshown |= {"scored_uses"} if "uses" in self.table or "uses_a" in self.table else set()
         headings = _HEADINGS | ({"series": "by recall"} if self._command == "evaluate" else {})
         for side, name in zip("ab", self._answer.sizes, strict=False):
             headings |= {f"docs_{side}": f"documents, {name}", f"share_{side}": f"share, {name}"}
@@ -151,8 +154,20 @@ class Report:
             if column.name not in unshown and column.null_count() < len(column)
         ]
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The page is drawn first, since its passages need functions that do not pickle."""
+        shown = ("question", "notes", "table", "figure", "_page", "_snapshot")
+        return {name: getattr(self, name) for name in shown}
+
     def html(self) -> str:
         """One page that needs no other file, and loads nothing."""
+        return self._page if "_answer" not in vars(self) else self._drawn()
+
+    @functools.cached_property
+    def _page(self) -> str:
+        return self._drawn()
+
+    def _drawn(self) -> str:
         templates = jinja2.PackageLoader("phrasemine.report", ".")
         page = jinja2.Environment(loader=templates, autoescape=True).get_template("page.html")
         chart = self.figure.to_html(
@@ -179,7 +194,7 @@ class Report:
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        Path(path).write_text(self.html(), encoding="utf-8")
+        write_text(checked_output(path, indexes=[self._snapshot]), self.html())
 
     def _repr_html_(self) -> str:
         """In a frame, so that the page's styles leave the notebook's alone."""
@@ -195,7 +210,7 @@ def report_of(
     options: dict[str, Any],
 ) -> Report:
     """`method` names the command and its defaults; the page lists what differs from them."""
-    signature = inspect.signature(method)
+    signature = inspect.signature(method, annotation_format=Format.STRING)
     arguments = tuple(map(kept, arguments))
     options = {name: kept(value) for name, value in options.items()}
     asked = {

@@ -9,8 +9,9 @@ import polars as pl
 
 from phrasemine import metrics, notes
 from phrasemine.answers import Answer
-from phrasemine.errors import PhrasemineError
+from phrasemine.errors import PhrasemineError, about
 from phrasemine.field_names import find_any
+from phrasemine.locations import name_of
 from phrasemine.options import check_at_least, listed
 from phrasemine.read.collection import whole_table
 from phrasemine.read.field_types import typed
@@ -59,7 +60,9 @@ def judgements_of(source: Any) -> Judgements:
                 f"Every row counts as relevant. If {min(unused)} says otherwise, name it grade."
             )
         grades = pl.Series([1] * len(table))
-    grades = typed(as_text(grades).str.to_lowercase().str.strip_chars().replace(_FLAGS), None)
+    grades = typed(
+        as_text(grades).str.to_lowercase().str.strip_chars().replace(_FLAGS), decimal="."
+    )
     if not grades.dtype.is_numeric():
         raise PhrasemineError(f"The column {grades.name} must have numbers, 0 for not relevant.")
     if ids.dtype != pl.List:
@@ -90,7 +93,9 @@ def evaluate(
     ranker: Ranker, source: Any, feedback: int | None, cutoff: int, *, plain: bool, each: bool
 ) -> Answer:
     check_at_least(1, cutoff=cutoff)
-    judged, known = judgements_of(source), set(ranker.snapshot.ids)
+    with about(name_of(source)):
+        judged = judgements_of(source)
+    known = set(ranker.snapshot.ids)
 
     def as_known(name: str) -> str:
         """A table of whole numbers is often saved with 3.0 for 3."""

@@ -1,14 +1,16 @@
 """The fields that are not mined: each a column as Parquet, in one pack."""
 
 import io
+from collections.abc import Iterable
 from functools import cached_property
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from phrasemine.kernels import Array
-from phrasemine.store.pack import Pack
+from phrasemine.store.pack import Pack, write_pack
 
 type FieldType = Literal["category", "list", "number", "date"]
 
@@ -27,6 +29,15 @@ def field_bytes(column: pl.Series) -> Array:
     return np.frombuffer(buffer.getbuffer(), np.uint8)
 
 
+def column_in(pack: Pack, name: str) -> pl.Series:
+    """What `field_bytes` was given."""
+    return pl.read_parquet(pack[name].tobytes()).to_series().alias(name)
+
+
+def write_columns(path: Path, columns: Iterable[pl.Series]) -> Pack:
+    return write_pack(path, {column.name: field_bytes(column) for column in columns})
+
+
 class Holdings(NamedTuple):
     """Which document holds which value. A document holds a value at most once."""
 
@@ -36,12 +47,20 @@ class Holdings(NamedTuple):
 
 
 class Field:
-    def __init__(self, name: str, kind: FieldType, pack: Pack) -> None:
-        self.name, self.type, self._pack = name, kind, pack
+    def __init__(self, name: str, kind: FieldType, pack: Pack, written: Pack | None) -> None:
+        self.name, self.type = name, kind
+        self._pack, self._written = pack, written
 
     @cached_property
     def column(self) -> pl.Series:
-        return pl.read_parquet(self._pack[self.name].tobytes()).to_series().alias(self.name)
+        return column_in(self._pack, self.name)
+
+    @cached_property
+    def written(self) -> pl.Series | None:
+        """The texts that its values were read from, if any were."""
+        if self._written is None or self.name not in self._written:
+            return None
+        return column_in(self._written, self.name)
 
     @cached_property
     def holdings(self) -> Holdings:

@@ -5,6 +5,7 @@ manifest in one rename; only then are the packs that it no longer names removed.
 """
 
 import contextlib
+import errno
 import functools
 import json
 import os
@@ -23,9 +24,10 @@ import xxhash
 from phrasemine import threads
 from phrasemine.errors import PhrasemineError
 from phrasemine.locations import is_url
+from phrasemine.store.migration import from_format_1
 from phrasemine.store.pack import Pack, damaged, pack_path
 
-FORMAT, VERSION = "phrasemine", 1
+FORMAT, VERSION = "phrasemine", 2
 MANIFEST, LOCK = "manifest.json", "phrasemine.lock"
 _URL_LOCK = "phrasemine.writer"
 _OWN_FILE = re.compile(r"[0-9a-f]{8}-[a-z0-9-]+\.(pack|pending)")
@@ -48,14 +50,21 @@ def read_manifest(folder: Path) -> Manifest:
         raise damaged(path, "is not JSON") from None
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
         raise PhrasemineError(f"{folder} is not an index: its {MANIFEST} is another program's.")
-    if manifest.get("version") != VERSION:
+    if manifest.get("version") not in range(1, VERSION + 1):
         raise PhrasemineError(
             f"{folder} has format version {manifest.get('version')}, and this phrasemine reads "
-            f"version {VERSION}. Upgrade phrasemine."
+            f"up to version {VERSION}. Upgrade phrasemine."
         )
     if json.dumps(manifest).encode() != content or manifest.pop("xxh3", 0) != _checksum(manifest):
         raise damaged(path, "has been altered")
-    return manifest
+    return manifest if manifest["version"] == VERSION else from_format_1(manifest, path)
+
+
+def is_index(folder: Path) -> bool:
+    """A copy may lack the lock, which is an empty file."""
+    return (folder / LOCK).exists() or (
+        (folder / MANIFEST).is_file() and any(folder.glob("????????-vocabulary.pack"))
+    )
 
 
 def allow_open_files(count: int) -> None:
@@ -88,12 +97,16 @@ def open_packs(folder: Path) -> tuple[Manifest, dict[str, Pack]]:
             return manifest, packs
 
 
-def _sync(path: Path) -> None:
+def sync(path: Path) -> None:
     if os.name == "nt" and path.is_dir():  # Windows cannot open a folder
         return
     handle = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
     try:
         os.fsync(handle)
+    except OSError as error:
+        # Some network disks cannot sync a folder, and see to its entries themselves.
+        if not (path.is_dir() and error.errno in (errno.EINVAL, errno.ENOTSUP)):
+            raise
     finally:
         os.close(handle)
 
@@ -106,7 +119,7 @@ class Writer:
     """Collects the packs of one snapshot, syncing each in the background as it arrives."""
 
     def __init__(self, folder: Path, syncing: ThreadPoolExecutor, durable: bool) -> None:
-        self._sync = _sync if durable and not is_url(folder) else _leave
+        self._sync = sync if durable and not is_url(folder) else _leave
         self._folder, self._syncing = folder, syncing
         self._prefix = secrets.token_hex(4)
         # Tasks can take these along. A scratch file goes when the write ends.
@@ -181,7 +194,8 @@ def _locked(folder: Path) -> Iterator[None]:
     import filelock
 
     folder.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(folder / LOCK, blocking=False)
+    # The file also marks the folder as an index, and Windows would delete it on release.
+    lock = filelock.FileLock(folder / LOCK, blocking=False, preserve_lock_file=True)
     try:
         lock.acquire()
     except filelock.Timeout:
@@ -201,6 +215,9 @@ def _locked(folder: Path) -> Iterator[None]:
 def _locked_url(folder: Path) -> Iterator[None]:
     """A file that only one writer can create."""
     lock = folder / _URL_LOCK
+    bucket = [folder, *folder.parents][-1]
+    if not bucket.exists():  # making the folder would make it too
+        raise PhrasemineError(f"There is no {bucket}, or these keys may not see it.")
     with contextlib.suppress(FileExistsError):
         if not folder.exists():
             folder.mkdir(parents=True)

@@ -1,7 +1,6 @@
 """Saving results as a field. Only the pack of fields is written again."""
 
 import re
-from pathlib import Path
 
 import polars as pl
 
@@ -23,21 +22,24 @@ def check_name(snapshot: Snapshot, name: str, *, force: bool) -> None:
         raise PhrasemineError(f"There is a field {name} already. Pass --force to replace it.")
 
 
-def with_field(folder: Path, name: str, values: pl.DataFrame, *, force: bool) -> Snapshot:
-    """`values` has ids and one other column. Documents that it lacks get no value."""
+def with_field(judged: Snapshot, name: str, values: pl.DataFrame, *, force: bool) -> Snapshot:
+    """`values` has ids of `judged`, and one other column. Other documents get no value."""
+    folder = judged.folder
     with writing(folder, force=True) as writer:
         snapshot = Snapshot(folder)  # another writer may have committed meanwhile
+        judged.check_unchanged(values["id"], snapshot)
         check_name(snapshot, name, force=force)
         name = find(name, snapshot.fields) or name
-        column = (
-            snapshot.ids.to_frame().join(values, "id", "left", maintain_order="left").to_series(1)
-        )
-        arrays = {own: snapshot.packs["fields"][own] for own in snapshot.fields} | {
-            name: field_bytes(column)
-        }
-        for pack in (
-            snapshot.packs | {"fields": write_pack(writer.path("fields"), arrays)}
-        ).values():
+        joined = snapshot.ids.to_frame().join(values, "id", "left", maintain_order="left")
+        column = joined.to_series(1)
+        packs = dict(snapshot.packs)
+        arrays = {own: packs["fields"][own] for own in snapshot.fields}
+        packs["fields"] = write_pack(writer.path("fields"), arrays | {name: field_bytes(column)})
+        if name in packs.get("written", ()):
+            texts = packs.pop("written")
+            others = {own: texts[own] for own in snapshot.fields if own in texts and own != name}
+            packs |= {"written": write_pack(writer.path("written"), others)} if others else {}
+        for pack in packs.values():
             writer.keep(pack)
         kinds = dict(snapshot.manifest["fields"]) | {name: type_of(column)}
         writer.commit(snapshot.manifest | {"fields": list(kinds.items())})

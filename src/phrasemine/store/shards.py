@@ -134,6 +134,12 @@ def field_ranks(field_starts: Array) -> Array:
     return ranks.reshape(-1)
 
 
+def text_keys(word_packs: list[Pack], fields_per_doc: int) -> Array:
+    """A number for each document of some shards; the same for the same words."""
+    hashes = [np.zeros(0, np.int64), *(pack["field_hashes"] for pack in word_packs)]
+    return np.concatenate(hashes).reshape(-1, fields_per_doc).sum(axis=1)
+
+
 class Shards:
     """Each way to get the table gives the same one, once what its name promises is verified."""
 
@@ -266,10 +272,13 @@ class Shards:
         return self._spans("field_starts") - np.array([0, 1])
 
     @cached_property
+    def text_keys(self) -> Array:
+        return text_keys([packs[0] for packs in self.packs], self.fields_per_doc)
+
+    @cached_property
     def text_hashes(self) -> Array:
-        """For each document, from 0 to 2**31; the same for the same words."""
-        hashes = np.concatenate([self.array(shard, "field_hashes") for shard in range(len(self))])
-        return hashes.reshape(-1, self.fields_per_doc).sum(axis=1) >> 32 & 0x7FFFFFFF
+        """The keys, cut to between 0 and 2**31."""
+        return self.text_keys >> 32 & 0x7FFFFFFF
 
     @cached_property
     def doc_words(self) -> Array:

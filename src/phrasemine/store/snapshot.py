@@ -11,8 +11,8 @@ import polars as pl
 from phrasemine.errors import PhrasemineError
 from phrasemine.field_names import named
 from phrasemine.kernels import Array
-from phrasemine.store.fields import Field
-from phrasemine.store.folder import open_packs
+from phrasemine.store.fields import Field, column_in
+from phrasemine.store.folder import open_packs, read_manifest
 from phrasemine.store.shards import Shards
 from phrasemine.store.vocabulary import Vocabulary
 from phrasemine.text.languages import ENGLISH, NAMES
@@ -34,8 +34,13 @@ class Snapshot:
         self.most_prefix_terms = sys.maxsize  # a server lowers it
         self._derived: dict[Any, Any] = {}
         self.fields = {
-            name: Field(name, kind, self.packs["fields"]) for name, kind in self.manifest["fields"]
+            name: Field(name, kind, self.packs["fields"], self.packs.get("written"))
+            for name, kind in self.manifest["fields"]
         }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process opens the index for itself, in the state that it has by then."""
+        return latest, (self.folder,)
 
     @cached_property
     def shards(self) -> Shards:
@@ -64,6 +69,28 @@ class Snapshot:
     @property
     def ids(self) -> pl.Series:
         return self.fields["id"].column
+
+    @cached_property
+    def origins(self) -> pl.DataFrame:
+        """Each document's `file` and its `row` there; null where it came from no file."""
+        if "origins" not in self.packs:
+            return pl.DataFrame(schema={"file": pl.String, "row": pl.Int64}).clear(self.n_docs)
+        return pl.DataFrame([column_in(self.packs["origins"], name) for name in ("file", "row")])
+
+    def check_unchanged(self, ids: pl.Series, later: Snapshot) -> None:
+        """Refuse ids that stand for other texts in a later state of the index."""
+        if later.manifest == self.manifest:
+            return
+        before, after = (
+            pl.DataFrame({"id": one.ids, "text": one.shards.text_keys}) for one in (self, later)
+        )
+        before = before.filter(pl.col("id").is_in(ids.implode()))
+        both = before.join(after, "id")
+        if (len(before) and both.is_empty()) or (both["text"] != both["text_right"]).any():
+            raise PhrasemineError(
+                f"The documents of {self.folder} have changed since it was opened, so nothing was "
+                "written. Open it again."
+            )
 
     @property
     def ranks(self) -> Array:
@@ -103,3 +130,16 @@ class Snapshot:
         """A field's name as stored, from the name in any case and with _ for a space."""
         known = [*self.text_fields, *self.fields]
         return named(name, known)
+
+
+_latest: dict[Path, Snapshot] = {}
+
+
+def latest(folder: Path) -> Snapshot:
+    """The last committed state. The one last asked for is kept, with all that it has loaded."""
+    known = _latest.get(folder)
+    if known is None or known.manifest != read_manifest(folder):
+        known = Snapshot(folder)
+        _latest.clear()
+        _latest[folder] = known
+    return known

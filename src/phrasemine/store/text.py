@@ -1,7 +1,8 @@
 """The original text, put together again from the stream's spellings and the stored gaps."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import polars as pl
 from phrasemine.field_names import unused
 from phrasemine.kernels import Array, inlined, kernel, signed, written
 from phrasemine.store import shards as store
+from phrasemine.store.fields import Field
 from phrasemine.store.shards import Shards
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
@@ -107,8 +109,10 @@ def texts_of(snapshot: Snapshot, name: str, docs: Array) -> pl.Series:
     return pl.Series(name, [text_of(snapshot.shards, n).text for n in fields.tolist()], pl.String)
 
 
-def stored_documents(snapshot: Snapshot, docs: Array) -> pl.DataFrame:
-    ids, *fields = (field.column.gather(docs) for field in snapshot.fields.values())
+def stored_documents(
+    snapshot: Snapshot, docs: Array, column_of: Callable[[Field], pl.Series] = attrgetter("column")
+) -> pl.DataFrame:
+    ids, *fields = (column_of(field).gather(docs) for field in snapshot.fields.values())
     texts = (texts_of(snapshot, name, docs) for name in snapshot.text_fields)
     return pl.DataFrame([ids, *texts, *fields])
 

@@ -52,7 +52,8 @@ def _kinds() -> Array:
 
 KINDS = _kinds()
 
-TITLE, SHORT_FORM, OPENER, CONTRACTS, ELIDES, INLINE_TAG, BLOCK_TAG = (1 << bit for bit in range(7))
+TITLE, SHORT_FORM, OPENER, CONTRACTS, ELIDES = (1 << bit for bit in range(5))
+INLINE_TAG, BLOCK_TAG, OTHER_TAG = (1 << bit for bit in range(5, 8))
 _ENTITY_SHIFT = 8
 _ROLES = {
     # Their dot ends no sentence.
@@ -70,8 +71,12 @@ _ROLES = {
     BLOCK_TAG: """br p div hr ul ol li dl dt dd table tbody thead tr td th h1 h2 h3 h4 h5 h6 pre
         blockquote center nav main aside caption form
         section article header footer html head body title figure""",
+    # The rest of HTML, with some of SVG. Plain text has such words in brackets too: <address>.
+    OTHER_TAG: """address area audio base button canvas col colgroup del details embed fieldset
+        figcaption frame frameset iframe input ins kbd label legend link map marquee meta nobr
+        noscript object option param picture q select source strike summary textarea tfoot time
+        track video svg path g circle rect line polygon use""",
 }
-TAG_NAMES = f"{_ROLES[INLINE_TAG]} {_ROLES[BLOCK_TAG]}".split()
 _SLOT_BITS = 11
 
 

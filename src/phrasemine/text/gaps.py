@@ -7,7 +7,7 @@ from phrasemine.text.characters import character_at, roles_of, skip_letters
 from phrasemine.text.words import is_possessive
 
 _LESS, _GREATER, _SLASH, _EQUALS, _COLON, _DOT, _SPACE, _RETURN, _FEED = b"<>/=:. \r\n"
-_BANG, _ESCAPE, _BRACKET = b"!\x1b["
+_BANG, _ESCAPE, _BRACKET, _QUOTE, _APOSTROPHE = b"!\x1b[\"'"
 _COMMENT, _COMMENT_END, _SCRIPT, _STYLE, _CODE_END = (
     int.from_bytes(mark, "little") for mark in (b"<!--", b"-->", b"<script", b"<style", b"</s")
 )
@@ -29,10 +29,11 @@ def _end_of(text: Array, at: int, closer: int, opener: int, size: int) -> int:
 
 
 @helper
-def _tag_at(text: Array, at: int) -> tuple[int, int]:
+def tag_at(text: Array, at: int) -> tuple[int, int]:
     """The end of the HTML at "<" (0 for none), and the line ends that it stands for.
 
-    A name that HTML lacks makes a tag only with an attribute or a slash, so <grin> is text.
+    A name that HTML lacks makes a tag only with a slash and no attribute. So <grin> is text, and
+    so is <user id=5 status=failed>.
     """
     small = load_eight(text, at) | 0x2020202020202020
     if c.first_bytes(small, 4) == _COMMENT:
@@ -44,20 +45,30 @@ def _tag_at(text: Array, at: int) -> tuple[int, int]:
     name_end = skip_letters(text, name)
     roles = roles_of(text, name, name_end)
     if text[name_end] == _COLON:  # as in Word's <o:p>
-        name_end, roles = skip_letters(text, name_end + 1), c.INLINE_TAG * (name_end == name + 1)
+        roles = c.INLINE_TAG if name_end == name + 1 else c.OTHER_TAG
+        name_end = skip_letters(text, name_end + 1)
     if name_end == name or text[name] <= 57:
         return 0, 0
     end = name_end
-    bare, has_attribute = True, text[at + 1] == _BANG
+    bare = True
+    has_attribute = has_quoted_value = False
     while text[end] != _GREATER:
         if text[end] == _LESS or text[end] == c.END_BYTE:
             return 0, 0
         bare &= text[end] == _SPACE or text[end] == _SLASH
         has_attribute |= text[end] == _EQUALS
+        has_quoted_value |= text[end] == _EQUALS and text[end + 1] in (_QUOTE, _APOSTROPHE)
         end += 1
-    is_known = roles & (c.INLINE_TAG | c.BLOCK_TAG) != 0 or is_closing or text[end - 1] == _SLASH
-    if not (bare and is_known) and not (has_attribute and text[name_end] <= _SPACE):
-        return 0, 0  # as in "a <b and c> d"
+    is_usual = roles & (c.INLINE_TAG | c.BLOCK_TAG) != 0
+    if text[at + 1] == _BANG:
+        is_tag = text[name_end] <= _SPACE
+    elif bare:
+        is_tag = is_usual or is_closing or text[end - 1] == _SLASH
+    else:  # unlike "a <b and c> d"
+        is_known = has_attribute if is_usual else has_quoted_value and roles & c.OTHER_TAG != 0
+        is_tag = is_known and text[name_end] <= _SPACE
+    if not is_tag:
+        return 0, 0
     is_line_break = name_end == name + 2 and text[name] | 32 == 98
     return end + 1, 0 if not roles & c.BLOCK_TAG else 1 if is_line_break else 2
 
@@ -94,7 +105,7 @@ def read_gap(text: Array, word: int, start: int) -> tuple[int, int]:
         if kind == c.APOSTROPHE and at == start and is_possessive(text, after):
             break
         byte = text[at]
-        tag_end, tag_lines = _tag_at(text, at) if byte == _LESS else (0, 0)
+        tag_end, tag_lines = tag_at(text, at) if byte == _LESS else (0, 0)
         if byte == _ESCAPE and text[after] == _BRACKET:  # a terminal's colour code
             tag_end = after + 1
             while 48 <= text[tag_end] <= 59:

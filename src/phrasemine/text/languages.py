@@ -30,7 +30,6 @@ NEGATIONS = {
     "uk": "не ні без",
     "zh": "不 没 没有 不是 不能 不会 无 别 未",
 }
-RAREST = 1e-8  # the least share that wordfreq lists
 _LEAST_SHARE, _LEAST_WORDS, _OVER_ENGLISH = 0.1, 3, 1.3
 
 
@@ -50,14 +49,6 @@ def function_words(code: str) -> frozenset[str]:
     import stopwordsiso
 
     return frozenset(map(fold, stopwordsiso.stopwords(code)))
-
-
-def general_shares(code: str) -> Mapping[str, float]:
-    """Each word's share of the language at large. Empty for a language that wordfreq lacks."""
-    import wordfreq
-
-    code = {"no": "nb", "hr": "sh", "tl": "fil"}.get(code, code)
-    return wordfreq.get_frequency_dict(code) if code in wordfreq.available_languages() else {}
 
 
 def detect(commonest: Mapping[str, int], n_words: int) -> str:

@@ -1,5 +1,6 @@
 """The tokenizer: UTF-8 bytes to the start, end and marks of each word."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ from phrasemine.text.gaps import read_gap
 from phrasemine.text.unspaced import inner_breaks
 from phrasemine.text.words import word_end
 
+# An update cuts the whole text into words again if its index was made by other rules.
+TOKENIZER = f"2, Unicode {unicodedata.unidata_version}"
 _EACH_BYTE = 0x0101010101010101
 _HIGH_BITS = 0x80 * _EACH_BYTE - (1 << 64)
 _SPACE, _DOT = b" ."

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import mimetypes
 import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable
 from pathlib import Path
@@ -22,6 +23,8 @@ from phrasemine.web.lanes import Lanes
 from phrasemine.web.parameters import call_of, described
 from phrasemine.web.upload import Upload, too_large
 
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
+_STATIC_TYPES[".svg"] = "image/svg+xml"
 _POSTED = {"keywords": "text/plain", "evaluate": "application/json"}
 
 
@@ -56,8 +59,7 @@ def _add_calls(app: FastAPI, index_path: Callable[[], Path | None]) -> None:
             call = call_of(name, request.query_params.multi_items(), posted)
             if name == "overview":  # a page has opened, and its other views will follow
                 app.state.lanes.slow.wake()
-            lane = app.state.lanes.slow if call.is_slow else app.state.lanes.quick
-            status, body, is_cut = await lane.answer(index_path(), call, is_wanted)
+            status, body, is_cut = await app.state.lanes.answer(index_path(), call, is_wanted)
             headers = {"x-rows-cut": "true"} if is_cut else {}
             if call.form != "csv" or status != 200:
                 return Response(body, status, headers, "application/json")
@@ -153,5 +155,7 @@ def app_for(path: Path | None, token: str | None = None) -> Guard:
     async def status() -> Any:
         return upload.status | {"ready": upload.index is not None, "temporary": path is None}
 
+    for suffix, kind in _STATIC_TYPES.items():  # Windows' registry may say otherwise
+        mimetypes.add_type(kind, suffix)
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
     return Guard(app, token)

@@ -2,20 +2,22 @@
 
 import json
 import logging
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import polars as pl
 
-from phrasemine import notes
+from phrasemine import effort, notes
 from phrasemine import options as opt
 from phrasemine.answers import Answer
-from phrasemine.cells import csv_text
 from phrasemine.errors import PhrasemineError
 from phrasemine.index import Index
+from phrasemine.index.boundary import answer_of
 from phrasemine.index.keywording import keywords as keywords_of
 from phrasemine.locations import is_url
+from phrasemine.spreadsheets import csv_text
 from phrasemine.store.folder import MANIFEST
 from phrasemine.text.markup import without_markup
 from phrasemine.web import limits
@@ -141,17 +143,22 @@ def _reply(result: Any, said: list[str], form: str) -> Reply:
     return Reply(200, _in_full(table, result, said), is_cut)
 
 
-def answer(path: Path | None, call: Call) -> Reply:
+TOO_SLOW = Reply(0, "")  # it is for the slow lane after all
+
+
+def answer(path: Path | None, call: Call, is_slow: bool = True) -> Reply:
     function = CALLS[call.name]
     try:
         if path is None and function is not keywords:
             raise PhrasemineError("There is no index yet. Drop a file on the explorer's page.")
-        with notes.withheld() as said:
-            whole = getattr(function, "__wrapped__", function)
-            result = whole(path and current(path), *call.positional, **call.named)
+        seconds = math.inf if is_slow else limits.QUICK_SECONDS
+        with notes.withheld() as said, effort.at_most(seconds):
+            result = answer_of(function, path and current(path), *call.positional, **call.named)
         return _reply(result, [sentence for _, sentence in said], call.form)
     except PhrasemineError as error:
         return refused(400, str(error))
+    except effort.TooSlowError:
+        return TOO_SLOW
 
 
 def warm_up(path: Path | None) -> None:

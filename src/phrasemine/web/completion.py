@@ -51,7 +51,7 @@ def _phrases(snapshot: Snapshot, typed: str) -> list[tuple[str, str, int]]:
     ]
 
 
-def complete(index: Index, text: opt.Typed = "") -> dict[str, Any]:
+def complete(index: Index, text: opt.Partial = "") -> dict[str, Any]:
     """Give the ways to go on. Each replaces the text from `start`."""
     snapshot = index._snapshot
     rows = list[tuple[str, str, int | None]]()

@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from phrasemine import notes
 from phrasemine import options as opt
@@ -38,7 +39,9 @@ def _stretches(text: str, marked: dict[str, list[tuple[int, int]]]) -> list[dict
 def document(index: Index, id: opt.Document, *, phrase: opt.Marked = None) -> dict[str, Any]:
     """Give a document's fields, and its text with phrases, keywords and names marked."""
     snapshot = index._snapshot
-    row = json.loads(index.export([id]).write_json())[0]  # which has no infinity
+    # JavaScript would round a large whole number, and JSON has no infinity.
+    stored = index.export([id]).cast({pl.Int64: pl.String})
+    row = json.loads(stored.write_json())[0]
     texts = {name: row.pop(name) for name in snapshot.text_fields}
     if any(len(text) > _MOST_CHARACTERS for text in texts.values()):
         notes.inform(f"The first {_MOST_CHARACTERS:,} characters are shown. Export gives all.")

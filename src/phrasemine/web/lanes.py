@@ -1,6 +1,7 @@
 """Two pools of worker processes, so that a slow analysis never holds up a quick one."""
 
 import asyncio
+import contextlib
 import os
 import signal
 import threading
@@ -9,35 +10,45 @@ from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import Any
 
+import psutil
 from loky import ProcessPoolExecutor
 from loky.process_executor import ShutdownExecutorError
 
 from phrasemine.threads import cores
 from phrasemine.web import calls, limits
 
+_NICEST = 19
 
-def _begin(server: int, path: Path | None) -> None:
-    def end_with_the_server() -> None:
-        while os.getppid() == server:
+
+def _end_with(server: int) -> None:
+    """On Windows a process keeps its parent's number, and the parent may be only a launcher."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        process = psutil.Process(server)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
             time.sleep(1)
-        os._exit(0)
+    os._exit(0)
 
+
+def _begin(server: int, path: Path | None, is_slow: bool) -> None:
+    if is_slow:  # it gets only the processor time that the quick lane leaves
+        psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", _NICEST))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server hears it too, and ends us
-    threading.Thread(target=end_with_the_server, daemon=True).start()
+    threading.Thread(target=_end_with, args=[server], daemon=True).start()
     calls.warm_up(path)
 
 
 class Lane:
-    def __init__(self, workers: int, ahead: int, most_waiting: int, path: Path | None) -> None:
-        """`ahead` more calls than workers are handed on, so that none idles between two."""
-        self._workers = workers
-        self._path = path
-        self._turns = asyncio.Semaphore(workers + ahead)
-        self._room, self._pool = most_waiting, self._started()
+    def __init__(self, path: Path | None, *, is_slow: bool) -> None:
+        self._path, self._is_slow = path, is_slow
+        self._workers = 2 if is_slow else min(cores(), 4)
+        # The quick lane hands on more calls than it has workers, so that none idles between two.
+        self._turns = asyncio.Semaphore(self._workers * (1 if is_slow else 2))
+        self._room = limits.WAITING_SLOW if is_slow else limits.WAITING_QUICK
+        self._pool = self._started()
 
     def _started(self) -> Any:
         return ProcessPoolExecutor(
-            self._workers, initializer=_begin, initargs=(os.getpid(), self._path)
+            self._workers, initializer=_begin, initargs=(os.getpid(), self._path, self._is_slow)
         )
 
     async def answer(self, path: Path | None, call: calls.Call, is_wanted: Any) -> calls.Reply:
@@ -59,7 +70,7 @@ class Lane:
         try:
             async with asyncio.timeout(limits.SECONDS):
                 return await asyncio.shield(
-                    asyncio.wrap_future(pool.submit(calls.answer, path, call))
+                    asyncio.wrap_future(pool.submit(calls.answer, path, call, self._is_slow))
                 )
         except (BrokenExecutor, ShutdownExecutorError, TimeoutError) as error:
             if pool is self._pool:
@@ -83,5 +94,12 @@ class Lane:
 
 class Lanes:
     def __init__(self, path: Path | None) -> None:
-        self.quick = Lane(min(cores(), 4), min(cores(), 4), limits.WAITING_QUICK, path)
-        self.slow = Lane(2, 0, limits.WAITING_SLOW, path)
+        self.quick = Lane(path, is_slow=False)
+        self.slow = Lane(path, is_slow=True)
+
+    async def answer(self, path: Path | None, call: calls.Call, is_wanted: Any) -> calls.Reply:
+        if not call.is_slow:
+            reply = await self.quick.answer(path, call, is_wanted)
+            if reply != calls.TOO_SLOW:
+                return reply
+        return await self.slow.answer(path, call, is_wanted)

@@ -8,5 +8,5 @@ BODY_BYTES, UPLOAD_BYTES = 5_000_000, 2_000_000_000
 # The most for the options that multiply the work.
 OPTIONS = {"words": 200, "depth": 3, "feedback": 100, "near": 1_000, "cutoff": 1_000}
 WAITING_QUICK, WAITING_SLOW = 256, 8
-SECONDS = 300
+SECONDS, QUICK_SECONDS = 300, 0.08
 JUDGED_QUERIES = 1_000

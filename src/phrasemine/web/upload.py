@@ -14,6 +14,7 @@ from phrasemine.index import build
 from phrasemine.read.collection import open_collection
 from phrasemine.read.documents import Schema, sound_rows
 from phrasemine.read.files import Reading
+from phrasemine.read.pieces import ORIGIN, ROW
 from phrasemine.read.plain_columns import as_text
 from phrasemine.read.sources import pieces_of
 from phrasemine.web import limits
@@ -70,6 +71,7 @@ class Upload:
                 if piece is None:
                     raise PhrasemineError("The file holds no documents.")
                 table, broken = sound_rows(piece, True)
+                table = table.drop(ORIGIN, ROW, strict=False)
                 if table.is_empty():
                     raise PhrasemineError([*broken, "The file holds no documents."][0])
                 try:

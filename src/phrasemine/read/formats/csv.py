@@ -11,12 +11,15 @@ from typing import Any
 import polars as pl
 
 from phrasemine import limits
-from phrasemine.read.files import File
+from phrasemine.errors import PhrasemineError
+from phrasemine.read.files import NOT_TEXT, File
 from phrasemine.read.formats.grid import SAMPLE_ROWS, header_of
 from phrasemine.read.pieces import BROKEN, Piece, held
+from phrasemine.spreadsheets import unguarded
 
 _SEPARATORS, _NO_SEPARATOR = ",;\t|", "\x1f"
 _SAMPLE_LINES = 3000
+_STRAY = re.compile("[\udc80-\udcff]")
 
 # A row's first line, and its cells or what is wrong with it.
 type Row = tuple[int, list[str] | str]
@@ -68,20 +71,30 @@ def _dialect(sample: list[str], separators: str) -> dict[str, Any]:
     return best if is_clear or len(separators) == 1 else {"delimiter": _NO_SEPARATOR}
 
 
-def _lines(file: File) -> Iterator[str]:
-    blocks = (io.BytesIO(block) for block in file.lines(file.utf8_blocks()))
-    return chain.from_iterable(io.TextIOWrapper(block, "utf-8", newline="") for block in blocks)
+def _lines(file: File, strays: list[bytes]) -> Iterator[str]:
+    """A byte that is not UTF-8 becomes a surrogate, and is added to `strays`."""
+    for block in file.lines(file.utf8_blocks()):
+        try:
+            block.decode()
+        except UnicodeDecodeError as error:
+            strays.append(block[error.start : error.end])
+        yield from io.TextIOWrapper(io.BytesIO(block), "utf-8", "surrogateescape", newline="")
 
 
-def _table(rows: list[list[str]], names: list[str], broken: list[str]) -> pl.DataFrame:
+def _piece(
+    file: File, rows: list[list[str]], names: list[str], broken: list[str], size: int
+) -> Piece:
     columns = zip(names, zip(*rows, strict=False), strict=False)
-    table = pl.DataFrame([pl.Series(name, cells, pl.String) for name, cells in columns])
-    return pl.concat([table, pl.DataFrame({BROKEN: broken})], how="diagonal") if broken else table
+    table = pl.DataFrame([unguarded(pl.Series(name, cells, pl.String)) for name, cells in columns])
+    if broken:
+        table = pl.concat([table, pl.DataFrame({BROKEN: broken})], how="diagonal")
+    return Piece(held(table), size, file.name, blank="NA")  # as R writes a missing text
 
 
 def csv_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_BYTES))
-    lines = _lines(file)
+    strays: list[bytes] = []
+    lines = _lines(file, strays)
     sample = list(islice(lines, _SAMPLE_LINES))
     declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', sample[0], re.IGNORECASE) if sample else None
     sample = sample[bool(declared) :]
@@ -93,6 +106,11 @@ def csv_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
     start, names = header_of(
         [row if isinstance(row, list) else [] for _, row in first], file.name, file.reading.header
     )
+    if _STRAY.search("".join(names)):
+        raise PhrasemineError(
+            f"The header of {file.name}, in line {first[start - 1][0]}, {NOT_TEXT}."
+        )
+    names = unguarded(pl.Series(names)).to_list()
     # Titles may be padded less than the data, and the header may end in empty cells.
     needed = max(at for at, name in enumerate(["", *names]) if name != f"column_{at}")
     batch: list[list[str]] = []
@@ -101,6 +119,8 @@ def csv_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
     for line, row in chain(first[start:], rows):
         if isinstance(row, str):
             broken.append(f"{file.name}, line {line}, {row}.")
+        elif strays and _STRAY.search("".join(row)):
+            broken.append(f"{file.name}, line {line}, {NOT_TEXT}.")
         elif not any(map(str.strip, row)):
             continue
         elif len(row) < needed or any(map(str.strip, row[len(names) :])):
@@ -110,7 +130,7 @@ def csv_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
             batch.append(row + [""] * (len(names) - len(row)))
             size += sum(map(len, row))
         if size >= piece_bytes or len(broken) >= SAMPLE_ROWS:
-            yield Piece(held(_table(batch, names, broken)), size, file.name)
+            yield _piece(file, batch, names, broken, size)
             batch, broken, size = [], [], 0
     if batch or broken:
-        yield Piece(held(_table(batch, names, broken)), size, file.name)
+        yield _piece(file, batch, names, broken, size)

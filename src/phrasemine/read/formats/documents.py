@@ -11,7 +11,7 @@ from phrasemine.read.files import READ_ERRORS, File
 from phrasemine.read.formats import mail, pages
 
 type Record = dict[str, Any]
-type Reader = Callable[[bytes], Record]
+type Reader = Callable[[bytes, str | None], Record]  # of the content, and the encoding if given
 
 READERS: dict[str, Reader] = dict.fromkeys(
     ("txt", "text", "md", "markdown", "rst"), pages.read_text
@@ -29,10 +29,14 @@ _COSTS: dict[Reader, tuple[float, float]] = {
     pages.read_html: (2e-3, 0.15),
     mail.read_mail: (1e-3, 1.0),
 }
+_LIMITS: dict[Reader, int] = dict.fromkeys((pages.read_pdf, pages.read_docx), limits.FILE_BYTES)
+_LIMITS[pages.read_html] = limits.PAGE_BYTES
 _OTHER_COST, _WORTH_PROCESSES, _BATCH_SECONDS = (3e-3, 0.3), 2.0, 0.2
 
 # A document's id, its file, and its content or why there is none.
 type Job = tuple[str, File, bytes | str]
+# The same with the number of the file, and with a function that reads the content.
+type Batch = list[tuple[int, str, Callable[[bytes], Record], bytes | str]]
 
 
 def _seconds(reader: Reader, size: int) -> float:
@@ -47,29 +51,30 @@ def _jobs(files: list[File]) -> Iterator[Job]:
                 for number, content in enumerate(mail.messages_in(file), 1):
                     yield f"{file.name}#{number}", file, content
             else:
-                is_text = READERS[file.kind] not in (pages.read_pdf, pages.read_docx)
-                yield (
-                    file.name,
-                    file,
-                    file.content(limits.DOCUMENT_BYTES if is_text else limits.FILE_BYTES),
-                )
+                limit = _LIMITS.get(READERS[file.kind], limits.DOCUMENT_BYTES)
+                yield file.name, file, file.content(limit)
         except (PhrasemineError, *READ_ERRORS) as error:
             yield file.name, file, str(error)
 
 
-def _batches(files: list[File]) -> Iterator[list[tuple[int, str, Reader, bytes | str]]]:
+def _read_as(reader: Reader, encoding: str | None, content: bytes) -> Record:
+    return reader(content, encoding)
+
+
+def _batches(files: list[File]) -> Iterator[Batch]:
     numbers = {id(file): n for n, file in enumerate(files)}
-    batch = []
+    batch: Batch = []
     seconds = 0.0
     for name, file, content in _jobs(files):
-        batch.append((numbers[id(file)], name, READERS[file.kind], content))
+        read = functools.partial(_read_as, READERS[file.kind], file.reading.encoding)
+        batch.append((numbers[id(file)], name, read, content))
         if (seconds := seconds + _seconds(READERS[file.kind], len(content))) >= _BATCH_SECONDS:
             yield batch
             batch, seconds = [], 0
     yield batch
 
 
-def _read(batch: list[tuple[int, str, Reader, bytes | str]]) -> list[tuple[int, str, Record | str]]:
+def _read(batch: Batch) -> list[tuple[int, str, Record | str]]:
     results: list[tuple[int, str, Record | str]] = []
     for number, name, reader, content in batch:
         try:

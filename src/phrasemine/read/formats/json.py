@@ -15,9 +15,9 @@ import polars as pl
 from phrasemine import limits, notes
 from phrasemine.errors import PhrasemineError
 from phrasemine.kernels import Array, true_places
-from phrasemine.read.files import File
+from phrasemine.read.files import NOT_TEXT, File
 from phrasemine.read.pieces import BROKEN, Piece
-from phrasemine.read.plain_columns import plain_columns
+from phrasemine.read.plain_columns import plain_columns, would_round
 from phrasemine.read.tables import record_pieces, table_of
 
 _JSON_AS_TEXT = r'^(\[(["\d{\[\]-]|null|true|false).*\]|\[\]|\{".*\}|\{\})$'
@@ -30,6 +30,8 @@ def _records(lines: bytes, name: str, first_line: int) -> Iterator[dict[str, Any
         try:
             record = json.loads(line.decode(), strict=False)
             problem = None if isinstance(record, dict) else "is not a JSON object"
+        except UnicodeDecodeError:
+            problem = NOT_TEXT
         except RecursionError:
             problem = f"nests deeper than {limits.NESTING} levels"
         except ValueError as error:
@@ -48,11 +50,15 @@ def _may_nest_deeply(text: Array) -> bool:
 
 
 def _is_regular(column: pl.Series) -> bool:
-    """Polars fills in a list's objects, and gives a field of mixed shapes as JSON text."""
+    """Polars fills in a list's objects, gives a field of mixed shapes as JSON text, and rounds
+    whole numbers that are very large or stand among fractions."""
     if isinstance(column.dtype, pl.Struct):
         return all(map(_is_regular, column.struct.unnest()))
     if isinstance(column.dtype, pl.List):
-        return not column.dtype.inner.is_nested()
+        inner = column.dtype.inner
+        return _is_regular(column.explode()) if inner.is_float() else not inner.is_nested()
+    if column.dtype.is_float():
+        return not would_round(column)
     if column.dtype != pl.String:
         return True
     bracketed = column.filter(column.str.ends_with("]") | column.str.ends_with("}"))
@@ -119,7 +125,7 @@ def _items(file: File) -> Iterator[dict[str, Any]]:
 
     number = 0
     with tempfile.TemporaryFile() as text:
-        text.writelines(file.utf8_blocks())
+        text.writelines(file.utf8_blocks(strict=True))
         _check_nesting(rewound(), file.name)
         try:
             paths = _paths_to_records(rewound(), file.name)

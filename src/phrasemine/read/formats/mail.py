@@ -11,13 +11,14 @@ from itertools import chain
 from typing import Any, cast
 
 from phrasemine import limits
-from phrasemine.read.files import File, TooLargeError, decoded
+from phrasemine.read.files import File, TooLargeError, encoding_of
+from phrasemine.read.formats.html import paragraphs_of, parsed
 
 _SEPARATOR = re.compile(rb"^From \S.*\d:\d\d.*\n(?=[!-9;-~]+:|\r?\n)", re.MULTILINE)
 # From here on, all is signature, footer or another's mail.
 _END = re.compile(
     r"""^(?: --[ ] | --(?=(?:\n.{,80}){,4}\s*\Z)(?!\n.*[.!?]\s*\Z)
-      | -{2,}[ ]?(?:original[ ]message|forwarded|begin[ ]pgp[ ]signature).*
+      | -{2,}[ ]?(?:original[ ]message|begin[ ]pgp[ ]signature).*
       | [-_]{20,}+.*(?=\nfrom:|(?:\n.*){1,4}?(?:sponsor|unsubscribe|mailing[ ]list))
       | sent[ ]from[ ]my[ ].{1,30}
       | from:.*(?=\n(?:.*\n){,2}(?:sent|date):.*\n(?:.*\n){,3}subject:) )[ \t]*$""",
@@ -29,49 +30,104 @@ _QUOTED = re.compile(
       | ^.{,200}:[ \t]*\n\s{,9}(?=>) | ^[ \t]{,9}\w{,3}>.*""",
     re.MULTILINE | re.VERBOSE,
 )
-_BLOCKS = "p, div, tr, td, li, h1, h2, h3, h4, h5, h6"
+_FORWARD_SUBJECT = re.compile(r"(?i)\s*(\[[^\]]*\]\s*)?\[?(fwd?|wg|tr|rv|enc|doorst) ?:|.*\(fwd\)")
+_FORWARD_LINE = re.compile(
+    r"""^[> ]*(?:-{2,}[ ]?(?:forwarded|weitergeleitete|message[ ]transféré|mensaje[ ]reenviado).*
+      | begin[ ]forwarded[ ](?:message|text):? )[ \t]*$""",
+    re.MULTILINE | re.IGNORECASE | re.VERBOSE,
+)
+# Where the earlier mail starts that a reply or a forward carries. Only the subject tells which.
+_EARLIER_MAIL = re.compile(
+    r"""^[> ]*(?:-{2,}[ ]?original[ ]message.*
+      | (?=(?:from|von|de)[ ]?:.*\n(?:.*\n){,5}[> ]*(?:subject|betreff|objet|asunto)[ ]?:))""",
+    re.MULTILINE | re.IGNORECASE | re.VERBOSE,
+)
+_HEADERS = re.compile(r"\s*(?:[^\W\d][\w -]{,30}:(?!//).*\n(?:[ \t]+\S.*\n)*){2,}")
+_SUBJECT = re.compile(r"(?im)^(?:subject|betreff|objet|asunto) ?:(.*)")
+_MOST_FORWARDS = 20
 
 
-def own_words(body: str) -> str:
-    body = _END.split(body.replace("\r\n", "\n"), maxsplit=1)[0]
+def _without_quotations(body: str) -> str:
+    body = _END.split(body, maxsplit=1)[0]
     return re.sub(r"\n\s*\n", "\n\n", _QUOTED.sub("", body)).strip()
 
 
-def _shown_text(html: str) -> str:
-    from selectolax.lexbor import LexborHTMLParser
-
-    page = LexborHTMLParser(re.sub(r"\s+", " ", html))
-    page.strip_tags(["blockquote", "script", "style", "head"])
-    for selector, line_ends in ((_BLOCKS, "\n\n"), ("br", "\n")):
-        for node in page.css(selector):
-            node.insert_after(line_ends)
-    return page.text().replace("\n ", "\n")
+def _forwarded_at(body: str, subject: str) -> re.Match[str] | None:
+    """The line after which a forwarded mail follows, unless a reply only quotes it."""
+    line, earlier = _FORWARD_LINE.search(body), _EARLIER_MAIL.search(body)
+    is_forward = _FORWARD_SUBJECT.match(subject)
+    if line and not (earlier and earlier.start() < line.start()):
+        return line if is_forward or not line[0].startswith(">") else None
+    return earlier if is_forward else None
 
 
-def _texts(part: EmailMessage) -> Iterator[str]:
+def own_words(body: str, subject: str = "") -> str:
+    """What the sender wrote or passed on, without what a reply quotes."""
+    parts: list[str] = []
+    body = body.replace("\r\n", "\n")
+    while len(parts) < _MOST_FORWARDS and (start := _forwarded_at(body, subject)):
+        parts.append(_without_quotations(body[: start.start()]))
+        body = body[start.end() :]
+        if body.lstrip().startswith(">"):
+            body = re.sub(r"(?m)^> ?", "", body)
+        headers = _HEADERS.match(body)
+        subject = "".join(_SUBJECT.findall(headers[0])[:1]) if headers else ""
+        body = body[headers.end() if headers else 0 :]
+    if not parts and _FORWARD_SUBJECT.match(subject):  # all that it passes on may be quoted
+        body = re.sub(r"(?m)^> ?", "", body)
+    return "\n\n".join(filter(None, [*parts, _without_quotations(body)]))
+
+
+def _shown_text(html: str, *, with_quotations: bool) -> str:
+    page = parsed(html)
+    page.strip_tags(["script", "style", "head"] + ["blockquote"] * (not with_quotations))
+    return "\n\n".join("\n".join(lines) for lines in paragraphs_of(page))
+
+
+def _decoded(part: EmailMessage, encoding: str | None) -> str:
+    content = cast(bytes, part.get_payload(decode=True) or b"")
+    try:
+        return content.decode(part.get_content_charset(encoding or "utf-8"))
+    except LookupError, UnicodeError:  # mail often declares a charset that it does not have
+        return content.decode(encoding or encoding_of(content), errors="replace")
+
+
+def _leaves(part: EmailMessage) -> Iterator[EmailMessage]:
     """The parts that a reader is shown; of alternatives, the plain one."""
     if part.get_content_subtype() == "alternative" and part.is_multipart():
         part = cast(EmailMessage, part.get_body(("plain", "html")) or EmailMessage())
     if part.get_content_maintype() == "multipart":
         for inner in part.iter_parts():
-            yield from _texts(cast(EmailMessage, inner))
-    elif part.get_content_type() in ("text/plain", "text/html") and not part.is_attachment():
-        content = cast(bytes, part.get_payload(decode=True) or b"")
-        try:
-            text = content.decode(part.get_content_charset("utf-8"))
-        except LookupError, UnicodeError:  # mail often declares a charset that it does not have
-            text = decoded(content)
-        yield _shown_text(text) if part.get_content_subtype() == "html" else text
+            yield from _leaves(cast(EmailMessage, inner))
+    else:
+        yield part
 
 
-def read_mail(content: bytes) -> dict[str, Any]:
+def _text_of(message: EmailMessage, encoding: str | None) -> str:
+    """With the mails that it has attached."""
+    subject = str(message.get("subject", ""))
+    bodies, attached = [], []
+    for part in _leaves(message):
+        kind = part.get_content_type()
+        if kind == "message/rfc822" and part.is_multipart():
+            attached.append(_text_of(cast(EmailMessage, part.get_payload(0)), encoding))
+        elif kind == "text/plain" and not part.is_attachment():
+            bodies.append(_decoded(part, encoding))
+        elif kind == "text/html" and not part.is_attachment():
+            is_forward = bool(_FORWARD_SUBJECT.match(subject))
+            bodies.append(_shown_text(_decoded(part, encoding), with_quotations=is_forward))
+    return "\n\n".join(filter(None, [own_words("\n\n".join(bodies), subject), *attached]))
+
+
+def read_mail(content: bytes, encoding: str | None) -> dict[str, Any]:
+    """`encoding` is for the parts that declare none, or a wrong one."""
     message = email.message_from_bytes(content, policy=email.policy.default)
     raw = {name.lower(): value for name, value in message.raw_items()}
     date = None
     with contextlib.suppress(ValueError, OverflowError):
-        date = email.utils.parsedate_to_datetime(raw.get("date", "")).replace(tzinfo=None)
+        date = email.utils.parsedate_to_datetime(raw.get("date", ""))
     return {
-        "text": own_words("\n\n".join(_texts(message))),
+        "text": _text_of(message, encoding),
         "subject": " ".join(str(message.get("subject", "")).split()),
         "sender": email.utils.parseaddr(raw.get("from", ""))[1].lower(),
         "to": [to.lower() for _, to in email.utils.getaddresses([raw.get("to", "")]) if to],

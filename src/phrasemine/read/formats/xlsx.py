@@ -10,14 +10,23 @@ from phrasemine.field_names import key_of
 from phrasemine.read.files import File, opened_zip
 from phrasemine.read.formats.grid import SAMPLE_ROWS, header_of
 from phrasemine.read.pieces import Piece
+from phrasemine.read.plain_columns import as_text
 from phrasemine.read.tables import table_pieces
+
+
+def _with_fractions(cells: pl.Series) -> pl.Series:
+    """Numeric cells come as text in their shortest form, where 1.234 is never 1,234."""
+    numbers = cells.cast(pl.Float64, strict=False)
+    is_numeric = (as_text(numbers).fill_null("") == cells).all()
+    return numbers if is_numeric and cells.str.contains(r"\.[0-9]{3}$").any() else cells
 
 
 def _table(cells: pl.DataFrame, origin: str, header: int | None) -> pl.DataFrame:
     cells = cells.cast(pl.String).fill_null("")
     start, names = header_of(cells.head(SAMPLE_ROWS).rows(), origin, header)
     table = cells.slice(start).rename(dict(zip(cells.columns, names, strict=True)))
-    return table.filter(pl.any_horizontal(pl.all().str.strip_chars() != ""))
+    table = table.filter(pl.any_horizontal(pl.all().str.strip_chars() != ""))
+    return pl.DataFrame(list(map(_with_fractions, table)))
 
 
 def xlsx_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:

@@ -50,14 +50,21 @@ export function entry(label, name, value, attributes = {}) {
 export const bar = (share, most, kind = "") =>
   h(`span.bar.${kind}`, { style: { "--size": `${most ? (100 * share) / most : 0}%` } });
 
+// A list is drawn in the unit that ranked it: shares of documents, or uses per 10,000 words.
+export const byUses = (row) => "uses_per_10k" in row;
+export const inside = (row) => (byUses(row) ? row.uses_per_10k : row.share);
+const outside = (row) => (byUses(row) ? row.background_uses_per_10k : row.background_share);
+export const amount = (row, value) => (byUses(row) ? value.toFixed(1) : percent(value));
+
 export function shareTable(rows, labels = ["inside", "outside"], kind = "") {
   if (!rows.length) return empty("No phrase stands out here.");
-  const most = Math.max(...rows.map((row) => Math.max(row.share, row.background_share)));
+  const most = Math.max(...rows.map((row) => Math.max(inside(row), outside(row))));
   return table(rows, {
     phrase: (row) => h("span.phrased", phraseLink(row.phrase, row.scope), h("small.variants", { title: row.variants.join(", ") }, row.variants.join(", "))),
-    " ": (row) => h("span.bars", { title: `${row.evidence} evidence` }, bar(row.share, most, kind), bar(row.background_share, most, "outside")),
-    [`#${labels[0]}`]: (row) => percent(row.share),
-    [`#${labels[1]}`]: (row) => h("span.quiet", percent(row.background_share)),
+    " ": (row) => h("span.bars", { title: `${row.evidence} evidence` }, bar(inside(row), most, kind), bar(outside(row), most, "outside")),
+    [`#${labels[0]}${byUses(rows[0]) ? ", per 10,000 words" : ""}`]: (row) => amount(row, inside(row)),
+    [`#${labels[1]}`]: (row) => h("span.quiet", amount(row, outside(row))),
+    ...(byUses(rows[0]) && { "#uses": (row) => number(row.uses) }),
     "#documents": (row) => number(row.docs),
   });
 }

@@ -2,7 +2,7 @@
 
 import { columns, hue, map, scatter } from "./charts.js";
 import { h, number, percent, plural, table } from "./dom.js";
-import { api, bar, choice, documentLink, empty, entry, heading, later, link, notes, phraseLink, shareTable, snippet } from "./parts.js";
+import { amount, api, bar, byUses, choice, documentLink, empty, entry, heading, inside, later, link, notes, phraseLink, shareTable, snippet } from "./parts.js";
 import { CLOSED, clause, get, go, query, quoted, search, within } from "./state.js";
 
 const subject = () => (query() === "*" ? "the collection" : h("q", query()));
@@ -49,7 +49,9 @@ const phrases = {
     const k = rowsWanted(20), answer = await api("top", { query: query(), k }, signal);
     return [
       heading(["What sets ", subject(), " apart"], answer),
-      h("p.quiet", `The share of its ${plural(answer.sizes.slice, "document")} that hold each phrase, against the other ${number(answer.sizes.background)}.`),
+      h("p.quiet", answer.rows.some(byUses)
+        ? `How often its ${plural(answer.sizes.slice, "document")} use each phrase, against the other ${number(answer.sizes.background)}.`
+        : `The share of its ${plural(answer.sizes.slice, "document")} that hold each phrase, against the other ${number(answer.sizes.background)}.`),
       answer.rows.length > 0 && shareTable(answer.rows), notes(answer), more(answer, k),
     ];
   },
@@ -76,7 +78,8 @@ const compare = {
     const of = (side) => answer.rows.filter((row) => row.side === side);
     const ranked = answer.rows.map((row) => ({ ...row, rank: of(row.side).indexOf(row), scope: row.side === "a" ? a : b })).sort((x, y) => x.rank - y.rank);
     const list = (side, other, name, size) => h("section", h("h2", "More in ", h(side === "b" ? "q.second" : "q", name), " ", h("small", plural(size, "document"))),
-      shareTable(of(side).slice(0, 15).map((row) => ({ ...row, variants: [], scope: name, docs: row[`docs_${side}`], share: row[`share_${side}`], background_share: row[`share_${other}`] })), ["here", "there"], side === "b" ? "second" : ""));
+      shareTable(of(side).slice(0, 15).map((row) => ({ ...row, variants: [], scope: name, docs: row[`docs_${side}`], share: row[`share_${side}`], background_share: row[`share_${other}`],
+        ...("uses_a" in row && { uses: row[`uses_${side}`], uses_per_10k: row[`uses_per_10k_${side}`], background_uses_per_10k: row[`uses_per_10k_${other}`] }) })), ["here", "there"], side === "b" ? "second" : ""));
     return [
       heading([h("q", a), " against ", h("q.second", b)], answer), notes(answer),
       ranked.length > 0 && [scatter(ranked, [a, b], sizes, width()), h("div.pair", list("a", "b", a, sizes[0]), list("b", "a", b, sizes[1]))],
@@ -91,9 +94,9 @@ const trends = {
   async draw(overview, signal) {
     if (!overview.ordered.length) return empty("Trends need a date or number field, and this collection has none.");
     const answer = await api("trends", { query: query(), over: get("over", overview.ordered[0]), every: get("every"), k: 36 }, signal);
-    const amount = answer.chosen.unit?.startsWith("share") ? percent : (value) => value.toPrecision(2);
-    const card = (row) => h("div.card", h("div.heading", phraseLink(row.phrase), h("small", { title: answer.chosen.unit }, amount(Math.max(...row.series)))),
-      columns(row.series.map((value, at) => ({ value, title: `${answer.periods[at]}: ${amount(value)}` })), answer.periods, row.trend));
+    const shown = answer.chosen.unit?.startsWith("share") ? percent : (value) => value.toPrecision(2);
+    const card = (row) => h("div.card", h("div.heading", phraseLink(row.phrase), h("small", { title: answer.chosen.unit }, shown(Math.max(...row.series)))),
+      columns(row.series.map((value, at) => ({ value, title: `${answer.periods[at]}: ${shown(value)}` })), answer.periods, row.trend));
     const section = ([kind, title]) => answer.rows.some((row) => row.trend === kind) && [h("h2", title), h("div.cards", answer.rows.filter((row) => row.trend === kind).map(card))];
     return [heading(["What changed in ", subject()], answer), notes(answer), Object.entries({ rise: "Rising", fall: "Falling", burst: "Bursts" }).map(section)];
   },
@@ -108,9 +111,9 @@ const groups = {
     if (!overview.groups.length) return empty("Groups need a field whose values many documents share, and this collection has none.");
     const by = grouping(overview), answer = await api("top", { query: query(), by, k: 6 }, signal);
     const card = (rows) => {
-      const { group, group_docs } = rows[0], scope = within(clause(by, group)), most = Math.max(...rows.map((row) => row.share));
+      const { group, group_docs } = rows[0], scope = within(clause(by, group)), most = Math.max(...rows.map(inside));
       return h("div.card", h("div.heading", h("h2", link({ ...CLOSED, q: scope, view: null }, group)), h("small", number(group_docs))),
-        table(rows, { phrase: (row) => phraseLink(row.phrase, scope), " ": (row) => h("span.bars", bar(row.share, most)), "#share": (row) => percent(row.share) }));
+        table(rows, { phrase: (row) => phraseLink(row.phrase, scope), " ": (row) => h("span.bars", bar(inside(row), most)), [byUses(rows[0]) ? "#per 10,000 words" : "#share"]: (row) => amount(row, inside(row)) }));
     };
     const each = [...Map.groupBy(answer.rows, (row) => row.group).values()].sort(([a], [b]) => (typeof a.group === "number" ? a.group - b.group : b.group_docs - a.group_docs));
     return [heading([`What sets each ${by} apart, in `, subject()], answer), notes(answer), h("div.cards.wide", each.map(card))];
