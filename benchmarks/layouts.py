@@ -22,7 +22,7 @@ from mcx import Mcx
 
 import phrasemine as pm
 from phrasemine.counts.layouts import LAYOUTS, count_slice
-from phrasemine.scores import SCORES
+from phrasemine.stats.scores import SCORES
 
 THRESHOLDS, KS, MCX_WANTED = (5, 10, 25, 100), (10, 100, 1000), 10
 USUAL = {"threshold": 10, "documents": 500, "k": 100}

@@ -17,7 +17,7 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 import phrasemine as pm
-from phrasemine.learning.training import METHODS
+from phrasemine.analyses.classes.training import METHODS
 
 SPLITS = {"train": "split:train", "apply": "split:test", "table": "scores"}
 

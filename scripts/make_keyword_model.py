@@ -7,11 +7,11 @@ import sys
 
 import polars as pl
 
-from phrasemine import models
-from phrasemine.keywording.model import ANY_LANGUAGE, KeywordModel
-from phrasemine.keywording.pages import page_of
-from phrasemine.keywording.sources import Outside
-from phrasemine.keywording.training import ONE_LANGUAGE, Training, examples_of
+from phrasemine.analyses.keywords.model import ANY_LANGUAGE, KeywordModel
+from phrasemine.analyses.keywords.pages import page_of
+from phrasemine.analyses.keywords.sources import Outside
+from phrasemine.analyses.keywords.training import ONE_LANGUAGE, Training, examples_of
+from phrasemine.store import models
 
 # Each set's weight for English, and for other languages. KPCrowd's labels are loose. In abstracts
 # most runs between stop words are keywords, which misleads a model that knows no word classes.

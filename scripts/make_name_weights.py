@@ -12,10 +12,10 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 import phrasemine as pm
-from phrasemine import models
-from phrasemine.names import learned, lex
-from phrasemine.names.features import BITS, boundaries_of
-from phrasemine.names.writing import CAPITAL, DIGITS, writing_of
+from phrasemine.counts.orthography import CAPITAL, DIGITS, writing_of
+from phrasemine.readable.names import learned, lex
+from phrasemine.readable.names.features import BITS, boundaries_of
+from phrasemine.store import models
 from phrasemine.store.text import text_of
 
 ADDED_SPACE = re.compile(r" (?=[,.;:)?!%]|'s\b|n't\b)|(?<=\() |(?<=')(?<= ') (?=s\b)| (?=' s\b)")

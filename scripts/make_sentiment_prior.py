@@ -11,9 +11,9 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 import phrasemine as pm
-from phrasemine import models
-from phrasemine.sentiment.leaning import log_ratios, vectors
-from phrasemine.text.languages import general_shares
+from phrasemine.analyses.sentiment.leaning import log_ratios, vectors
+from phrasemine.lang.languages import general_shares
+from phrasemine.store import models
 
 LEAST_DOCS, LEAST_SHARE = 10, 3e-7  # a word must be in general use, not only in these reviews
 

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from phrasemine.errors import PhrasemineError
-from phrasemine.index import Index, build, demo, open
-from phrasemine.index.keywording import evaluate_keywords, keywords, train
-from phrasemine.index.learning import predict
+from phrasemine.api.index import Index, build, demo, open
+from phrasemine.api.keywords import evaluate_keywords, keywords, train
+from phrasemine.api.learning import predict
+from phrasemine.runtime.errors import PhrasemineError
 
 if TYPE_CHECKING:
-    from phrasemine.index.vectorizer import PhraseVectorizer
+    from phrasemine.api.vectorizer import PhraseVectorizer
 
 __all__ = [
     "Index",
@@ -28,6 +28,6 @@ __version__ = "0.1.0"
 def __getattr__(name: str) -> object:
     if name != "PhraseVectorizer":
         raise AttributeError(f"module 'phrasemine' has no attribute {name!r}")
-    from phrasemine.index.vectorizer import PhraseVectorizer  # scikit-learn takes a second to load
+    from phrasemine.api.vectorizer import PhraseVectorizer  # scikit-learn takes a second to load
 
     return PhraseVectorizer

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import phrasemine
-from phrasemine import options
-from phrasemine.index import Index, build
+from phrasemine.api import options
+from phrasemine.api.index import Index, build
 
 FORMATS = ("table", "json", "jsonl", "csv", "html")
 METHODS = (

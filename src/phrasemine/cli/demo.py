@@ -4,9 +4,9 @@ import logging
 import shlex
 import textwrap
 
-from phrasemine import notes
+from phrasemine.api.index import Index
 from phrasemine.cli.terminal import table_text
-from phrasemine.index import Index
+from phrasemine.runtime import notes
 
 _QUESTIONS: dict[str, tuple[str, dict[str, str]]] = {
     "What did Lincoln say that no other president did?": ("president:*Lincoln", {}),

@@ -11,12 +11,12 @@ import time
 from collections.abc import Sequence
 
 import phrasemine
-from phrasemine import notes
+from phrasemine.api.index import REPORTS
 from phrasemine.cli.arguments import FUNCTIONS, arguments_for, parsers, paths_read
 from phrasemine.cli.terminal import harmless
-from phrasemine.errors import PhrasemineError
-from phrasemine.index import REPORTS
-from phrasemine.locations import location, storage_errors
+from phrasemine.runtime import notes
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.locations import location, storage_errors
 
 
 class _Notes(logging.Handler):

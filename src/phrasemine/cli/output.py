@@ -8,11 +8,11 @@ from typing import Any
 
 import polars as pl
 
-from phrasemine.cells import cell_text
 from phrasemine.cli.terminal import harmless, table_text
-from phrasemine.errors import PhrasemineError
-from phrasemine.spreadsheets import csv_text
+from phrasemine.report.cells import cell_text
+from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.store.output import write_text
+from phrasemine.store.spreadsheets import csv_text
 
 _BY_SUFFIX = {
     ".json": "json",

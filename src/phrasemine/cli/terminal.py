@@ -5,7 +5,7 @@ import shutil
 import sys
 from typing import TYPE_CHECKING, Any
 
-from phrasemine.cells import cell_text
+from phrasemine.report.cells import cell_text
 
 if TYPE_CHECKING:
     import polars as pl

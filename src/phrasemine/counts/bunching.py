@@ -7,12 +7,12 @@ Wedderburn 1974). Twenty uses in one document of many then count as one.
 
 import numpy as np
 
-from phrasemine.kernels import Array, kernel, signed
 from phrasemine.query.places import Spans, docs_of
+from phrasemine.runtime.kernels import Array, kernel, signed
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.trie import COPIED, PHRASE, walk, walk_space
+from phrasemine.text.trie import COPIED, PHRASE, walk, walk_space
 
 # For each phrase, sums over the documents: of its uses, of their squares, and of its uses times the
 # document's share of the words. The last two columns are only for the kernel.

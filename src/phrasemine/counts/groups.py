@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from phrasemine import notes
-from phrasemine.errors import PhrasemineError
-from phrasemine.kernels import Array
+from phrasemine.runtime import notes
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.kernels import Array
 from phrasemine.store.fields import Field
 
 type Step = int | float | str

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from phrasemine.kernels import Array, kernel, signed
 from phrasemine.query.places import Spans
+from phrasemine.runtime.kernels import Array, kernel, signed
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION, Shards
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text import marks
-from phrasemine.trie import COPIED, PHRASE, walk, walk_space
+from phrasemine.text.trie import COPIED, PHRASE, walk, walk_space
 
 
 @kernel

@@ -3,8 +3,8 @@
 import numpy as np
 
 from phrasemine.counts.spans import whole_documents
-from phrasemine.kernels import Array, kernel, offsets_of, signed, unsigned
 from phrasemine.query.places import Spans, docs_of
+from phrasemine.runtime.kernels import Array, kernel, offsets_of, signed, unsigned
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION, Shards
 from phrasemine.store.snapshot import Snapshot

@@ -6,7 +6,7 @@ import numpy as np
 
 from phrasemine.counts.layouts import count_slice
 from phrasemine.counts.spans import count_spans, whole_documents
-from phrasemine.kernels import Array
+from phrasemine.runtime.kernels import Array
 from phrasemine.store.snapshot import Snapshot
 
 

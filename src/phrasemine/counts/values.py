@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from phrasemine import scores
 from phrasemine.counts.totals import Totals
-from phrasemine.kernels import Array
+from phrasemine.runtime.kernels import Array
+from phrasemine.stats import scores
 from phrasemine.store.fields import Field
 from phrasemine.store.snapshot import Snapshot
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemine.indexing.lines import lines_of
-from phrasemine.kernels import (
+from phrasemine.runtime.kernels import (
     GOLDEN,
     Array,
     kernel,

@@ -13,12 +13,20 @@ import numpy as np
 
 from phrasemine.indexing.miner import mine, term_ranges
 from phrasemine.indexing.plan import Threshold
-from phrasemine.kernels import Array, kernel, lower_bound, offsets_of, prefetch, signed, unsigned
+from phrasemine.runtime.kernels import (
+    Array,
+    kernel,
+    lower_bound,
+    offsets_of,
+    prefetch,
+    signed,
+    unsigned,
+)
 from phrasemine.store import shards as store
 from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import Shards
 from phrasemine.text import marks
-from phrasemine.trie import Level
+from phrasemine.text.trie import Level
 
 _AHEAD = 24
 _ANY_TERM = (0, 1 << 32)

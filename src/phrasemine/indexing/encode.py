@@ -14,12 +14,12 @@ from phrasemine.indexing.copies import copied_bits
 from phrasemine.indexing.exchange import LostClaims
 from phrasemine.indexing.plan import Plan
 from phrasemine.indexing.tokenize import Paths
-from phrasemine.kernels import Array, kernel, signed, unsigned
-from phrasemine.memory import Zeros
+from phrasemine.runtime.kernels import Array, kernel, signed, unsigned
+from phrasemine.runtime.memory import Zeros
 from phrasemine.store import shards as store
 from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import Shards
-from phrasemine.trie import COPIED, PHRASE, walk, walk_space
+from phrasemine.text.trie import COPIED, PHRASE, walk, walk_space
 
 _SWEPT_PHRASES = 1 << 21  # above so many, clearing every mark takes longer than clearing those set
 

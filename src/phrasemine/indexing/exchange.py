@@ -10,7 +10,7 @@ import numpy as np
 
 from phrasemine.indexing import copies
 from phrasemine.indexing.tasks import Tasks
-from phrasemine.kernels import Array, offsets_of
+from phrasemine.runtime.kernels import Array, offsets_of
 from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import Shards
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.kernels import Array, kernel
+from phrasemine.runtime.kernels import Array, kernel
 from phrasemine.text import marks
 
 _FIRST_LINES, _LAST_LINES = 2, 6  # where bylines and signatures stand

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.kernels import Array, kernel, offsets_of, prefetch, signed, unsigned
-from phrasemine.trie import Level
+from phrasemine.runtime.kernels import Array, kernel, offsets_of, prefetch, signed, unsigned
+from phrasemine.text.trie import Level
 
 PARENT, TERM, DOCS, USES, START = range(5)  # columns of a group
 _SEEN, _HOLDERS, _LAST_DOC, _CURSOR = range(4)  # columns of a term's tally

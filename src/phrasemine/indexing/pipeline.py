@@ -9,9 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from phrasemine import notes
 from phrasemine.counts.layouts import LAYOUTS
-from phrasemine.errors import PhrasemineError
 from phrasemine.indexing.count import count_part, levels_in, parts_of, send_records
 from phrasemine.indexing.encode import encode_shard, write_originals
 from phrasemine.indexing.exchange import LostClaims, find_copies
@@ -20,8 +18,6 @@ from phrasemine.indexing.staging import Opener, collection_of
 from phrasemine.indexing.tasks import Tasks
 from phrasemine.indexing.tokenize import Paths, Tokenized, tokenize_shard
 from phrasemine.indexing.vocabulary import TERM_BYTES, merge_vocabularies, write_vocabulary
-from phrasemine.kernels import GOLDEN
-from phrasemine.memory import Zeros, machine_bytes
 from phrasemine.read.collection import open_collection
 from phrasemine.read.documents import Schema, note_skipped
 from phrasemine.read.fields import Fields, fields_of
@@ -29,13 +25,17 @@ from phrasemine.read.files import Reading
 from phrasemine.read.ids import check_distinct, suggest_ids, with_generated, with_origins
 from phrasemine.read.pieces import Piece
 from phrasemine.read.plain_columns import stack
+from phrasemine.runtime import notes
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.kernels import GOLDEN
+from phrasemine.runtime.memory import Zeros, machine_bytes
+from phrasemine.runtime.threads import in_order
 from phrasemine.store.fields import type_of, write_columns
 from phrasemine.store.folder import Writer, allow_open_files
 from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import Shards
 from phrasemine.text.scan import TOKENIZER
-from phrasemine.threads import in_order
-from phrasemine.trie import PHRASE, PHRASE_BYTES, trie_of
+from phrasemine.text.trie import PHRASE, PHRASE_BYTES, trie_of
 
 _MAPPED_WORD_BYTES = 16  # with less memory for each word, gathering would keep reading the disk
 

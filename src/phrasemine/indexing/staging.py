@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from phrasemine.indexing.tasks import Tasks
-from phrasemine.locations import is_path
 from phrasemine.read.collection import Collection
 from phrasemine.read.files import File, Reading
 from phrasemine.read.formats.documents import READERS
 from phrasemine.read.pieces import Piece
 from phrasemine.read.sources import file_pieces, pieces_of, readable_files
+from phrasemine.runtime.locations import is_path
 from phrasemine.store.pack import table_bytes, write_pack
 
 type Opener = Callable[[Iterable[Piece]], Collection]

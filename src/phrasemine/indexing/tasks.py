@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any
 
-from phrasemine import notes
-from phrasemine.errors import PhrasemineError
 from phrasemine.indexing.plan import Budget
-from phrasemine.locations import missing_cluster_extra
-from phrasemine.memory import PROGRAM_BYTES, bytes_in, working_bytes
-from phrasemine.progress import Progress, reporting
-from phrasemine.threads import cores
+from phrasemine.runtime import notes
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.locations import missing_cluster_extra
+from phrasemine.runtime.memory import PROGRAM_BYTES, bytes_in, working_bytes
+from phrasemine.runtime.progress import Progress, reporting
+from phrasemine.runtime.threads import cores
 
 _LEAST_TASK_BYTES = 60_000_000  # with less for each, fewer threads are quicker
 

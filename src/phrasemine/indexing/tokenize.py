@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from phrasemine.errors import PhrasemineError
-from phrasemine.kernels import Array, kernel, offsets_of
 from phrasemine.read.documents import Schema, documents_of, only_give_fields, rows_of
 from phrasemine.read.pieces import Piece
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.kernels import Array, kernel, offsets_of
 from phrasemine.store.pack import Pack, table_bytes, write_pack
 from phrasemine.store.shards import Shards, field_ranks
 from phrasemine.store.strings import Strings, string_arrays

@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from phrasemine.indexing.tokenize import Tokenized, distinct
-from phrasemine.kernels import Array, offsets_of
+from phrasemine.lang import languages
+from phrasemine.lang.lexicon import lexicon_of, may_be_function_word
+from phrasemine.runtime.kernels import Array, offsets_of
 from phrasemine.store.pack import Pack, table_bytes, write_pack
 from phrasemine.store.strings import string_arrays
-from phrasemine.text import languages
-from phrasemine.text.lexicon import lexicon_of, may_be_function_word
 
 TERM_BYTES = 120  # while terms are sorted
 

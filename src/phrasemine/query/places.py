@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine import effort
-from phrasemine.kernels import Array, kernel, signed
 from phrasemine.query.positions import Pattern, Search, pattern_of
+from phrasemine.runtime import effort
+from phrasemine.runtime.kernels import Array, kernel, signed
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION, Shards
 from phrasemine.store.snapshot import Snapshot

@@ -6,7 +6,8 @@ before any of it is read.
 
 import numpy as np
 
-from phrasemine.kernels import (
+from phrasemine.query.scope import EVERYWHERE, Scope, fields_below, holders_below, level_below
+from phrasemine.runtime.kernels import (
     Array,
     helper,
     inlined,
@@ -16,7 +17,6 @@ from phrasemine.kernels import (
     signed,
     unsigned,
 )
-from phrasemine.query.scope import EVERYWHERE, Scope, fields_below, holders_below, level_below
 from phrasemine.store import shards as store
 from phrasemine.store.shards import POSITION
 from phrasemine.store.snapshot import Snapshot

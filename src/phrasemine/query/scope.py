@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.kernels import Array, inlined, kernel, prefetch, signed, unsigned
+from phrasemine.runtime.kernels import Array, inlined, kernel, prefetch, signed, unsigned
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.trie import NONE
+from phrasemine.text.trie import NONE
 
 _LEVELS = 255  # ranks are rounded down to so many; this level itself stands for no document
 _LEAST_BLOCK_BITS, _MOST_BLOCKS = 6, 1 << 19  # so that the levels stay in the processor's cache

@@ -9,11 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from phrasemine import notes
-from phrasemine.errors import PhrasemineError
-from phrasemine.field_names import find
-from phrasemine.kernels import Array, true_places
-from phrasemine.options import Query
+from phrasemine.api.options import Query
 from phrasemine.query import places
 from phrasemine.query.places import Spans
 from phrasemine.query.syntax import (
@@ -30,6 +26,10 @@ from phrasemine.query.syntax import (
 )
 from phrasemine.query.values import chosen_values, suggestion
 from phrasemine.query.words import Word, uses_of, words_in
+from phrasemine.runtime import notes
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.kernels import Array, true_places
+from phrasemine.store.field_names import find
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import texts_of
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import lark
 
-from phrasemine.errors import PhrasemineError
+from phrasemine.runtime.errors import PhrasemineError
 
 MOST_CHARACTERS, MOST_DEPTH = 100_000, 50
 NEAR_WORDS = 10

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from phrasemine.kernels import Array
 from phrasemine.query.syntax import QueryError, Range, Words
+from phrasemine.runtime.kernels import Array
 from phrasemine.store.fields import Field, fold_labels
 
 _DATE = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?)(?:[T ](\d\d)(?::(\d\d)(?::(\d\d))?)?)?)?)?")

@@ -8,9 +8,6 @@ from typing import Any
 
 import polars as pl
 
-from phrasemine import notes
-from phrasemine.errors import PhrasemineError, about
-from phrasemine.field_names import find, find_any, named
 from phrasemine.read.columns import choose_text, has_text, usual_body
 from phrasemine.read.documents import Schema, documents_of, note_skipped, rows_of, sound_rows
 from phrasemine.read.files import Reading
@@ -19,6 +16,9 @@ from phrasemine.read.missing import trimmed
 from phrasemine.read.pieces import ORIGIN, ROW, Piece, held
 from phrasemine.read.plain_columns import stack
 from phrasemine.read.sources import pieces_of
+from phrasemine.runtime import notes
+from phrasemine.runtime.errors import PhrasemineError, about
+from phrasemine.store.field_names import find, find_any, named
 
 _SAMPLE_BYTES = 1 << 20
 

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from phrasemine.errors import PhrasemineError
-from phrasemine.field_names import find, find_any, key_of
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.store.field_names import find, find_any, key_of
 
 _BODIES = ("text", "body", "content", "review", "message", "comment", "abstract", "description")
 _HEADINGS = ("title", "subject", "headline")

@@ -6,8 +6,8 @@ from datetime import date, datetime
 
 import polars as pl
 
-from phrasemine.errors import PhrasemineError
 from phrasemine.read.zones import without_zones
+from phrasemine.runtime.errors import PhrasemineError
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 _TIME = (

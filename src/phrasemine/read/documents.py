@@ -5,14 +5,14 @@ from typing import Any
 
 import polars as pl
 
-from phrasemine import limits, notes
-from phrasemine.errors import PhrasemineError, about, unknown
-from phrasemine.field_names import find, unused
 from phrasemine.read.dates import DATE_ORDERS
 from phrasemine.read.files import TooLargeError
 from phrasemine.read.numbers import DECIMAL_MARKS
 from phrasemine.read.pieces import BROKEN, Piece
 from phrasemine.read.plain_columns import as_text, nulls, stack
+from phrasemine.runtime import limits, notes
+from phrasemine.runtime.errors import PhrasemineError, about, unknown
+from phrasemine.store.field_names import find, unused
 
 PARAGRAPH = "\0paragraph"  # a column that lives only until ids are made
 _BLANK_LINE = r"\n[^\S\n]*\n|\r\r|\u2029|(?i:(?:<br ?/?>\s*){2,}|</p>)"

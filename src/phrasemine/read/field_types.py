@@ -4,10 +4,10 @@ import re
 
 import polars as pl
 
-from phrasemine import notes
 from phrasemine.read import missing
 from phrasemine.read.dates import counted_dates, dates_of, look_like_dates
 from phrasemine.read.numbers import numbers_of
+from phrasemine.runtime import notes
 
 # A number in a field of such a name may be a date. "sent" and "sales to date" are as often counts.
 _DATE_NAME = re.compile(r"(?<!\bto )\b(date|datum|fecha)\b|^(day|when|created|updated)$")

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import polars as pl
 
-from phrasemine import notes
-from phrasemine.field_names import find, unused
 from phrasemine.read import missing
 from phrasemine.read.dates import order_shown
 from phrasemine.read.documents import PARAGRAPH, Schema
@@ -15,6 +13,8 @@ from phrasemine.read.numbers import DECIMAL_MARKS, mark_shown, may_be_ambiguous
 from phrasemine.read.pieces import ORIGIN, ROW
 from phrasemine.read.plain_columns import as_text, nulls
 from phrasemine.read.zones import ahead_of_field
+from phrasemine.runtime import notes
+from phrasemine.store.field_names import find, unused
 from phrasemine.store.fields import Field, FieldType
 
 

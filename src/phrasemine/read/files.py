@@ -18,10 +18,10 @@ from typing import IO, Any
 
 import numpy as np
 
-from phrasemine import limits, notes
-from phrasemine.errors import PhrasemineError
-from phrasemine.locations import is_url, real_name
-from phrasemine.options import check_at_least
+from phrasemine.api.options import check_at_least
+from phrasemine.runtime import limits, notes
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.locations import is_url, real_name
 
 UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,

@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from phrasemine import notes
-from phrasemine.errors import PhrasemineError
-from phrasemine.locations import is_url, location, real_name
 from phrasemine.read.files import File, Reading, file_at, opened_zip
+from phrasemine.runtime import notes
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.locations import is_url, location, real_name
 from phrasemine.store.folder import is_index
 
 _COMPRESSED = {b"\x1f\x8b": ".gz", b"\x28\xb5\x2f\xfd": ".zst", b"BZh9": ".bz2", b"\xfd7zXZ": ".xz"}

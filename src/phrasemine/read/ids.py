@@ -4,11 +4,11 @@ import re
 
 import polars as pl
 
-from phrasemine import notes
-from phrasemine.errors import PhrasemineError
 from phrasemine.read.documents import PARAGRAPH
 from phrasemine.read.missing import trimmed
 from phrasemine.read.pieces import ORIGIN, ROW
+from phrasemine.runtime import notes
+from phrasemine.runtime.errors import PhrasemineError
 
 GENERATED = r"^doc-([0-9]{1,18})$"
 _ID_NAME = re.compile(r"(?i:[\W_]id)$|[a-z]I[dD]$")

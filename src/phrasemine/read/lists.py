@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from phrasemine import limits, notes
-from phrasemine.errors import PhrasemineError, about
-from phrasemine.field_names import find, find_any
 from phrasemine.read.collection import whole_table
 from phrasemine.read.files import Reading, decoded, file_at
 from phrasemine.read.missing import trimmed
+from phrasemine.runtime import limits, notes
+from phrasemine.runtime.errors import PhrasemineError, about
+from phrasemine.store.field_names import find, find_any
 
 _TABLES = ("xlsx", "parquet", "json", "jsonl", "ndjson")
 _NAMES_QUERIES = re.compile(r'(?i)(^|[,;\t|]) *"?query"? *($|[,;\t|])')

@@ -4,7 +4,7 @@ import re
 
 import polars as pl
 
-from phrasemine import notes
+from phrasemine.runtime import notes
 
 DECIMAL_MARKS = (".", ",")
 _UNIT = r"^\p{Sc} ?| ?[\p{Sc}%]$"

@@ -7,9 +7,9 @@ from typing import Any
 
 import polars as pl
 
-from phrasemine import limits
-from phrasemine.errors import PhrasemineError
-from phrasemine.field_names import key_of
+from phrasemine.runtime import limits
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.store.field_names import key_of
 
 EXACT_FLOATS = 2**53  # from here on, a float cannot tell a whole number from the next
 

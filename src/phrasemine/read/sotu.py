@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from phrasemine.errors import PhrasemineError
 from phrasemine.read.tables import from_pandas
+from phrasemine.runtime.errors import PhrasemineError
 
 
 def addresses() -> pl.DataFrame:

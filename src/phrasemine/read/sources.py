@@ -9,9 +9,6 @@ from typing import Any
 
 import polars as pl
 
-from phrasemine import notes
-from phrasemine.errors import PhrasemineError, about, unknown
-from phrasemine.locations import is_path
 from phrasemine.read import tables
 from phrasemine.read.files import READ_ERRORS, File, Reading
 from phrasemine.read.finding import files_of
@@ -21,6 +18,9 @@ from phrasemine.read.formats.json import json_pieces, jsonl_pieces
 from phrasemine.read.formats.parquet import parquet_pieces
 from phrasemine.read.formats.xlsx import xlsx_pieces
 from phrasemine.read.pieces import BROKEN, ORIGIN, ROW, Piece
+from phrasemine.runtime import notes
+from phrasemine.runtime.errors import PhrasemineError, about, unknown
+from phrasemine.runtime.locations import is_path
 
 _TABLE_READERS: dict[str, Callable[[File, int], Iterator[Piece]]] = {
     "csv": csv_pieces,

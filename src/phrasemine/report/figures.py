@@ -9,8 +9,8 @@ import polars as pl
 from plotly.colors import qualitative
 from plotly.subplots import make_subplots
 
-from phrasemine.answers import Answer
-from phrasemine.metrics import RECALL_LEVELS
+from phrasemine.analyses.answer import Answer
+from phrasemine.stats.metrics import RECALL_LEVELS
 
 BLUE, ORANGE, GREY = "#2563a8", "#c8651b", "#b4bcc6"
 _PALETTE = (BLUE, ORANGE, "#2f8a5b", "#8a4fa3", "#b23a48", "#6b7280")

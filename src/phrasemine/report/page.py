@@ -12,13 +12,13 @@ import jinja2
 import plotly.graph_objects as go
 import polars as pl
 
-from phrasemine import notes
-from phrasemine.answers import Answer, Row
-from phrasemine.cells import cell_text
-from phrasemine.phrases.passages import first_uses
+from phrasemine.analyses.answer import Answer, Row
 from phrasemine.query.places import Spans
 from phrasemine.query.slices import kept, label_of, literal_spans
+from phrasemine.readable.passages import first_uses
+from phrasemine.report.cells import cell_text
 from phrasemine.report.figures import figure_of
+from phrasemine.runtime import notes
 from phrasemine.store.output import checked_output, write_text
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import passages

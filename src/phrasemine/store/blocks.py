@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phrasemine.kernels import Array, kernel, offsets_of
+from phrasemine.runtime.kernels import Array, kernel, offsets_of
 from phrasemine.store.pack import BLOCK_BYTES, Pack
 
 _MOST_IN_PARTS = 0.25  # once this share is verified, doing the rest spares all later questions

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from phrasemine.errors import PhrasemineError
+from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.store.folder import read_manifest
 from phrasemine.store.pack import Pack
 

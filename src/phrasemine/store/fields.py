@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import polars as pl
 
-from phrasemine.kernels import Array
+from phrasemine.runtime.kernels import Array
 from phrasemine.store.pack import Pack, write_pack
 
 type FieldType = Literal["category", "list", "number", "date"]

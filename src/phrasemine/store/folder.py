@@ -21,9 +21,9 @@ from typing import Any
 
 import xxhash
 
-from phrasemine import threads
-from phrasemine.errors import PhrasemineError
-from phrasemine.locations import is_url
+from phrasemine.runtime import threads
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.locations import is_url
 from phrasemine.store.migration import from_format_1
 from phrasemine.store.pack import Pack, damaged, pack_path
 

@@ -7,7 +7,7 @@ next write commits format 2.
 from pathlib import Path
 from typing import Any
 
-from phrasemine.locations import is_url
+from phrasemine.runtime.locations import is_url
 
 
 def from_format_1(manifest: dict[str, Any], path: Path) -> dict[str, Any]:

@@ -4,9 +4,9 @@ import re
 
 import polars as pl
 
-from phrasemine import notes
-from phrasemine.errors import PhrasemineError
-from phrasemine.field_names import find
+from phrasemine.runtime import notes
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.store.field_names import find
 from phrasemine.store.fields import field_bytes, type_of
 from phrasemine.store.folder import writing
 from phrasemine.store.pack import write_pack

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import polars as pl
 
-from phrasemine.errors import PhrasemineError
-from phrasemine.locations import is_path, is_url, location
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.locations import is_path, is_url, location
 from phrasemine.store.folder import is_index, sync
 from phrasemine.store.snapshot import Snapshot
 

@@ -18,9 +18,9 @@ import numpy as np
 import polars as pl
 import xxhash
 
-from phrasemine.errors import PhrasemineError
-from phrasemine.kernels import Array
-from phrasemine.locations import is_url, read_range
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.kernels import Array
+from phrasemine.runtime.locations import is_url, read_range
 
 BLOCK_BYTES = 1 << 16
 _ALIGNMENT, _FETCH_BYTES = 64, 32 << 20

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from phrasemine.kernels import Array, count_ones, formula, inlined, offsets_of, row_reader
+from phrasemine.runtime.kernels import Array, count_ones, formula, inlined, offsets_of, row_reader
 from phrasemine.store.blocks import Blocks
 from phrasemine.store.pack import Pack
 

@@ -8,15 +8,15 @@ from typing import Any
 
 import polars as pl
 
-from phrasemine.errors import PhrasemineError
-from phrasemine.field_names import named
-from phrasemine.kernels import Array
+from phrasemine.lang.languages import ENGLISH, NAMES
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.kernels import Array
+from phrasemine.store.field_names import named
 from phrasemine.store.fields import Field, column_in
 from phrasemine.store.folder import open_packs, read_manifest
 from phrasemine.store.shards import Shards
 from phrasemine.store.vocabulary import Vocabulary
-from phrasemine.text.languages import ENGLISH, NAMES
-from phrasemine.trie import Trie
+from phrasemine.text.trie import Trie
 
 
 class Snapshot:

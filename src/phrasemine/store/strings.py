@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from phrasemine.kernels import Array, kernel, offsets_of
+from phrasemine.runtime.kernels import Array, kernel, offsets_of
 from phrasemine.store.pack import Pack
 from phrasemine.text.stream import split_lines
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from phrasemine.field_names import unused
-from phrasemine.kernels import Array, inlined, kernel, signed, written
+from phrasemine.runtime.kernels import Array, inlined, kernel, signed, written
 from phrasemine.store import shards as store
+from phrasemine.store.field_names import unused
 from phrasemine.store.fields import Field
 from phrasemine.store.shards import Shards
 from phrasemine.store.snapshot import Snapshot

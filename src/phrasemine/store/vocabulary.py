@@ -5,10 +5,10 @@ import functools
 import numpy as np
 import polars as pl
 
-from phrasemine.kernels import Array, kernel, load_eight, store_eight, unsigned, written
+from phrasemine.lang.lexicon import classes_of
+from phrasemine.runtime.kernels import Array, kernel, load_eight, store_eight, unsigned, written
 from phrasemine.store.pack import Pack
 from phrasemine.store.strings import Strings
-from phrasemine.text.lexicon import classes_of
 from phrasemine.text.unspaced import without_spaces
 
 _LAST_CHARACTER = "\U0010ffff"

@@ -5,7 +5,7 @@ from html.entities import name2codepoint
 
 import numpy as np
 
-from phrasemine.kernels import GOLDEN, Array, helper, inlined, load_eight, mix, signed
+from phrasemine.runtime.kernels import GOLDEN, Array, helper, inlined, load_eight, mix, signed
 
 # Kinds up to INVISIBLE continue a word; those up to DIGIT may start one.
 LOWER, UPPER, DIGIT, COMBINING, INVISIBLE, UNSPACED, SIGN, AMPERSAND = range(8)

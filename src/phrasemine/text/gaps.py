@@ -1,6 +1,6 @@
 """What stands between two words: a joiner, or the end of a run, sentence or paragraph."""
 
-from phrasemine.kernels import Array, helper, load_eight, signed
+from phrasemine.runtime.kernels import Array, helper, load_eight, signed
 from phrasemine.text import characters as c
 from phrasemine.text import marks
 from phrasemine.text.characters import character_at, roles_of, skip_letters

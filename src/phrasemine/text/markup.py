@@ -2,7 +2,7 @@
 
 import html
 
-from phrasemine.kernels import Array, kernel
+from phrasemine.runtime.kernels import Array, kernel
 from phrasemine.text.gaps import tag_at
 from phrasemine.text.scan import pad
 

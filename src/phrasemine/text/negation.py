@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from phrasemine.kernels import Array, kernel
+from phrasemine.lang.lexicon import FUNCTION, NEGATION
+from phrasemine.runtime.kernels import Array, kernel
 from phrasemine.text import marks
-from phrasemine.text.lexicon import FUNCTION, NEGATION
 
 REACH = 6  # words in all
 _CONTENT_REACH = 2  # of them, those that are not function words

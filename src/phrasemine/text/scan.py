@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.kernels import (
+from phrasemine.runtime.kernels import (
     Array,
     inlined,
     kernel,

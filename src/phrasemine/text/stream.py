@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from phrasemine import limits
-from phrasemine.errors import PhrasemineError
-from phrasemine.kernels import (
+from phrasemine.runtime import limits
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.kernels import (
     Array,
     inlined,
     kernel,

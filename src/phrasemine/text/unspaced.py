@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
-from phrasemine.kernels import Array, offsets_of
+from phrasemine.runtime.kernels import Array, offsets_of
 from phrasemine.text.characters import UNSPACED_BLOCKS
 
 _RANGES = "".join(f"{chr(first)}-{chr(end - 1)}" for first, end in UNSPACED_BLOCKS)

@@ -1,6 +1,6 @@
 """Where a word ends: the rules for apostrophes, numbers, initials and addresses."""
 
-from phrasemine.kernels import Array, helper, inlined, load_eight
+from phrasemine.runtime.kernels import Array, helper, inlined, load_eight
 from phrasemine.text import characters as c
 from phrasemine.text.characters import character_at, roles_of, skip_letters
 

@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 import phrasemine
-from phrasemine.errors import PhrasemineError
+from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.web import limits
 from phrasemine.web.calls import CALLS, Call
 from phrasemine.web.guard import Guard, refusal

@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from phrasemine import effort, notes
-from phrasemine import options as opt
-from phrasemine.answers import Answer
-from phrasemine.errors import PhrasemineError
-from phrasemine.index import Index
-from phrasemine.index.boundary import answer_of
-from phrasemine.index.keywording import keywords as keywords_of
-from phrasemine.locations import is_url
-from phrasemine.spreadsheets import csv_text
+from phrasemine.analyses.answer import Answer
+from phrasemine.api import options as opt
+from phrasemine.api.command import answer_of
+from phrasemine.api.index import Index
+from phrasemine.api.keywords import keywords as keywords_of
+from phrasemine.runtime import effort, notes
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.locations import is_url
 from phrasemine.store.folder import MANIFEST
+from phrasemine.store.spreadsheets import csv_text
 from phrasemine.text.markup import without_markup
 from phrasemine.web import limits
 from phrasemine.web.completion import complete

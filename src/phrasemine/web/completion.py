@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from phrasemine import options as opt
-from phrasemine.field_names import find
-from phrasemine.index import Index
-from phrasemine.kernels import Array
-from phrasemine.phrases.shape import NUMBERED, describe
+from phrasemine.api import options as opt
+from phrasemine.api.index import Index
+from phrasemine.readable.shape import NUMBERED, describe
+from phrasemine.runtime.kernels import Array
+from phrasemine.store.field_names import find
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text.terms import fold, terms_of_text
-from phrasemine.trie import first_terms, terms_in
+from phrasemine.text.trie import first_terms, terms_in
 from phrasemine.web.facets import clause, field_prefix
 
 _SHOWN, _LOOKED_AT = 7, 3_000

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from phrasemine import notes
-from phrasemine import options as opt
-from phrasemine.index import Index
-from phrasemine.index.keywording import keywords
+from phrasemine.api import options as opt
+from phrasemine.api.index import Index
+from phrasemine.api.keywords import keywords
 from phrasemine.query.places import Spans, docs_of, only
 from phrasemine.query.slices import literal_spans
+from phrasemine.runtime import notes
 from phrasemine.store.text import passages
 from phrasemine.text.markup import without_markup
 

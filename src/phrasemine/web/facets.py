@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from phrasemine import notes
-from phrasemine import options as opt
+from phrasemine.api import options as opt
+from phrasemine.api.index import Index
 from phrasemine.counts.groups import periods_of
 from phrasemine.counts.values import value_counts
-from phrasemine.index import Index
-from phrasemine.kernels import Array
 from phrasemine.query.slices import slice_of
+from phrasemine.runtime import notes
+from phrasemine.runtime.kernels import Array
 from phrasemine.store.fields import Field
 from phrasemine.store.snapshot import Snapshot
 

@@ -14,7 +14,7 @@ import psutil
 from loky import ProcessPoolExecutor
 from loky.process_executor import ShutdownExecutorError
 
-from phrasemine.threads import cores
+from phrasemine.runtime.threads import cores
 from phrasemine.web import calls, limits
 
 _NICEST = 19

@@ -5,8 +5,8 @@ import inspect
 from collections.abc import Iterable
 from typing import Any
 
-from phrasemine import options
-from phrasemine.errors import PhrasemineError, unknown
+from phrasemine.api import options
+from phrasemine.runtime.errors import PhrasemineError, unknown
 from phrasemine.web import limits
 from phrasemine.web.calls import CALLS, Call
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import uvicorn
 
-from phrasemine.errors import PhrasemineError
+from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.web.app import app_for
 from phrasemine.web.guard import is_loopback
 

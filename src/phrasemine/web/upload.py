@@ -8,15 +8,15 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
 
-from phrasemine import notes
-from phrasemine.errors import PhrasemineError
-from phrasemine.index import build
+from phrasemine.api.index import build
 from phrasemine.read.collection import open_collection
 from phrasemine.read.documents import Schema, sound_rows
 from phrasemine.read.files import Reading
 from phrasemine.read.pieces import ORIGIN, ROW
 from phrasemine.read.plain_columns import as_text
 from phrasemine.read.sources import pieces_of
+from phrasemine.runtime import notes
+from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.web import limits
 
 _SAMPLE_BYTES = 1 << 20

@@ -4,8 +4,8 @@ import numpy as np
 
 from phrasemine.counts.layouts import frequency, phrases, prefix, text
 from phrasemine.counts.layouts.layout import Layout, ToBeat
-from phrasemine.kernels import Array
-from phrasemine.scores import Score
+from phrasemine.runtime.kernels import Array
+from phrasemine.stats.scores import Score
 from phrasemine.store.snapshot import Snapshot
 
 MOST_AT_ONCE = (1 << 16) - 1  # documents that 16-bit counters can take

@@ -8,9 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from phrasemine import threads
-from phrasemine.kernels import Array, inlined, kernel, lower_bound, prefetch, signed, unsigned
-from phrasemine.memory import keep_freed_blocks, reused
+from phrasemine.runtime import threads
+from phrasemine.runtime.kernels import (
+    Array,
+    inlined,
+    kernel,
+    lower_bound,
+    prefetch,
+    signed,
+    unsigned,
+)
+from phrasemine.runtime.memory import keep_freed_blocks, reused
 from phrasemine.store import shards as store
 from phrasemine.store.snapshot import Snapshot
 

@@ -8,11 +8,11 @@ import bisect
 
 import numpy as np
 
-from phrasemine import scores
 from phrasemine.counts.layouts.counting import count_lists, fetch_list
 from phrasemine.counts.layouts.layout import Layout, Lists, ToBeat
-from phrasemine.kernels import Array, inlined, kernel, lower_bound, signed, unsigned
-from phrasemine.scores import Score
+from phrasemine.runtime.kernels import Array, inlined, kernel, lower_bound, signed, unsigned
+from phrasemine.stats import scores
+from phrasemine.stats.scores import Score
 from phrasemine.store import shards as store
 from phrasemine.store.snapshot import Snapshot
 

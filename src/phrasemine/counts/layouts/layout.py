@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from phrasemine.kernels import Array
-from phrasemine.scores import Score
+from phrasemine.runtime.kernels import Array
+from phrasemine.stats.scores import Score
 from phrasemine.store.snapshot import Snapshot
 
 type ToBeat = Callable[[Array], float]  # the k-th best score among some counts

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from phrasemine import scores
 from phrasemine.counts.layouts.counting import count_lists
 from phrasemine.counts.layouts.layout import Layout, ToBeat
-from phrasemine.kernels import Array
-from phrasemine.scores import Score
+from phrasemine.runtime.kernels import Array
+from phrasemine.stats import scores
+from phrasemine.stats.scores import Score
 from phrasemine.store.shards import first_common
 from phrasemine.store.snapshot import Snapshot
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from phrasemine.counts.layouts.layout import Layout, Lists
-from phrasemine.kernels import Array, inlined, kernel, signed
+from phrasemine.runtime.kernels import Array, inlined, kernel, signed
 from phrasemine.store import shards as store
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.trie import NONE
+from phrasemine.text.trie import NONE
 
 
 @kernel

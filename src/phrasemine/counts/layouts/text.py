@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from phrasemine import threads
 from phrasemine.counts.layouts.layout import Layout
 from phrasemine.counts.spans import count_spans, whole_documents
-from phrasemine.kernels import Array
+from phrasemine.runtime import threads
+from phrasemine.runtime.kernels import Array
 from phrasemine.store.snapshot import Snapshot
 
 

@@ -10,12 +10,12 @@ from typing import Any
 
 import polars as pl
 
-from phrasemine import limits
-from phrasemine.errors import PhrasemineError
 from phrasemine.read.files import NOT_TEXT, File
 from phrasemine.read.formats.grid import SAMPLE_ROWS, header_of
 from phrasemine.read.pieces import BROKEN, Piece, held
-from phrasemine.spreadsheets import unguarded
+from phrasemine.runtime import limits
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.store.spreadsheets import unguarded
 
 _SEPARATORS, _NO_SEPARATOR = ",;\t|", "\x1f"
 _SAMPLE_LINES = 3000

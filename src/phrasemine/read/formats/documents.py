@@ -5,10 +5,10 @@ import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from phrasemine import limits, threads
-from phrasemine.errors import PhrasemineError
 from phrasemine.read.files import READ_ERRORS, File
 from phrasemine.read.formats import mail, pages
+from phrasemine.runtime import limits, threads
+from phrasemine.runtime.errors import PhrasemineError
 
 type Record = dict[str, Any]
 type Reader = Callable[[bytes, str | None], Record]  # of the content, and the encoding if given

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from phrasemine import notes
-from phrasemine.errors import PhrasemineError
+from phrasemine.runtime import notes
+from phrasemine.runtime.errors import PhrasemineError
 
 SAMPLE_ROWS = 200
 _VALUE = re.compile(r"(?!(19|20)\d\d$)[-+]?\d[\d.,:/ T-]*")  # a year may name a column

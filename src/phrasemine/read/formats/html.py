@@ -6,9 +6,9 @@ from collections import Counter
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-from phrasemine import limits
-from phrasemine.errors import PhrasemineError
 from phrasemine.read.files import TooLargeError
+from phrasemine.runtime import limits
+from phrasemine.runtime.errors import PhrasemineError
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode

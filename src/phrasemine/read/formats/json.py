@@ -12,13 +12,13 @@ from typing import IO, Any
 import numpy as np
 import polars as pl
 
-from phrasemine import limits, notes
-from phrasemine.errors import PhrasemineError
-from phrasemine.kernels import Array, true_places
 from phrasemine.read.files import NOT_TEXT, File
 from phrasemine.read.pieces import BROKEN, Piece
 from phrasemine.read.plain_columns import plain_columns, would_round
 from phrasemine.read.tables import record_pieces, table_of
+from phrasemine.runtime import limits, notes
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.kernels import Array, true_places
 
 _JSON_AS_TEXT = r'^(\[(["\d{\[\]-]|null|true|false).*\]|\[\]|\{".*\}|\{\})$'
 

@@ -10,9 +10,9 @@ from email.message import EmailMessage
 from itertools import chain
 from typing import Any, cast
 
-from phrasemine import limits
 from phrasemine.read.files import File, TooLargeError, encoding_of
 from phrasemine.read.formats.html import paragraphs_of, parsed
+from phrasemine.runtime import limits
 
 _SEPARATOR = re.compile(rb"^From \S.*\d:\d\d.*\n(?=[!-9;-~]+:|\r?\n)", re.MULTILINE)
 # From here on, all is signature, footer or another's mail.

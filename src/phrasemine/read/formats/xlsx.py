@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from phrasemine import limits, notes
-from phrasemine.errors import PhrasemineError
-from phrasemine.field_names import key_of
 from phrasemine.read.files import File, opened_zip
 from phrasemine.read.formats.grid import SAMPLE_ROWS, header_of
 from phrasemine.read.pieces import Piece
 from phrasemine.read.plain_columns import as_text
 from phrasemine.read.tables import table_pieces
+from phrasemine.runtime import limits, notes
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.store.field_names import key_of
 
 
 def _with_fractions(cells: pl.Series) -> pl.Series:

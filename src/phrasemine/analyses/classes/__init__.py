@@ -1,0 +1,1 @@
+"""Which class each document is in."""

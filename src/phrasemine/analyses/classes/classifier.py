@@ -1,0 +1,110 @@
+"""A trained classifier: its verdicts, the phrases behind them, and its file."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from phrasemine.runtime import errors, notes
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.kernels import Array
+from phrasemine.store import models
+from phrasemine.vectors.columns import Columns
+from phrasemine.vectors.learners import Rule
+from phrasemine.vectors.reasons import as_lists, strongest
+from phrasemine.vectors.weights import Weighting
+
+KIND = "classes"
+
+
+def chosen_labels(scores: Array, threshold: float | None, *, needs_one: bool) -> Array:
+    """The best class; or with a threshold, all that pass it."""
+    chosen = np.zeros(scores.shape, np.bool_) if threshold is None else scores > threshold
+    chosen[np.arange(len(scores)), scores.argmax(axis=1)] |= needs_one
+    return chosen
+
+
+@dataclass(frozen=True)
+class Classifier:
+    columns: Columns
+    weighting: Weighting
+    rule: Rule
+    telling: Array  # how much each column speaks for each class
+    classes: list[str]
+    threshold: float | None  # where a document may have several labels
+    needs_one: bool
+    text_fields: list[str]
+
+    def verdicts(self, counts: Any) -> tuple[pl.DataFrame, Array, Array]:
+        """The columns label, score and phrases; and each class's score and whether it is chosen."""
+        vectors = self.weighting.of(counts)
+        scores = self.rule.scores(vectors).astype(np.float32, copy=False)
+        sizes = np.diff(vectors.indptr)
+        if idle := int((sizes == 0).sum()):
+            notes.warn(
+                f"{idle:,} of the documents have no word that the model knows, and get no label."
+            )
+        chosen = chosen_labels(scores, self.threshold, needs_one=self.needs_one)
+        chosen[sizes == 0] = False
+        best = scores.argmax(axis=1)
+        classes = pl.Series("label", self.classes, pl.String)
+        if self.threshold is None:
+            labels = classes.gather(best)
+        else:  # the chosen classes are those of the highest scores
+            order = np.argsort(-scores, axis=1, kind="stable")
+            taken = chosen.sum(axis=1)
+            labels = as_lists(
+                classes.gather(order[np.arange(len(classes)) < taken[:, None]]), taken
+            )
+        gains = vectors.data * self.telling[vectors.indices, np.repeat(best, sizes)]
+        at, shown = strongest(gains, vectors.indices, sizes, np.ones(len(sizes)))
+        phrases = as_lists(self.columns.names(vectors.indices[at]), shown).alias("phrases")
+        table = pl.DataFrame([labels, pl.Series("score", scores.max(axis=1), pl.Float64), phrases])
+        verdict = pl.when(pl.Series(sizes > 0)).then(pl.col("label", "score")).name.keep()
+        return table.with_columns(verdict), scores, chosen
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        (about, arrays) = self.columns.stored()
+        (weights, biases, examples, likeness) = self.rule
+        about |= {
+            name: getattr(self, name)
+            for name in ("classes", "threshold", "needs_one", "text_fields")
+        }
+        about |= {
+            "damping": self.weighting.damping,
+            "is_unit": self.weighting.is_unit,
+            "likeness": likeness,
+        }
+        optional = {
+            "rarities": self.weighting.rarities,
+            "telling": None if self.telling is weights else self.telling,
+        }
+        optional |= {name: getattr(examples, name, None) for name in ("data", "indices", "indptr")}
+        arrays |= {name: array for name, array in optional.items() if array is not None}
+        models.save(
+            path, models.Stored(KIND, about, arrays | {"weights": weights, "biases": biases})
+        )
+
+
+def classifier_of(path: object) -> Classifier:
+    if not isinstance(path, str | os.PathLike):
+        raise PhrasemineError("A model is the path of a file that classify saved.")
+    _, about, arrays = models.load(path, KIND)
+    with errors.about(path):
+        columns, examples = Columns.restored(about, arrays), None
+    if "indptr" in arrays:
+        examples = sparse.csr_array(
+            (arrays["data"], arrays["indices"], arrays["indptr"]),
+            (len(arrays["indptr"]) - 1, columns.width),
+        )
+        examples.check_format()
+    return Classifier(
+        columns,
+        Weighting(about["damping"], arrays.get("rarities"), about["is_unit"]),
+        Rule(arrays["weights"], arrays["biases"], examples, about["likeness"]),
+        arrays.get("telling", arrays["weights"]),
+        *(about[name] for name in ("classes", "threshold", "needs_one", "text_fields")),
+    )

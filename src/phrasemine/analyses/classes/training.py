@@ -1,0 +1,179 @@
+"""Training a classifier. What the user leaves open is picked on held-out training documents."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from phrasemine.analyses.classes.classifier import Classifier, chosen_labels
+from phrasemine.runtime import notes
+from phrasemine.runtime.errors import PhrasemineError, unknown
+from phrasemine.runtime.kernels import Array
+from phrasemine.stats import metrics
+from phrasemine.store.snapshot import Snapshot
+from phrasemine.vectors import learners as methods
+from phrasemine.vectors.columns import Columns, columns_of, narrowed
+from phrasemine.vectors.learners import Rule, Task
+from phrasemine.vectors.weights import Weighting, for_cosine, holders
+
+METHODS: dict[str, Callable[[Task], Rule]] = {
+    "svm": methods.svm,
+    "nb-svm": methods.bayes_svm,
+    "kernel-svm": methods.kernel_svm,
+    "rocchio": methods.rocchio,
+    "nb": methods.multinomial,
+    "bernoulli": methods.bernoulli,
+    "knn": methods.nearest,
+    "perceptron": methods.perceptron,
+}
+_ALIASES = {"multinomial": "nb"}
+_COSTS = {"nb-svm": 0.3, "svm": 2.0, "kernel-svm": 4.0}
+_HELD_OUT, _LEAST_FOR_TRIALS, _MOST_FOR_TRIALS, _MOST_WEIGHTS = 4, 40, 30_000, 400_000_000
+
+
+class Recipe(NamedTuple):
+    method: str
+    max_words: int
+    stems: bool = True
+    function_words: bool = False
+
+    def __str__(self) -> str:
+        unit = "words" if self.max_words == 1 else f"phrases of up to {self.max_words} words"
+        return f"{self.method} on {unit}"
+
+
+# Words tell topics; how a thing is said takes longer phrases, and the small words.
+_CHOICES = [
+    Recipe("nb-svm", 2, True, True),
+    Recipe("nb-svm", 3, False, True),
+    Recipe("svm", 2),
+    Recipe("svm", 1),
+]
+
+
+class Labelled(NamedTuple):
+    docs: Array  # ascending
+    truth: Array
+    classes: list[str]
+    several: bool
+
+
+@dataclass(frozen=True)
+class _Trainer:
+    snapshot: Snapshot
+    labelled: Labelled
+    cost: float | None
+
+    def counts(self, recipe: Recipe) -> tuple[Columns, Any]:
+        columns = columns_of(
+            self.snapshot,
+            recipe.max_words,
+            stems=recipe.stems,
+            function_words=recipe.function_words,
+        )
+        counts = columns.in_index(self.snapshot, self.labelled.docs)
+        if not counts.nnz:
+            raise PhrasemineError("The training documents have no words, but for such as 'the'.")
+        columns, counts = narrowed(columns, counts, holders(counts) > 0)
+        if (size := columns.width * len(self.labelled.classes)) > _MOST_WEIGHTS:
+            raise PhrasemineError(
+                f"{len(self.labelled.classes):,} classes would need {size:,} weights, over the "
+                f"limit of {_MOST_WEIGHTS:,}. Is that the field of labels? If so, try --max-words "
+                "1."
+            )
+        return columns, counts
+
+    def fit(self, method: str, counts: Any, rows: Array) -> tuple[Weighting, Task, Rule]:
+        counts = counts[rows]
+        weighting = {"nb": Weighting("tf"), "bernoulli": Weighting("binary")}.get(
+            method
+        ) or for_cosine(counts)
+        task = Task(
+            weighting.of(counts),
+            self.labelled.truth[rows],
+            self.labelled.several,
+            self.cost or _COSTS.get(method, 1),
+        )
+        return weighting, task, METHODS[method](task)
+
+    def trial(self, recipe: Recipe, rows: Array, is_held: Array) -> tuple[float, float | None]:
+        """The held-out F score, and the threshold that gives it."""
+        held, counts = rows[is_held], self.counts(recipe)[1]
+        weighting, _, rule = self.fit(recipe.method, counts, rows[~is_held])
+        scores = rule.scores(weighting.of(counts[held]))
+        truth = self.labelled.truth[held]
+
+        def f_score(threshold: float | None) -> float:
+            chosen = chosen_labels(scores, threshold, needs_one=self.needs_one)
+            return metrics.of_labels(truth, chosen)[2]
+
+        shares = np.minimum(truth.mean() * np.linspace(0.6, 1.3, 15), 1)
+        threshold = (
+            max(np.quantile(scores, 1 - shares).tolist(), key=f_score)
+            if self.labelled.several
+            else None
+        )
+        return f_score(threshold), threshold
+
+    @property
+    def needs_one(self) -> bool:
+        return bool(self.labelled.truth.any(axis=1).mean() > 0.95)
+
+
+def _recipes(snapshot: Snapshot, method: str, max_words: int | None) -> list[Recipe]:
+    method = method.lower().replace("_", "-")
+    if (method := _ALIASES.get(method, method)) not in ("auto", *METHODS):
+        raise unknown("method", method, ["auto", *METHODS])
+    recipes = [one for one in _CHOICES if method in ("auto", one.method)] or [Recipe(method, 1)]
+    return list(
+        dict.fromkeys(
+            one._replace(max_words=max_words or min(one.max_words, snapshot.max_words))
+            for one in recipes
+        )
+    )
+
+
+def trained(
+    snapshot: Snapshot, labelled: Labelled, method: str, max_words: int | None, cost: float | None
+) -> tuple[Classifier, str]:
+    """Also what it is, in words."""
+    trainer, recipes = _Trainer(snapshot, labelled, cost), _recipes(snapshot, method, max_words)
+    if cost is not None and not (cost > 0 and recipes[0].method in _COSTS):
+        raise PhrasemineError("--cost goes only with an SVM, and must be above 0.")
+    rows = np.argsort(snapshot.ranks[labelled.docs])  # so that the order of indexing plays no part
+    recipe = recipes[-1]
+    threshold = 0.0 if labelled.several else None
+    tried = rows[:_MOST_FOR_TRIALS]
+    is_held = (
+        snapshot.shards.text_hashes[labelled.docs[tried]] % _HELD_OUT == 0
+    )  # copies stay together
+    if (
+        len(rows) >= _LEAST_FOR_TRIALS
+        and 0 < is_held.mean() < 1
+        and (len(recipes) > 1 or labelled.several)
+    ):
+        trials = {one: trainer.trial(one, tried, is_held) for one in recipes}
+        recipe = max(recipes, key=lambda one: trials[one][0])
+        threshold = trials[recipe][1]
+        notes.inform(
+            f"Using {recipe}, with an F score of {trials[recipe][0]:.1%} on held-out training "
+            "documents."
+        )
+    columns, counts = trainer.counts(recipe)
+    weighting, task, rule = trainer.fit(recipe.method, counts, rows)
+    telling = (
+        rule.weights
+        if recipe.method in ("svm", "nb-svm", "perceptron", "rocchio")
+        else methods.rocchio(task).weights
+    )
+    return Classifier(
+        columns,
+        weighting,
+        rule,
+        telling,
+        labelled.classes,
+        threshold,
+        trainer.needs_one,
+        snapshot.text_fields,
+    ), str(recipe)

@@ -1,0 +1,1 @@
+"""Which groups the documents fall into."""

@@ -1,0 +1,1 @@
+"""What each of two slices says more than the other."""

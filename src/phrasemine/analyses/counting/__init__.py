@@ -1,0 +1,1 @@
+"""How many documents match a user's own queries."""

@@ -1,0 +1,1 @@
+"""The index's words and phrases as features for other libraries."""

@@ -1,0 +1,110 @@
+"""`search` and `similar`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from phrasemine.analyses.search.ranking import Ranker, Wanted
+from phrasemine.analyses.search.snippets import snippets
+from phrasemine.api.options import Query, check_at_least
+from phrasemine.query.slices import mask_within, slice_of
+from phrasemine.query.syntax import MOST_CHARACTERS
+from phrasemine.runtime import notes
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.kernels import Array
+from phrasemine.store.text import with_fields
+from phrasemine.text.terms import term_of, terms_of_text
+
+FEEDBACK_DOCS = 10
+_LONGEST_TEXT = 20 * MOST_CHARACTERS
+
+
+class Asked(NamedTuple):
+    wanted: Wanted
+    mask: Array | None = None  # the documents that match, whatever their scores
+    allowed: Array | None = None  # otherwise, those of these that score
+
+
+def _plain_words(ranker: Ranker, text: object) -> Wanted:
+    if not isinstance(text, str) or not text.strip() or len(text) > _LONGEST_TEXT:
+        raise PhrasemineError(f"Give a text of 1 to {_LONGEST_TEXT:,} characters.")
+    return ranker.wanted(terms_of_text(text))
+
+
+def asked_by(ranker: Ranker, query: Query, within: Query | None, *, plain: bool) -> Asked:
+    snapshot = ranker.snapshot
+    allowed = None if within is None else slice_of(snapshot, within).noted().mask
+    if plain:
+        return Asked(_plain_words(ranker, query), allowed=allowed)
+    found = slice_of(snapshot, query).noted()
+    words = [(term_of(word), is_prefix) for part in found.words for word, is_prefix, _ in part]
+    wanted = ranker.wanted(term for term, is_prefix in words if not is_prefix)
+    vocabulary = snapshot.vocabulary
+    for terms in filter(
+        None, (vocabulary.ids(term, prefix=True) for term, is_prefix in words if is_prefix)
+    ):
+        if ranker.rank == "bm25":
+            wanted[((terms.start, terms.stop),)] += 1
+        else:  # a document's length has a dimension for each
+            wanted.update(
+                map(ranker.ranges, filter(None, np.unique(ranker.concepts.of_term[terms]).tolist()))
+            )
+    if not wanted:  # function words count where they are all that was asked for
+        wanted.update(((term, term + 1),) for word, _ in words for term in vocabulary.ids(word))
+    return Asked(wanted, found.mask if allowed is None else found.mask & allowed)
+
+
+def ranked(
+    ranker: Ranker, asked: Asked, feedback: int | None, k: int
+) -> tuple[Array, pl.Series, Array]:
+    """The best documents, their ids and their scores."""
+    if feedback is None:
+        feedback = FEEDBACK_DOCS * (asked.mask is None and ranker.rank == "bm25")
+    check_at_least(1, k=k)
+    check_at_least(0, feedback=feedback)
+
+    def best(wanted: Wanted, count: int) -> tuple[Array, pl.Series, Array]:
+        scores = ranker.scores(wanted)
+        if asked.allowed is not None:
+            scores *= asked.allowed
+        docs, ids = ranker.best(scores, asked.mask, count)
+        return docs, ids, scores[docs].astype(np.float64)
+
+    if not feedback or not asked.wanted:
+        return best(asked.wanted, k)
+    docs, _, scores = best(asked.wanted, feedback)
+    return best(ranker.with_feedback(asked.wanted, docs, scores), k)
+
+
+def results(
+    ranker: Ranker, asked: Asked, feedback: int | None, words: int, show: Sequence[str], k: int
+) -> pl.DataFrame:
+    check_at_least(0, words=words)
+    docs, ids, scores = ranked(ranker, asked, feedback, k)
+    if not len(docs) and asked.mask is None:
+        notes.warn("No document has any of these words, but for such as 'the'.")
+    elif not len(docs):
+        notes.warn("No document matches. To rank by any of the words, pass --plain.")
+    columns = [ids, pl.Series("score", scores)]
+    if words:
+        columns.append(snippets(ranker, asked.wanted, docs, words))
+    return with_fields(ranker.snapshot, pl.DataFrame(columns), docs, show)
+
+
+def like(
+    ranker: Ranker, document: str | int | None, text: str | None, within: Query | None
+) -> Asked:
+    """A document's words, or a text's, as a query that does not find the document itself."""
+    if (document is None) == (text is None):
+        raise PhrasemineError("Give either a document's id or --text.")
+    if document is None:
+        return asked_by(ranker, text or "", within, plain=True)
+    own = slice_of(ranker.snapshot, [document])
+    rows = ranker.concepts.rows(own.docs)
+    allowed = mask_within(ranker.snapshot, within)
+    wanted = dict(
+        zip(map(ranker.ranges, rows.features.tolist()), rows.counts.tolist(), strict=True)
+    )
+    return Asked(wanted, allowed=allowed & ~own.mask)

@@ -1,0 +1,1 @@
+"""What a slice says that its background does not."""

@@ -1,0 +1,1 @@
+"""What rises, falls or bursts over time."""

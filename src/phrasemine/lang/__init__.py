@@ -1,0 +1,1 @@
+"""What is known of a language: function words, negations, forms, classes and frequencies."""

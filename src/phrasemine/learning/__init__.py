@@ -1,1 +1,0 @@
-"""Documents as vectors, and the classes and clusters that are learned from them."""

@@ -1,0 +1,49 @@
+"""Which documents `remove` is asked for. Whatever could be a slip is refused."""
+
+import polars as pl
+
+from phrasemine.api.options import Query
+from phrasemine.query.slices import kept, slice_of
+from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.kernels import Array
+from phrasemine.store.snapshot import Snapshot
+
+
+def _refusal(reason: str) -> PhrasemineError:
+    return PhrasemineError(f"Nothing was removed. {reason}")
+
+
+def _as_meant(snapshot: Snapshot, query: str) -> Query:
+    """A query that is also a document's id means that document, unless it matches others too."""
+    text = query.strip()
+    advice = f"Write id:{text} for the document, or put it in double quotes for the word."
+    if text not in snapshot.ids:
+        if text.isdecimal() and snapshot.ids.str.contains("^[0-9]+$").any():
+            raise _refusal(f"No document has the id {text!r}. {advice}")
+        return query
+    try:
+        matching = snapshot.ids.filter(slice_of(snapshot, query).mask)
+    except PhrasemineError:  # it is an id and no query
+        return [text]
+    if (matching != text).any():
+        raise _refusal(f"{text!r} is an id, and a word of other documents. {advice}")
+    return [text]
+
+
+def to_remove(snapshot: Snapshot, query: Query | int, opened: Snapshot) -> Array:
+    """A mask of documents. `opened` is the state that the user has seen."""
+    if isinstance(query, int):
+        query = [query]
+    query = _as_meant(snapshot, query) if isinstance(query, str) else kept(query)
+    found = slice_of(snapshot, query, exact=True)
+    if not isinstance(query, str | pl.Expr):
+        opened.check_unchanged(snapshot.ids.filter(found.mask), snapshot)
+    if found.may_be_slip:
+        raise _refusal("Write AND, OR and NOT in capitals, or in quotes as words.")
+    if found.unmatched and found.mask.any():
+        raise _refusal(" ".join(found.unmatched))
+    if found.noted().mask.all():
+        raise PhrasemineError(
+            "That would remove every document. Delete the index's folder instead."
+        )
+    return found.mask

@@ -1,0 +1,1 @@
+"""Which phrases make whole, distinct rows."""

@@ -1,0 +1,181 @@
+"""A phrase gives way to the longer one in which most of its uses stand."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phrasemine.lang.lexicon import (
+    ADDRESS,
+    ADJ,
+    ARTICLE,
+    AUXILIARY,
+    FILLER,
+    FUNCTION,
+    HELPER,
+    NAME,
+    NEGATION,
+    PARTICLE,
+    PRONOUN,
+    SIGN,
+    TRAILING,
+)
+from phrasemine.readable.contexts import CAPITAL, GAP, TERM_SHIFT, Terms, Usage
+from phrasemine.runtime.kernels import Array, helper, inlined, kernel, signed
+from phrasemine.text import marks
+
+MOST, NEARLY_ALL = 0.6, 0.9
+_MOST_FOR_CLAUSE = 0.75  # to go on past a function word, unless to a name
+_QUOTATION_WORDS = 6  # from here on, a phrase keeps function words that it always has
+
+
+class Completion(NamedTuple):
+    terms: Terms
+    halved: int  # -1 or 1 if most uses are part of a longer word on that side, else 0
+    negated: bool  # most uses follow a negation
+    helped: bool  # most uses follow "does", "would" or the like
+    modifies: bool  # it ends in an adjective, and most uses go on to a word that it describes
+    is_path: bool  # most uses have two slashes or more
+    in_names: bool  # most uses stand beside a name's other words
+
+
+@inlined
+def _is_tight(cell: int) -> bool:
+    return marks.GAP_HYPHEN <= cell & GAP <= marks.GAP_DOT
+
+
+@helper
+def _may_end(
+    windows: Array, alive: Array, column: int, step: int, size: int, always: bool, traits: Array
+) -> bool:
+    """Whether the word that the alive uses have in a column may be a phrase's edge."""
+    uses = tight = attached = capital = at_break = trait = inner = 0
+    for use in range(len(windows)):
+        if alive[use]:
+            cell, joint = windows[use, column], windows[use, column + (step < 0)]
+            trait = signed(traits[cell >> TERM_SHIFT])
+            inner = signed(traits[windows[use, column - step] >> TERM_SHIFT])
+            uses += 1
+            tight += _is_tight(joint)
+            attached += joint & GAP == marks.GAP_ATTACHED
+            capital += cell & CAPITAL != 0 and cell & GAP < marks.GAP_SENTENCE
+            at_break += windows[use, column + step] == 0
+    if not trait & FUNCTION or 2 * tight > uses or (trait & SIGN and 2 * attached > uses):
+        return True
+    if 2 * capital > uses and not trait & ARTICLE and not inner & FUNCTION:  # "Air Force One"
+        return step > 0 or not trait & PRONOUN
+    if (
+        size >= _QUOTATION_WORDS + 2 * (trait & ARTICLE != 0)
+        and always
+        and (2 * at_break > uses or trait & PRONOUN)
+    ):
+        return True
+    if step < 0:
+        return trait & NEGATION != 0 or (trait & AUXILIARY != 0 and inner & NEGATION != 0)
+    return not inner & FUNCTION and (trait & PARTICLE != 0 or (trait & TRAILING != 0 and always))
+
+
+@helper
+def _extend(windows: Array, length: int, traits: Array, work: Array) -> tuple[int, int, int]:
+    """How far the phrase goes on to the left and to the right, and a use that does so."""
+    uses, reach = len(windows), (windows.shape[1] - length) // 2
+    alive, kept = work[0], work[1]
+    left = right = example = 0
+    for use in range(uses):
+        kept[use] = True
+    for step in range(1, -2, -2):
+        edge, crossed = reach + (step > 0) * (length - 1), False
+        for use in range(uses):
+            alive[use] = kept[use]
+        for extent in range(1, reach):
+            column, term, lead = edge + step * extent, 0, 0
+            for use in range(uses):  # Boyer and Moore's majority vote
+                if alive[use]:
+                    term = windows[use, column] >> TERM_SHIFT if lead == 0 else term
+                    lead += 1 if windows[use, column] >> TERM_SHIFT == term else -1
+            agree = 0
+            for use in range(uses):
+                alive[use] &= windows[use, column] >> TERM_SHIFT == term
+                agree += alive[use]
+            share = _MOST_FOR_CLAUSE if crossed and not traits[term] & NAME else MOST
+            if agree < max(share * uses, min(uses, 3), 2) or term == 0 or traits[term] & ADDRESS:
+                break
+            always = agree >= NEARLY_ALL * uses
+            if _may_end(
+                windows, alive, column, step, length + right * (step < 0) + extent, always, traits
+            ):
+                left, right = (left, extent) if step > 0 else (extent, right)
+                for use in range(uses):
+                    kept[use] = alive[use]
+                    example = use if alive[use] else example
+            else:
+                crossed = True
+    return left, right, example
+
+
+@inlined
+def _is_in_name(outer: int, inner: int, traits: Array) -> bool:
+    """Whether a phrase's edge word and the word beside it both have a capital for a name."""
+    is_plain = not traits[outer >> TERM_SHIFT] & (FUNCTION | FILLER)  # "Mr." is a filler
+    opens = outer & GAP >= marks.GAP_SENTENCE and not traits[outer >> TERM_SHIFT] & NAME
+    return outer & inner & CAPITAL != 0 and is_plain and not opens
+
+
+@kernel
+def _complete(
+    windows: Array, length: int, traits: Array, work: Array
+) -> tuple[tuple[int, ...], ...]:
+    """The result of `_extend`, and how many uses have each kind of neighbour."""
+    first = (windows.shape[1] - length) // 2
+    tied_left = tied_right = negated = helped = followed = named = paths = 0
+    for use in range(len(windows)):
+        left, right = windows[use, first - 1], windows[use, first + length]
+        opening, closing = windows[use, first], windows[use, first + length - 1]
+        before, after = traits[left >> TERM_SHIFT], traits[right >> TERM_SHIFT]
+        earlier = traits[windows[use, first - 2] >> TERM_SHIFT] if before & FILLER else 0
+        tied_left += _is_tight(opening)
+        tied_right += _is_tight(right)
+        negated += (before | earlier) & NEGATION != 0
+        helped += before & HELPER != 0
+        followed += right != 0 and not after & FUNCTION and not _is_tight(closing)
+        named += _is_in_name(left, opening, traits) or _is_in_name(right, closing, traits)
+        slashes = 0
+        for column in range(first, first + length + 1):
+            slashes += windows[use, column] & GAP == marks.GAP_SLASH
+        paths += slashes > 1
+    neighbourhood = (tied_left, tied_right, negated, helped, followed, named, paths)
+    return _extend(windows, length, traits, work), neighbourhood
+
+
+def complete(usage: Usage, traits: Array, classes: Array) -> Completion:
+    terms, uses, reach = usage.terms, len(usage.places), usage.reach
+    extension, neighbourhood = _complete(
+        usage.windows, len(terms), traits, np.empty((2, uses), np.bool_)
+    )
+    (left, right, use), most = extension, MOST * uses
+    tied_left, tied_right, negated, helped, followed, named, paths = neighbourhood
+    if left or right:
+        cells = usage.windows[use, reach - left : reach + len(terms) + right]
+        whole = tuple((cells >> TERM_SHIFT).tolist())
+    else:
+        whole = terms
+    return Completion(
+        terms=whole,
+        halved=-1 if 2 * tied_left > uses else 1 if 2 * tied_right > uses else 0,
+        negated=negated >= most,
+        helped=helped >= most,
+        modifies=len(terms) > 1 and followed >= most and classes.item(terms[-1]) == ADJ,
+        is_path=paths >= most,
+        in_names=named >= most,
+    )
+
+
+def neighbours(usage: Usage, step: int) -> list[Terms]:
+    """The phrase with each of its few commonest neighbours on one side, if they are tied to it."""
+    length, reach = len(usage.terms), usage.reach
+    column = reach - 1 if step < 0 else reach + length
+    terms = usage.windows[:, column] >> TERM_SHIFT
+    joints = usage.windows[:, column + (step < 0)] & GAP
+    tied = (joints >= marks.GAP_HYPHEN) & (joints <= marks.GAP_DOT)
+    found, counts = np.unique(terms[tied if tied.mean() > 0.5 else terms != 0], return_counts=True)
+    common = found[np.argsort(-counts, kind="stable")[:8]].tolist()
+    return [(term, *usage.terms) if step < 0 else (*usage.terms, term) for term in common]

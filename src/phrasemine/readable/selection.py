@@ -1,0 +1,278 @@
+"""From ranked candidates to rows that a person wants to read.
+
+Candidates are taken best first. Each is left out, gives way to a longer phrase, joins an earlier
+row as a variant, or becomes a row. What counts cannot decide, a sample of its uses does.
+"""
+
+import operator
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from phrasemine.lang.lexicon import FUNCTION, HELPER, NAME, NEGATION
+from phrasemine.lang.misspellings import are_one_word
+from phrasemine.readable.candidates import Candidate, Queue, Wishes
+from phrasemine.readable.completion import complete, neighbours
+from phrasemine.readable.contexts import Sampler, Terms, Usage
+from phrasemine.readable.query_words import Echo
+from phrasemine.store.snapshot import Snapshot
+from phrasemine.text.terms import terms_of_text
+from phrasemine.text.trie import phrase_of
+
+_OVERLAP = 0.35  # the share of a phrase's uses that another row may account for
+# What is left of the score of a part once its whole is listed, and of a whole after its part.
+_LATER_PART, _LATER_WHOLE = 0.25, 0.02
+_DEPENDENT = 0.1  # and of a phrase that mostly leans on one of several neighbours
+_MOST_WORDS = 40
+
+# Gives a phrase from the text its id, score and count; or None if it is not frequent.
+type Rater = Callable[[Terms], tuple[int, float, float] | None]
+
+
+@dataclass
+class Row:
+    head: Candidate
+    usage: Usage
+    variants: list[Candidate] = field(default_factory=list)
+
+    @property
+    def common_variants(self) -> list[Candidate]:
+        """The few that are worth a reader's time."""
+        common = [variant for variant in self.variants if 10 * variant.support >= self.head.support]
+        return sorted(common, key=lambda variant: variant.rarity)[:5]
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    candidate: Candidate
+    reason: str  # with {} where the other phrase goes
+    other: Terms = ()
+
+
+def _holds(longer: Terms, shorter: Terms) -> bool:
+    size = len(shorter)
+    if size > len(longer) or shorter[0] not in longer or shorter[-1] not in longer:
+        return False
+    return any(longer[at : at + size] == shorter for at in range(len(longer) - size + 1))
+
+
+def _can_overlap(one: Terms, other: Terms) -> bool:
+    """Two phrases of which neither holds the other overlap only end to start."""
+    return (one[-1] in other and other[0] in one) or (other[-1] in one and one[0] in other)
+
+
+def _are_variants(one: Candidate, other: Candidate) -> bool:
+    """The same stems; or so but for an initial that only one of them has."""
+    return one.keys[0] in other.keys or other.keys[0] == one.keys[1]
+
+
+class Selection:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        wishes: Wishes,
+        queue: Queue,
+        sampler: Sampler,
+        echo: Echo,
+        rate: Rater,
+        holders: Callable[[Terms, int], float],
+    ) -> None:
+        """`holders` tells about how many of the slice's documents hold a phrase, given its id."""
+        self._wishes, self._queue, self._sampler, self._echo = wishes, queue, sampler, echo
+        self._rate, self._holders, self._traits = rate, holders, snapshot.vocabulary.traits.data
+        vocabulary = snapshot.vocabulary
+        self._terms, self._language = vocabulary.terms, snapshot.language
+        self._complete = partial(complete, traits=vocabulary.traits, classes=vocabulary.classes)
+        self.rows: list[Row] = []
+        self.left_out: list[LeftOut] = []
+        self._seen: set[Terms] = set()
+        self._demoted: dict[Terms, float] = {}  # the score at which each may come back
+        self._two_things: set[Terms] = set()  # may be listed beside a part or whole
+        # What is listed, by each of its content words; and the rows by their loose keys.
+        self._listed: defaultdict[int, dict[Terms, tuple[Candidate, Row]]] = defaultdict(dict)
+        self._by_key: defaultdict[int, list[Row]] = defaultdict(list)
+        self._stop = list(filter(None, (vocabulary.phrase(terms_of_text(s)) for s in wishes.stop)))
+
+        for value in echo.value_phrases:
+            self._learn_full_name(value, phrase_of(snapshot.trie, value))
+        for candidate in queue:
+            is_due = candidate.score <= self._demoted.get(candidate.terms, np.inf)
+            if is_due and candidate.terms not in self._seen:
+                self._seen.add(candidate.terms)
+                if left_out := self._consider(candidate):
+                    self.left_out.append(left_out)
+                if len(self.rows) == wishes.k:
+                    break
+
+    def _consider(self, candidate: Candidate) -> LeftOut | None:
+        terms = candidate.terms
+        if self._stop and self._is_stopped(terms):
+            return LeftOut(candidate, "in the stop list")
+        if self._echo.repeats(terms):
+            return LeftOut(candidate, "says the query again")
+        if row := self._row_to_join(candidate):
+            return LeftOut(candidate, "a variant of {}", row.head.terms)
+        neighbours: dict[Terms, tuple[Candidate, Row]] = {}
+        for term in terms:
+            neighbours.update(self._listed.get(term, ()))
+        for listed, row in neighbours.values():
+            if len(listed.terms) == len(terms) and self._is_misspelt(terms, listed.terms):
+                self._join(candidate, row)
+                return LeftOut(candidate, "a variant of {}", row.head.terms)
+        if nested := self._nested(candidate, [listed for listed, _ in neighbours.values()]):
+            return nested
+        usage = self._usage(candidate)
+        if not len(usage.places):
+            return LeftOut(candidate, "only in the stop list's phrases")
+        if unfinished := self._unfinished(candidate, usage):
+            return unfinished
+        if not self._queue.is_wanted(terms):
+            return LeftOut(candidate, "too short, or not of the pattern")
+        if terms not in self._two_things and (
+            other := self._overlapping(usage, list(neighbours.values()))
+        ):
+            return LeftOut(candidate, "overlaps {}", other)
+        self._add_row(Row(self._queue.take(candidate), usage))
+        return None
+
+    def _is_stopped(self, terms: Terms) -> bool:
+        return any(_holds(terms, stop) for stop in self._stop)
+
+    def _sample(self, terms: Terms, phrase: int) -> Usage:
+        return self._sampler.read(terms, self._sampler.places(terms, self._holders(terms, phrase)))
+
+    def _usage(self, candidate: Candidate) -> Usage:
+        terms = candidate.terms
+        usage = self._sample(terms, candidate.phrase)
+        shared = [stop for stop in self._stop if not set(stop).isdisjoint(terms)]
+        if not shared or not len(usage.places):
+            return usage
+        stopped = np.zeros(len(usage.places), np.bool_)
+        for stop in shared:
+            usage.overlaps(stop, stopped)
+        return usage.only(~stopped if stopped.mean() < 0.9 else stopped[:0].nonzero()[0])
+
+    def _learn_full_name(self, value: Terms, phrase: int) -> None:
+        """The name that a value stands for says it again too: "Palmer House" for palmer."""
+        usage = self._sample(value, phrase)
+        if len(usage.places) and self._is_name(value):
+            self._echo.learn(self._complete(usage).terms)
+
+    def _is_name(self, terms: Terms) -> bool:
+        return all(self._traits[term] & (NAME | FUNCTION) for term in terms)
+
+    def _row_to_join(self, candidate: Candidate) -> Row | None:
+        rows = self._by_key[candidate.keys[1]]
+        row = next((row for row in rows if _are_variants(candidate, row.head)), None)
+        if row:
+            self._join(candidate, row)
+        return row
+
+    def _join(self, candidate: Candidate, row: Row) -> None:
+        if all(candidate.terms != known.terms for known in (row.head, *row.variants)):
+            self._list(candidate, row)
+            head = row.head.terms
+            if not (_holds(candidate.terms, head) or _holds(head, candidate.terms)):
+                row.variants.append(candidate)
+
+    def _is_misspelt(self, terms: Terms, other: Terms) -> bool:
+        """Whether they differ in one word, which one of them misspells."""
+        differs = list(map(operator.ne, terms, other, strict=False))
+        if sum(differs) != 1:
+            return False
+        at = differs.index(True)
+        if self._terms.first_byte(terms[at]) != self._terms.first_byte(other[at]):
+            return False
+        return are_one_word(self._terms[terms[at]], self._terms[other[at]], self._language)
+
+    def _list(self, candidate: Candidate, row: Row) -> None:
+        for term in candidate.terms:
+            if not self._traits[term] & FUNCTION:
+                self._listed[term][candidate.terms] = (candidate, row)
+
+    def _add_row(self, row: Row) -> None:
+        self.rows.append(row)
+        self._list(row.head, row)
+        self._by_key[row.head.keys[1]].append(row)
+        for variant in self._queue.alike(row.head):
+            if not self._is_stopped(variant.terms):
+                self._row_to_join(variant)
+
+    def _nested(self, candidate: Candidate, listed: list[Candidate]) -> LeftOut | None:
+        """A phrase that holds a listed one, or is held by it, says much the same.
+
+        But a long name and a part of it that is mostly used alone are two things, so the later
+        of them may come back further down.
+        """
+        terms = candidate.terms
+        parts = [one for one in listed if one.terms[0] in terms and _holds(terms, one.terms)]
+        wholes = [one for one in listed if terms[0] in one.terms and _holds(one.terms, terms)]
+        if terms in self._two_things or not (parts or wholes):
+            return None
+        pairs = [(part, candidate) for part in parts] + [(candidate, whole) for whole in wholes]
+        left_over = 1 - sum(whole.support for whole in wholes) / candidate.support
+        if left_over >= _OVERLAP and all(self._are_two_things(*pair) for pair in pairs):
+            self._two_things.add(terms)
+            self._demote(candidate, left_over * (_LATER_WHOLE if parts else _LATER_PART))
+        if parts:
+            return LeftOut(candidate, "holds {}", parts[0].terms)
+        return LeftOut(candidate, "part of {}", wholes[0].terms)
+
+    def _demote(self, candidate: Candidate, factor: float) -> None:
+        """Let a candidate come back further down."""
+        self._seen.remove(candidate.terms)
+        self._demoted[candidate.terms] = candidate.score * factor
+        self._queue.put_back(candidate.scaled(factor))
+
+    def _are_two_things(self, part: Candidate, whole: Candidate) -> bool:
+        content = sum(not self._traits[term] & FUNCTION for term in whole.terms)
+        is_long = content >= 3 and len(whole.terms) >= len(part.terms) + 2
+        return is_long and 0.1 <= whole.support / part.support <= 1 - _OVERLAP
+
+    def _offer(self, terms: Terms) -> None:
+        """Queue a phrase that the text suggests, if it is frequent and scores."""
+        if terms in self._seen or self._queue.was_offered(terms):
+            return
+        if (rating := self._rate(terms)) and rating[1] > 0:
+            self._queue.add(terms, *rating)
+
+    def _unfinished(self, candidate: Candidate, usage: Usage) -> LeftOut | None:
+        """Whether the phrase is only a piece. If so, what it is a piece of is queued."""
+        terms = candidate.terms
+        whole = self._complete(usage)
+        goes_on = whole.terms != terms and len(terms) < _MOST_WORDS
+        if goes_on and not self._is_stopped(whole.terms) and self._queue.is_wanted(whole.terms):
+            self._offer(whole.terms)
+            return LeftOut(candidate, "part of {}", whole.terms)
+        if whole.is_path:
+            return LeftOut(candidate, "a path")
+        if whole.halved:
+            for longer in neighbours(usage, whole.halved):
+                self._offer(longer)
+            return LeftOut(candidate, "part of longer words")
+        if whole.helped and self._traits[terms[0]] & NEGATION:
+            for longer in neighbours(usage, -1):
+                if self._traits[longer[0]] & HELPER:
+                    self._offer(longer)
+            return LeftOut(candidate, "lacks its verb")
+        if terms not in self._demoted and (whole.modifies or whole.in_names):
+            self._demote(candidate, _DEPENDENT)
+            return LeftOut(
+                candidate, "lacks its noun" if whole.modifies else "part of longer names"
+            )
+        return LeftOut(candidate, "mostly negated") if whole.negated else None
+
+    def _overlapping(self, usage: Usage, listed: list[tuple[Candidate, Row]]) -> Terms:
+        """A listed phrase whose uses are much the same words of the text, if there is one."""
+        overlapped = np.zeros(len(usage.places), np.bool_)
+        for other, row in listed:
+            if not _can_overlap(usage.terms, other.terms):
+                continue
+            if usage.overlaps(other.terms, overlapped) >= _OVERLAP:
+                return other.terms
+            if other.terms == row.head.terms and row.usage.overlaps(usage.terms) >= _OVERLAP:
+                return other.terms
+        return ()

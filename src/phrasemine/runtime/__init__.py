@@ -1,0 +1,1 @@
+"""Kernels, threads, memory, progress, limits and errors."""

@@ -1,0 +1,1 @@
+"""A text's features and their weights."""
