@@ -132,6 +132,7 @@ if __name__ == "__main__":
         index = pm.build(sys.argv[1], f"{folder}/index", text="text")
         index.export(k=len(index) // 100).select("text").write_ndjson(f"{folder}/more.jsonl")
         adding = [sys.executable, "-m", "phrasemine", "add", index.path, f"{folder}/more.jsonl"]
+        adding += ["--same-ids", "add"]
         with served(index.path) as (address, process):
             keystrokes(address, words := words_of(index))
             beside_slow_requests(address, words)

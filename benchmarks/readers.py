@@ -18,7 +18,7 @@ from main_job import seconds
 import phrasemine as pm
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from test_formats import DOCUMENTS
+from documents import DOCUMENTS
 
 WRITERS = {
     "jsonl": pl.DataFrame.write_ndjson,

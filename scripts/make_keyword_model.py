@@ -9,7 +9,7 @@ import polars as pl
 
 from phrasemine.analyses.keywords.model import ANY_LANGUAGE, KeywordModel
 from phrasemine.analyses.keywords.pages import page_of
-from phrasemine.analyses.keywords.sources import Outside
+from phrasemine.analyses.keywords.sources import ExternalData
 from phrasemine.analyses.keywords.training import ONE_LANGUAGE, Training, examples_of
 from phrasemine.store import models
 
@@ -31,7 +31,7 @@ def examples(data, name):
     table = pl.read_ndjson(f"{data}/kp_{name}.jsonl.zst")
     rows = (table if name == "citeulike180" else table.filter(split="train")).to_dicts()
     pages = (page_of(row["id"], row, row["keyphrases"]) for row in rows)
-    return examples_of(pages, "en", Outside())
+    return examples_of(pages, "en", ExternalData())
 
 
 sets, scorers = {name: examples(sys.argv[1], name) for name in WEIGHTS}, {}

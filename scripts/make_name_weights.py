@@ -12,7 +12,7 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 import phrasemine as pm
-from phrasemine.counts.orthography import CAPITAL, DIGITS, writing_of
+from phrasemine.counts.orthography import CAPITAL, DIGITS, orthography_of
 from phrasemine.readable.names import learned, lex
 from phrasemine.readable.names.features import BITS, boundaries_of
 from phrasemine.store import models
@@ -31,22 +31,22 @@ def labelled(sentences):
     """An index, its stream, and the number of the name that each token is in, or 0."""
     index = pm.build(texts=[text for text, _ in sentences], language="en")
     shards, numbers, count = index._snapshot.shards, [], 0
-    writing = writing_of(shards, np.arange(len(index)))
+    orthography = orthography_of(shards, np.arange(len(index)))
     for doc, (_, spans) in enumerate(sentences):
         words = text_of(shards, doc).spans
         own = np.zeros(len(words) + 1, int)
-        shapes = writing.shapes[len(numbers) :][: len(words)]
+        shapes = orthography.shapes[len(numbers) :][: len(words)]
         for count, (start, end) in enumerate(spans, count + 1):  # noqa: B020
             inside = np.flatnonzero((words[:, 0] >= start) & (words[:, 0] < end))
             if len(inside) and shapes[inside[0]] >= DIGITS and shapes[inside].max() >= CAPITAL:
                 own[inside] = count
         numbers += own.tolist()
-    return index, writing, np.array(numbers)
+    return index, orthography, np.array(numbers)
 
 
-def best_threshold(index, writing, numbers, power):
-    starts, ends, left = runs = lex.runs_of(index._snapshot, writing)
-    strengths = lex.strengths(index._snapshot, writing, runs, power)
+def best_threshold(index, orthography, numbers, power):
+    starts, ends, left = runs = lex.runs_of(index._snapshot, orthography)
+    strengths = lex.strengths(index._snapshot, orthography, runs, power)
     is_one = (numbers[starts[left]] == numbers[ends[left + 1] - 1]) & (numbers[starts[left]] > 0)
     return float(np.quantile(strengths, 1 - is_one.mean()))  # it merges as often as the labels do
 
@@ -60,8 +60,8 @@ for path in sys.argv[1:]:
     ]
     sets += [labelled(spaced), labelled([as_written(*sentence) for sentence in spaced])]
 features, moves = [], []
-for index, writing, numbers in sets:
-    found = boundaries_of(index._snapshot, writing)
+for index, orthography, numbers in sets:
+    found = boundaries_of(index._snapshot, orthography)
     before, after = numbers[found.offsets - 1], numbers[found.offsets]
     edge = learned.OPENS * (after > 0) + learned.CLOSES * (before > 0)
     features.append(found.features)

@@ -100,3 +100,13 @@ def random_records(seed, n_docs, n_words=8, longest=40):
 collections = st.builds(
     random_records, st.integers(0, 10**6), st.integers(3, 40), st.integers(1, 12)
 )
+
+
+def answers(index):
+    """What two indexes of the same documents must agree on."""
+    word = made_up_words(1)[0]
+    tables = [index.top("*", raw=True, score="frequency", k=10**6), index.context(word)]
+    tables += [index.export().sort("id"), index.fields()]
+    if 0 < index.count("group:a") < len(index):
+        tables.append(index.top("group:a", evidence="none", examples=True))
+    return [table.rows() for table in tables]

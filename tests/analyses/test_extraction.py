@@ -141,7 +141,7 @@ def test_lex_strengths(firms, power):
     from phrasemine.readable.names import lex
 
     snapshot = firms._snapshot
-    stream = writing.writing_of(snapshot.shards, np.array([9]))
+    stream = writing.orthography_of(snapshot.shards, np.array([9]))
     n = snapshot.n_words
     found = lex.strengths(snapshot, stream, lex.runs_of(snapshot, stream), power)
     assert found[-1] == pytest.approx(math.log((1 / n) ** power / (13 / n * 34 / n * 13 / n)))

@@ -12,10 +12,10 @@ import phrasemine as pm
 from phrasemine.analyses.keywords import learners
 from phrasemine.analyses.keywords.described import described
 from phrasemine.analyses.keywords.pages import page_of, pages_of
-from phrasemine.analyses.keywords.sources import Outside
+from phrasemine.analyses.keywords.sources import ExternalData
 from phrasemine.analyses.keywords.training import Training, examples_of
 from phrasemine.read.documents import Schema
-from phrasemine.read.files import Reading
+from phrasemine.read.files import ReadOptions
 
 STORY = (
     "Caf\u00e9 owners \U0001f600 like the new espresso machine from Brewtek. The espresso machine "
@@ -66,7 +66,7 @@ def test_each_document_is_judged_alone_in_its_own_language():
 @given(oracle.collections)
 def test_candidates_and_their_counts_equal_a_plain_scan(records):
     for text in (row["text"].replace("-", " ") for row in records[:4]):
-        read = described([page_of("a", {"text": text})], "en", Outside())
+        read = described([page_of("a", {"text": text})], "en", ExternalData())
         counts = {}
         for number, use in enumerate(read.found.firsts if read else ()):
             start = read.batch.starts[read.found.starts[use]]
@@ -91,7 +91,7 @@ def test_a_query_log_and_an_index(tmp_path):
     read = described(
         [page_of("a", {"text": "steam wand"})],
         "en",
-        Outside(pm.build(texts=["steam wand", "steam", "x"])._snapshot),
+        ExternalData(pm.build(texts=["steam wand", "steam", "x"])._snapshot),
     )
     assert np.exp(-read.features.of_candidates["df: idf"]) == pytest.approx([2 / 4, 1 / 4, 1 / 4])
 
@@ -138,9 +138,9 @@ def test_cross_validation(taught):
         not in Training("logistic", without=("position",))
         .scorer(
             examples_of(
-                pages_of(taught, Schema(["text"], None, None), Reading(), "keywords"),
+                pages_of(taught, Schema(["text"], None, None), ReadOptions(), "keywords"),
                 "en",
-                Outside(),
+                ExternalData(),
             )
         )
         .names

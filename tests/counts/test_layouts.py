@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import phrasemine as pm
-from phrasemine.counts.layouts import LAYOUTS, count_for_top, count_slice
+from phrasemine.counts.layouts import LAYOUTS, TopBounds, count_for_top, count_slice
 from phrasemine.stats.scores import SCORES
 
 every_layout = pytest.mark.parametrize("layout", LAYOUTS)
@@ -82,5 +82,11 @@ def test_frequency_stops_where_the_bound_falls_below_the_score_to_beat(min_docs)
     assert whole[totals > 60].any() and whole[(totals > 30) & (totals <= 60)].any()
     for bars, most_docs in (([0.5], 6), ([-np.inf, 0.05], 60)):  # the ratio's bound is 3 / docs
         looks = itertools.chain(bars, itertools.repeat(bars[-1]))
-        early = count_for_top(snapshot, docs, SCORES["ratio"], lambda _, looks=looks: next(looks))
+        bounds = TopBounds(
+            lambda a, b: float(SCORES["ratio"](np.array(float(a)), np.array(float(b)), 3, 197)),
+            lambda _, looks=looks: next(looks),
+            grows_with_count=False,
+            ignores_background=False,
+        )
+        early = count_for_top(snapshot, docs, bounds)
         assert np.array_equal(early, whole * (totals <= most_docs))

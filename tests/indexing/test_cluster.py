@@ -12,7 +12,7 @@ import pytest
 from botocore.exceptions import NoCredentialsError
 from distributed import Client, LocalCluster
 from moto.server import ThreadedMotoServer
-from test_updates import answers
+from oracle import answers
 from upath import UPath
 
 import phrasemine as pm

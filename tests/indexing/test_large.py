@@ -5,7 +5,7 @@ import oracle
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_updates import answers
+from oracle import answers
 
 import phrasemine as pm
 from phrasemine.counts.layouts import counting

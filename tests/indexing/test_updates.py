@@ -6,18 +6,10 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracle import answers
 
 import phrasemine as pm
 from phrasemine.indexing import tokenize
-
-
-def answers(index):
-    word = oracle.made_up_words(1)[0]
-    tables = [index.top("*", raw=True, score="frequency", k=10**6), index.context(word)]
-    tables += [index.export().sort("id"), index.fields()]
-    if 0 < index.count("group:a") < len(index):
-        tables.append(index.top("group:a", evidence="none", examples=True))
-    return [table.rows() for table in tables]
 
 
 @settings(max_examples=20)

@@ -36,7 +36,7 @@ def test_the_language_is_detected_and_shapes_the_list(language):
 def test_the_language_can_be_set_and_english_features_say_so():
     assert pm.build(texts=["red fox"]).info()["language"] == "en"
     index = pm.build(texts=["red fox", "blue jay"], language="German")
-    with pytest.raises(pm.PhrasemineError, match=r"--pattern needs English.*German"):
+    with pytest.raises(pm.PhrasemineError, match=r"`pattern=` needs English.*German"):
         index.top("fox", pattern="np")
     with pytest.raises(pm.PhrasemineError, match="no language 'xx'"):
         pm.build(texts=["a"], language="xx")

@@ -8,14 +8,12 @@ import sys
 import zipfile
 from compression import zstd
 from datetime import date, datetime, timedelta
-from email.message import EmailMessage
 
-import docx
-import fpdf
 import planted
 import polars as pl
 import pytest
 import xlsxwriter
+from documents import DOCUMENTS, as_mail, as_pdf
 
 import phrasemine as pm
 from phrasemine.read.formats import documents, mail
@@ -146,48 +144,6 @@ def test_standard_input(clean, monkeypatch, name):
     assert contents(pm.build("-")) == clean
 
 
-def as_html(text):
-    head = '<title>A page</title><meta name="keywords" content="tea, milk"><script>var a</script>'
-    menu = '<nav><a href="/">Home menu</a></nav>'
-    return f"<html><head>{head}</head><body>{menu}<article><p>{text}</p></article></body>".encode()
-
-
-def as_pdf(text):
-    document = fpdf.FPDF()
-    document.add_page()
-    document.set_font("helvetica")
-    document.multi_cell(0, text=text)
-    return bytes(document.output())
-
-
-def as_docx(text):
-    document, content = docx.Document(), io.BytesIO()
-    document.add_table(1, 1).cell(0, 0).text = text
-    document.save(content)
-    return content.getvalue()
-
-
-def as_mail(text, subtype="plain"):
-    message = EmailMessage()
-    message["From"], message["Subject"] = "Ann <Ann@example.org>", "Thé"
-    message["Date"] = "Fri, 05 Jan 2024 23:30:00 +0200"
-    quoted = "On Monday, Bob wrote:\n> earlier words\n\n{}\n-- \nAnn Leeds\n"
-    marked = "<p>{}</p><blockquote>earlier words</blockquote>"
-    message.set_content((quoted if subtype == "plain" else marked).format(text), subtype)
-    return message.as_bytes()
-
-
-DOCUMENTS = {
-    "txt": str.encode,
-    "md.gz": lambda text: gzip.compress(text.encode("utf-16")),
-    "html": as_html,
-    "pdf": as_pdf,
-    "docx": as_docx,
-    "eml": as_mail,
-    "2.eml": lambda text: as_mail(text, "html"),
-}
-
-
 def saved_as(folder, suffixes):
     for number, row in enumerate(ROWS):
         suffix = suffixes[number % len(suffixes)]
@@ -315,13 +271,13 @@ def test_only_a_field_named_like_a_date_has_serials():
 
 @pytest.mark.parametrize("dates", [("24-01-31", "24-02-01"), ("31/01/2024", "01/31/2024")])
 def test_dates_that_fit_two_orders_ask_for_one(dates):
-    with pytest.raises(pm.PhrasemineError, match="--date-order"):
+    with pytest.raises(pm.PhrasemineError, match="date_order="):
         pm.build([{"text": "a", "date": one} for one in dates])
 
 
 def test_a_day_order_that_cannot_be_told_is_never_guessed():
     rows = [{"text": "a", "when": "01/02/2024"}, {"text": "b", "when": "03/04/2024"}]
-    with pytest.raises(pm.PhrasemineError, match=r"01/02/2024.*--date-order"):
+    with pytest.raises(pm.PhrasemineError, match=r"01/02/2024.*date_order="):
         pm.build(rows)
     assert pm.build(rows, date_order="dmy").count("when:2024-02-01") == 1
     assert pm.build(rows, date_order="mdy").count("when:2024-01-02") == 1

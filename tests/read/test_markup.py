@@ -6,7 +6,7 @@ from email.message import EmailMessage
 
 import pypdfium2
 import pytest
-from test_formats import as_pdf
+from documents import as_pdf
 
 import phrasemine as pm
 from phrasemine.query import slices

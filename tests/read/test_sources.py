@@ -147,7 +147,7 @@ def test_prose_is_told_from_other_strings():
         ("a.jsonl", LINES + b"[1]\n", "line 3, is not a JSON object"),
         ("a.jsonl", LINES + LINES, "id '007' is repeated"),
         ("a.jsonl", b"\n", "no documents"),
-        ("a.jsonl", b'{"a": "x", "b": "y"}', "The fields are: a, b. Name one with --text"),
+        ("a.jsonl", b'{"a": "x", "b": "y"}', "The fields are: a, b. Name one with `text=`"),
         ("a.jsonl.zst", zstd.compress(LINES)[:-9], "cannot be read"),
         ("a.parquet", b"not parquet at all", "cannot be read"),
         ("a.exe", b"", "not of a kind"),

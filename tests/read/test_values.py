@@ -74,7 +74,7 @@ def test_the_table_or_the_user_tells_the_decimal_mark(tmp_path, caplog):
     (path := tmp_path / "a.csv").write_text("text;Umsatz;Note\ngut;1.234;4,5\nfein;2.345;3\n")
     assert pm.build(path).count("Umsatz:1234") == 1
     assert index_of("x", ["1.234"]).info()["fields"]["x"] == "category"
-    assert "--decimal" in caplog.text
+    assert "`decimal=`" in caplog.text
     assert index_of("x", ["1.234"], decimal=",").count("x:1234") == 1
     assert index_of("x", ["1.234"], decimal=".").count("x:<2") == 1
     with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as book:

@@ -130,7 +130,7 @@ def test_a_slice_of_everything_or_nothing_is_explained():
         index.top("*", raw=True)
     with pytest.raises(pm.PhrasemineError, match=r"selects no documents.*Try"):
         index.top("wolf", raw=True)
-    with pytest.raises(pm.PhrasemineError, match="every document of --against"):
+    with pytest.raises(pm.PhrasemineError, match="every document of `against=`"):
         index.top("fox", against="red", raw=True)
 
 

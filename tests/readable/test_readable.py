@@ -190,7 +190,7 @@ def test_options_that_choose_phrases():
     assert "of the" in top(*plants, function_words=True)
     with pytest.raises(pm.PhrasemineError, match="not a pattern"):
         top(*plants, pattern="ADJ THING")
-    with pytest.raises(pm.PhrasemineError, match="--raw does not go with --pattern"):
+    with pytest.raises(pm.PhrasemineError, match="`raw=True` does not go with `pattern=`"):
         top(*plants, pattern="np", raw=True)
 
 

@@ -11,7 +11,7 @@ from phrasemine.query.places import docs_of, places_of
 from phrasemine.query.positions import Search, pattern_of
 from phrasemine.query.scope import scope_of
 from phrasemine.runtime.kernels import true_places
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_RUN
 
 WORDS, N_DOCS = ["red", "fox", "blue", "jay", "rare"], 2500
 
@@ -43,10 +43,10 @@ def test_a_scope_keeps_the_uses_of_its_lowest_ranks(snapshot, words, share, limi
     terms = snapshot.vocabulary.phrase(words)
     hint = random.integers(2000, size=len(snapshot.trie.docs), dtype=np.uint16)
     search = Search(snapshot, scope_of(snapshot, mask, np.flatnonzero(mask), hint))
-    every = places_of(snapshot, terms, marks.RUN)
+    every = places_of(snapshot, terms, GAP_RUN)
     docs = docs_of(snapshot.shards, every)
     expected = every[mask[docs] & (snapshot.ranks[docs] < limit)]
-    assert search.find(pattern_of(terms, marks.RUN), limit).tolist() == expected.tolist()
+    assert search.find(pattern_of(terms, GAP_RUN), limit).tolist() == expected.tolist()
 
 
 @given(st.lists(st.booleans(), max_size=200), st.integers(1, 3))

@@ -203,7 +203,8 @@ def test_scripts_have_their_type_whatever_the_system_says(index):
 def test_a_worker_ends_with_its_server_whoever_its_parent_is():
     server = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
     script = (
-        f"from phrasemine.web.lanes import _end_with; print(flush=True); _end_with({server.pid})"
+        "import os, time; from phrasemine.web.parent import when_ended; print(flush=True)\n"
+        f"when_ended({server.pid}, lambda: os._exit(0)); time.sleep(600)"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as worker:
         worker.stdout.readline()

@@ -22,7 +22,7 @@ def test_an_index_is_replaced_only_by_force_and_readers_keep_theirs(tmp_path):
     old = pm.build(texts=["old"], path=tmp_path)
     (tmp_path / "notes.txt").write_text("mine")
     files = len(list(tmp_path.iterdir()))
-    with pytest.raises(pm.PhrasemineError, match="--force"):
+    with pytest.raises(pm.PhrasemineError, match="force=True"):
         pm.build(texts=["new"], path=tmp_path)
     assert pm.build(texts=["new"], path=tmp_path, force=True).count("new") == 1
     assert old.count("old") == 1

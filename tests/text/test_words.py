@@ -5,15 +5,15 @@ from hypothesis import strategies as st
 
 import phrasemine as pm
 from phrasemine.store.text import texts_of
-from phrasemine.text import marks
 from phrasemine.text.scan import split_words
 from phrasemine.text.terms import term_of
+from phrasemine.text.token import GAP_RUN
 
 
 def terms(text):
     """The terms, with | where a run ends."""
     words, gaps = split_words(text)
-    marked = ("| " * (gap >= marks.RUN) + term_of(w) for w, gap in zip(words, gaps, strict=True))
+    marked = ("| " * (gap >= GAP_RUN) + term_of(w) for w, gap in zip(words, gaps, strict=True))
     return " ".join(marked).removeprefix("| ")
 
 

@@ -5,6 +5,8 @@ import json
 import os
 import random
 import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import browsing
@@ -20,7 +22,7 @@ import phrasemine as pm
 from phrasemine.web import calls, limits
 from phrasemine.web.lanes import Lane, Lanes
 from phrasemine.web.parameters import call_of
-from phrasemine.web.server import _token_for
+from phrasemine.web.server import _token_for, serve
 
 ODD = "<script>window.ran = 1"
 
@@ -312,8 +314,25 @@ def test_a_call_outlives_the_pool_that_another_call_ended(index):
 def test_serving_gives_the_signals_back(index, monkeypatch):
     monkeypatch.setattr(uvicorn.Server, "run", lambda *given: None)
     before = signal.getsignal(signal.SIGTERM)
-    index.serve(port=0, no_browser=True)
+    serve(index.path, "127.0.0.1", 0, browser=False)
     assert signal.getsignal(signal.SIGTERM) == before
+
+
+def test_a_server_started_from_python_answers_and_ends_with_its_caller(index):
+    program = f"import phrasemine as pm; pm.open({str(index.path)!r}).serve(port=0)"
+    with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.PIPE) as caller:
+        address = next(line for line in caller.stderr if b"http" in line).split()[-1].decode()
+        assert httpx.get(f"{address}api/count", timeout=60).json() == 240
+        [server] = psutil.Process(caller.pid).children()
+        caller.kill()
+        caller.stderr.read()  # it ends when every process that could write to it has
+    assert not server.is_running() or server.status() == psutil.STATUS_ZOMBIE
+
+
+def test_only_listed_options_are_offered():
+    for name, option in [("classify", "save_model"), ("cluster", "save"), ("browse", "export")]:
+        with pytest.raises(pm.PhrasemineError, match=f"parameter '{option}'"):
+            call_of(name, [(option, "x")], {})
 
 
 def test_a_quick_call_that_would_take_long_moves_to_the_slow_lane(index):

@@ -21,17 +21,3 @@ class Answer:
     chosen: dict[str, str] = field(default_factory=dict)  # settings that were worked out
     periods: list[str] = field(default_factory=list)  # of the column `series`
     drawn: Callable[[], pl.DataFrame] | None = None  # what the chart shows, if not the table
-
-
-def short_table(columns: dict[str, Array | pl.Series]) -> pl.DataFrame:
-    """Of series and arrays of numbers. For a few rows, this way takes Polars half of the time."""
-    return pl.DataFrame(
-        [
-            column.alias(name)
-            if isinstance(column, pl.Series)
-            else pl.Series(
-                name, column.tolist(), pl.Float64 if column.dtype.kind == "f" else pl.Int64
-            )
-            for name, column in columns.items()
-        ]
-    )

@@ -20,7 +20,9 @@ class Added(int):
 
     def __new__(cls, added: int, replaced: int, attached: int) -> Self:
         total = super().__new__(cls, added + replaced + attached)
-        total.added, total.replaced, total.attached = added, replaced, attached
+        total.added = added
+        total.replaced = replaced
+        total.attached = attached
         return total
 
     def __reduce__(self) -> tuple[type[Self], tuple[int, int, int]]:

@@ -1,15 +1,17 @@
 """What every group of an index's methods shares."""
 
-import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.locations import location, storage_errors
+from phrasemine.runtime.types import FilePath
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from phrasemine.store.snapshot import Snapshot
 
 
 def source_of(source: Any, texts: Iterable[str] | None) -> Any:
@@ -22,8 +24,8 @@ def source_of(source: Any, texts: Iterable[str] | None) -> Any:
     return ({"text": one} for one in ([texts] if isinstance(texts, str) else texts))
 
 
-class Opened:
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+class IndexBase:
+    def __init__(self, path: FilePath) -> None:
         from phrasemine.store.snapshot import Snapshot
 
         self.path = location(path).absolute()  # so that a change of folder changes nothing
@@ -39,7 +41,7 @@ class Opened:
 
         self._snapshot = latest(self.path)
 
-    def _keeper(
+    def _field_saver(
         self, name: str | None, force: bool
     ) -> Callable[[Callable[[], pl.DataFrame]], None]:
         """Checks a field's name before the work. What it returns saves a table of id and value."""
@@ -59,3 +61,8 @@ class Opened:
 
     def __repr__(self) -> str:
         return f"<phrasemine.Index of {len(self):,} documents at {self.path}>"
+
+
+def snapshot_of(index: IndexBase | FilePath) -> Snapshot:
+    """For an option that takes an index or its path."""
+    return (index if isinstance(index, IndexBase) else IndexBase(index))._snapshot

@@ -2,88 +2,139 @@
 
 from typing import TYPE_CHECKING
 
-from phrasemine.api import options as opt
-from phrasemine.api.base import Opened
-from phrasemine.api.command import public
+from phrasemine.api import options
+from phrasemine.api.base import IndexBase
+from phrasemine.api.command import command, pm
+from phrasemine.api.options import Option
+from phrasemine.runtime.checks import check_at_least, check_if_given, listed
 from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.types import Names, Query
 
 if TYPE_CHECKING:
-    import polars as pl
+    pass
 
 
-class Judging(Opened):
-    @public
+class Extraction(IndexBase):
+    @command(
+        item=Option("a thing to rate", "ITEM", repeats=True),
+        quality=Option("what to rate them for", "QUALITY", repeats=True, in_a_row=True),
+        near=Option("how many words apart the two may be", "N", int),
+        min_hits=Option("the fewest documents that make a score", "N", int),
+        k=options.ALL_ROWS,
+    )
     def associate(
         self,
-        *item: opt.Items,
-        quality: opt.Qualities,
-        within: opt.Within = None,
-        near: opt.Distance = 10,
-        min_hits: opt.MinHits = 5,
-        k: opt.Limit = None,
-    ) -> pl.DataFrame:
-        """Rate how strongly each item goes with each quality."""
+        *item: Names,
+        quality: Names,
+        within: Query | None = None,
+        near: int = 10,
+        min_hits: int = 5,
+        k: int | None = None,
+    ) -> pm.Table:
+        """Rate how strongly each item goes with each quality.
+
+        Returns:
+            The columns item, quality, score, pmi, hits, item_docs and evidence.
+
+        Example:
+            >>> index.associate("navy", "tariff", quality="ships")["item"].to_list()
+        """
         from phrasemine.analyses.association.associate import associate
 
-        opt.check_at_least(1, near=near, min_hits=min_hits)
-        opt.check_if_given(1, k=k)
-        items = [one for given in item for one in opt.listed(given)]
-        return associate(self._snapshot, items, opt.listed(quality), within, near, min_hits)[:k]
+        check_at_least(1, near=near, min_hits=min_hits)
+        check_if_given(1, k=k)
+        items = [one for given in item for one in listed(given)]
+        return pm.Table._of(
+            associate(self._snapshot, items, listed(quality), within, near, min_hits)[:k]
+        )
 
-    @public
+    @command(
+        method=Option("how to model", "default|turney"),
+        positive=Option("seeds of the pole above 0", "WORD", repeats=True, in_a_row=True),
+        negative=Option("seeds of the pole below 0", "WORD", repeats=True, in_a_row=True),
+        phrases=Option("list the phrases of each pole, not the documents"),
+        force=options.REPLACE_FIELD,
+        k=Option("how many rows (default: all documents, or 10 phrases a pole)", "N", int),
+    )
     def sentiment(
         self,
-        query: opt.Slice = "*",
+        query: Query = "*",
         *,
-        method: opt.SentimentMethod = "default",
-        positive: opt.Positive = None,
-        negative: opt.Negative = None,
-        phrases: opt.Phrases = False,
-        evidence: opt.Evidence = "weak",
-        show: opt.Show = None,
-        save: opt.Save = None,
-        force: opt.ReplaceField = False,
-        k: opt.SentimentRows = None,
-    ) -> pl.DataFrame:
-        """Give each document's leaning, above 0 for praise; or the phrases of praise and blame."""
+        method: str = "default",
+        positive: Names = None,
+        negative: Names = None,
+        phrases: bool = False,
+        evidence: str = "weak",
+        show: Names = None,
+        save: str | None = None,
+        force: bool = False,
+        k: int | None = None,
+    ) -> pm.Table:
+        """Give each document's leaning, above 0 for praise; or the phrases of praise and blame.
+
+        Returns:
+            The columns id, score, leaning and phrases, and those of `show=`. With `phrases=True`,
+            the columns of `top` and side.
+
+        Example:
+            >>> index.sentiment("year:1863", k=1).columns
+        """
         from phrasemine.analyses.sentiment.seeds import Seeds
-        from phrasemine.analyses.sentiment.verdicts import Judged, judge_of, pole_phrases, verdicts
+        from phrasemine.analyses.sentiment.verdicts import (
+            ScoredSlice,
+            model_for,
+            pole_phrases,
+            verdicts,
+        )
         from phrasemine.query.slices import nonempty_slice
-        from phrasemine.readable.candidates import Wishes
+        from phrasemine.readable.options import ListOptions
 
-        opt.check_if_given(1, k=k)
+        check_if_given(1, k=k)
         if phrases and show:
-            raise PhrasemineError("--phrases does not go with --show.")
-        keep = self._keeper(save, force)
-        judge = judge_of(self._snapshot, method, Seeds(opt.listed(positive), opt.listed(negative)))
-        inside = nonempty_slice(judge.snapshot, query)
-        judged = Judged(judge, inside)
+            raise PhrasemineError("`phrases=True` does not go with `show=`.")
+        keep = self._field_saver(save, force)
+        model = model_for(self._snapshot, method, Seeds(listed(positive), listed(negative)))
+        inside = nonempty_slice(model.snapshot, query)
+        scored = ScoredSlice(model, inside)
         if phrases:
-            table = pole_phrases(judged, Wishes(k or 10, evidence=evidence))
+            table = pole_phrases(scored, ListOptions(k or 10, evidence=evidence))
         else:
-            table = verdicts(judged, opt.listed(show), k)
-        keep(lambda: judged.table.select("id", "leaning"))
-        return table
+            table = verdicts(scored, listed(show), k)
+        keep(lambda: scored.table.select("id", "leaning"))
+        return pm.Table._of(table)
 
-    @public
+    @command(
+        method=Option("a learned rule, or LEX with PMI or SCP", "default|pmi|scp"),
+        spans=Option("list every use, with its offsets"),
+        k=Option("how many rows (default: 20 names, or all uses)", "N", int),
+    )
     def names(
         self,
-        query: opt.Slice = "*",
+        query: Query = "*",
         *,
-        method: opt.NameMethod = "default",
-        spans: opt.EveryUse = False,
-        min_words: opt.MinWords = 1,
-        k: opt.NameRows = None,
-    ) -> pl.DataFrame:
-        """List a slice's names, such as "Secretary of State"; or every use of one."""
-        from phrasemine.analyses.names.names import commonest_names, finder_of, name_uses
-        from phrasemine.query.slices import nonempty_slice
+        method: str = "default",
+        spans: bool = False,
+        min_words: int = 1,
+        k: int | None = None,
+    ) -> pm.Table:
+        """List a slice's names, such as "Secretary of State"; or every use of one.
 
-        opt.check_at_least(1, min_words=min_words)
-        opt.check_if_given(1, k=k)
+        Returns:
+            The columns name, docs, uses and share. With `spans=True`, id, field, start, end and
+            name.
+
+        Example:
+            >>> index.names("year:1863", k=1)["name"].to_list()
+        """
+        from phrasemine.analyses.names.names import commonest_names, name_uses
+        from phrasemine.query.slices import nonempty_slice
+        from phrasemine.readable.names.finder import finder_of
+
+        check_at_least(1, min_words=min_words)
+        check_if_given(1, k=k)
         snapshot = self._snapshot
         finder = finder_of(snapshot, method)
         docs = nonempty_slice(snapshot, query).docs
         if not spans:
-            return commonest_names(finder, docs, min_words, k or 20)
-        return name_uses(finder, docs, min_words, k)
+            return pm.Table._of(commonest_names(finder, docs, min_words, k or 20))
+        return pm.Table._of(name_uses(finder, docs, min_words, k))

@@ -6,103 +6,148 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from phrasemine.api import options as opt
+from phrasemine.api import options
 from phrasemine.api.base import source_of
 from phrasemine.api.browsing import Browsing
-from phrasemine.api.command import answer_of, checked, public
-from phrasemine.api.extraction import Judging
+from phrasemine.api.command import command, in_full, local_command, pm
+from phrasemine.api.extraction import Extraction
 from phrasemine.api.learning import Learning
-from phrasemine.api.maintenance import Keeping
-from phrasemine.api.phrase_lists import Listing
+from phrasemine.api.maintenance import Maintenance
+from phrasemine.api.options import Option, for_python
+from phrasemine.api.phrase_lists import PhraseLists
 from phrasemine.api.searching import Searching
+from phrasemine.runtime.checks import listed
 from phrasemine.runtime.errors import PhrasemineError, unknown
 from phrasemine.runtime.forked import fork_safe
 from phrasemine.runtime.locations import location
+from phrasemine.runtime.types import FilePath, Names, Source
 
 if TYPE_CHECKING:
     from phrasemine.indexing.plan import Plan
     from phrasemine.read.documents import Schema
-    from phrasemine.read.files import Reading
-    from phrasemine.report.page import Report
-    from phrasemine.runtime.progress import Progress
+    from phrasemine.read.files import ReadOptions
 
 REPORTS = ("top", "compare", "trends", "keyphrases", "count", "evaluate", "classify", "cluster")
 
 
-class Index(Keeping, Listing, Browsing, Searching, Judging, Learning):
+class Index(Maintenance, PhraseLists, Browsing, Searching, Extraction, Learning):
     """An index, as it was when opened or last changed here. Many threads may share one."""
 
-    @public
-    def report(self, command: str, *arguments: Any, **options: Any) -> Report:
-        """Answer as one of the methods in `REPORTS` does, as a page to send on."""
+    @command(
+        command=for_python(
+            "top, compare, trends, keyphrases, count, evaluate, classify or cluster"
+        ),
+        arguments=for_python("that method's own arguments, followed by its options"),
+    )
+    def report(self, command: str, *arguments: Any, **options: Any) -> pm.Report:
+        """Answer as one of the methods in `REPORTS` does, as a page to send on.
+
+        Returns:
+            The report. A notebook shows it, and its `save` writes it as one HTML file.
+
+        Example:
+            >>> index.report("top", "president:*Lincoln", k=5).save("lincoln.html")
+        """
         from phrasemine.report.page import report_of
 
         if command not in REPORTS:
             raise unknown("report", command, REPORTS)
-        method = Index._count if command == "count" else getattr(Index, command)
-        answer = functools.partial(answer_of, method, self)
-        return report_of(self._snapshot, getattr(self, command), answer, arguments, options)
+        answer = functools.partial(
+            in_full, Index._counts if command == "count" else getattr(Index, command), self
+        )
+        report = report_of(self._snapshot, getattr(self, command), answer, arguments, options)
+        report.table = pm.Table._of(report.table)
+        return report
 
-    @checked
+    @local_command(
+        port=Option("the port, 0 for any free one", "N", int),
+        host=Option("where to listen; anywhere but loopback needs a token", "ADDRESS"),
+        no_browser=Option("do not open a browser"),
+    )
     def serve(
         self,
         *,
-        port: opt.Port = 8765,
-        host: opt.Host = "127.0.0.1",
-        no_browser: opt.Browser = False,
+        port: int = 8765,
+        host: str = "127.0.0.1",
+        no_browser: bool = False,
     ) -> None:
-        """Open the explorer and its JSON API; with no index, it takes a dropped file."""
-        from phrasemine.web.server import serve
+        """Open the explorer and its JSON API; with no index, it takes a dropped file.
 
-        serve(self.path, host, port, browser=not no_browser)
+        Returns:
+            Nothing, once the server has been stopped.
+
+        Example:
+            >>> index.serve(port=8000)  # doctest: +SKIP
+        """
+        from phrasemine.api.serving import serve_by_command
+
+        serve_by_command(self.path, host, port, no_browser=no_browser)
 
 
-def open(path: str | os.PathLike[str]) -> Index:
-    """Open an index that `build` made."""
+@local_command(path=for_python("the index's folder or URL"))
+def open(path: FilePath) -> Index:
+    """Open an index that `build` made.
+
+    Returns:
+        The index as it is now. Changes by other programs show when it is opened again.
+
+    Example:
+        >>> len(pm.open(index.path))
+    """
     return Index(path)
 
 
-@checked
+@local_command(
+    path=for_python("the folder to make (default: a temporary one)"),
+    min_docs=Option("documents that make a phrase frequent (default: 1 to 10, by size)", "N", int),
+    split=Option("make each paragraph a document", "paragraph"),
+    layout=Option("how to store each document's phrases", "phrases|frequency|prefix|text"),
+    force=options.REPLACE_INDEX,
+)
 def build(
-    source: Any = None,
-    path: str | os.PathLike[str] | None = None,
+    source: Source | None = None,
+    path: FilePath | None = None,
     *,
     texts: Iterable[str] | None = None,
-    text: opt.Text = None,
-    id: opt.Id = None,
-    language: opt.Language = None,
-    min_docs: opt.MinDocs = None,
-    max_words: opt.MaxWords = 5,
-    split: opt.Split = None,
-    layout: opt.Layout = "phrases",
-    date_order: opt.DateOrder = None,
-    decimal: opt.Decimal = None,
-    read_as: opt.ReadAs = None,
-    header: opt.Header = None,
-    encoding: opt.Encoding = None,
-    skip_errors: opt.SkipErrors = False,
-    memory: opt.Memory = None,
-    force: opt.Force = False,
-    scheduler: opt.Scheduler = None,
+    text: Names = None,
+    id: str | None = None,
+    language: str | None = None,
+    min_docs: int | None = None,
+    max_words: int = 5,
+    split: str | None = None,
+    layout: str = "phrases",
+    date_order: str | None = None,
+    decimal: str | None = None,
+    read_as: str | None = None,
+    header: int | None = None,
+    encoding: str | None = None,
+    skip_errors: bool = False,
+    memory: int | str | None = None,
+    force: bool = False,
+    scheduler: str | None = None,
     executor: Any = None,
-    progress: Progress | bool | None = None,
+    progress: pm.Progress | bool | None = None,
 ) -> Index:
     """Index a collection of documents.
 
-    `source` is a file, folder or glob, a list of those, a table, or an iterable of dicts. Bare
-    strings go in as `texts`. Without a `path`, the index lasts as long as the returned object.
+    Returns:
+        The index. Without a `path=`, it lasts as long as this object.
+
+    Example:
+        >>> reviews = pm.build([{"text": "No water.", "stars": 1}, {"text": "Fine.", "stars": 4}])
+        >>> reviews.count("water stars:<3")
     """
     from phrasemine.indexing.plan import Plan
     from phrasemine.lang.languages import code_of
     from phrasemine.read.documents import Schema
-    from phrasemine.read.files import Reading
+    from phrasemine.read.files import ReadOptions
 
     source = source_of(source, texts)
     plan = Plan(min_docs, max_words, language and code_of(language), layout or "phrases")
     if scheduler and path is None:
         raise PhrasemineError("With a scheduler, name a folder or URL that its workers share.")
-    reading = Reading(read_as, header, encoding)
-    asked = Schema(list(opt.listed(text)), id, split, date_order, decimal, skip_errors)
+    reading = ReadOptions(read_as, header, encoding)
+    asked = Schema(list(listed(text)), id, split, date_order, decimal, skip_errors)
     resources = (executor, scheduler, memory, progress)
     if path is not None:
         _write(source, location(path), (plan, asked, reading), resources, force=force)
@@ -116,7 +161,7 @@ def build(
 def _write(
     source: Any,
     folder: Path,
-    settings: tuple[Plan, Schema, Reading],
+    settings: tuple[Plan, Schema, ReadOptions],
     resources: tuple[Any, ...],
     *,
     force: bool = False,
@@ -137,7 +182,8 @@ def _temporary(write: Callable[[Path], None]) -> Index:
     import tempfile
     import weakref
 
-    folder, owner = Path(tempfile.mkdtemp(prefix="phrasemine-")), os.getpid()
+    folder = Path(tempfile.mkdtemp(prefix="phrasemine-"))
+    owner = os.getpid()
 
     def delete() -> None:
         if os.getpid() == owner:  # a forked child only borrows it
@@ -153,8 +199,18 @@ def _temporary(write: Callable[[Path], None]) -> Index:
     return index
 
 
-def demo(path: str | os.PathLike[str] | None = None, *, force: opt.Force = False) -> Index:
-    """Index the State of the Union addresses, a paragraph to a document."""
+@local_command(
+    path=for_python("the folder to make (default: a temporary one)"), force=options.REPLACE_INDEX
+)
+def demo(path: FilePath | None = None, *, force: bool = False) -> Index:
+    """Index the State of the Union addresses, a paragraph to a document.
+
+    Returns:
+        The index, which the other examples call `index`.
+
+    Example:
+        >>> len(pm.demo())
+    """
     from phrasemine.read.sotu import addresses
 
     return build(addresses(), path, split="paragraph", force=force)

@@ -2,80 +2,120 @@
 
 from typing import TYPE_CHECKING
 
-from phrasemine.api import options as opt
-from phrasemine.api.base import Opened
-from phrasemine.api.command import public, tabled
+from phrasemine.api import options
+from phrasemine.api.base import IndexBase
+from phrasemine.api.command import command, pm
+from phrasemine.api.options import Option
+from phrasemine.runtime.checks import listed
+from phrasemine.runtime.types import Names, Query, Source
 
 if TYPE_CHECKING:
-    import polars as pl
-
-    from phrasemine.analyses.answer import Answer
     from phrasemine.analyses.search.ranking import Ranker
 
 
-class Searching(Opened):
+class Searching(IndexBase):
     def _ranker(self, rank: str, exact: bool, function_words: bool) -> Ranker:
         from phrasemine.analyses.search.ranking import Ranker
 
         return Ranker(self._snapshot, rank, stems=not exact, function_words=function_words)
 
-    @public
+    @command(
+        query=Option("a query; with `plain=`, any words", "QUERY"),
+        plain=Option("take the query as prose: no syntax, and any of its words may match"),
+        function_words=options.COUNT_FUNCTION_WORDS,
+    )
     def search(
         self,
-        query: opt.Search,
+        query: Query,
         *,
-        plain: opt.Plain = False,
-        rank: opt.Rank = "bm25",
-        feedback: opt.Feedback = None,
-        exact: opt.Exact = False,
-        function_words: opt.CountFunctionWords = False,
-        within: opt.Within = None,
-        words: opt.Snippet = 24,
-        show: opt.Show = None,
-        k: opt.K = 20,
-    ) -> pl.DataFrame:
-        """Rank the documents that match a query, or that answer a question in plain words."""
-        from phrasemine.analyses.search.search import asked_by, results
+        plain: bool = False,
+        rank: str = "bm25",
+        feedback: int | None = None,
+        exact: bool = False,
+        function_words: bool = False,
+        within: Query | None = None,
+        words: int = 24,
+        show: Names = None,
+        k: int = 20,
+    ) -> pm.Table:
+        """Rank the documents that match a query, or that answer a question in plain words.
+
+        Returns:
+            The columns id, score and snippet, and those of `show=`.
+
+        Example:
+            >>> index.search("panama canal", show="year", k=2)["year"].to_list()
+        """
+        from phrasemine.analyses.search.search import results, search_query
 
         ranker = self._ranker(rank, exact, function_words)
-        asked = asked_by(ranker, query, within, plain=plain)
-        return results(ranker, asked, feedback, words, opt.listed(show), k)
+        asked = search_query(ranker, query, within, plain=plain)
+        return pm.Table._of(results(ranker, asked, feedback, words, listed(show), k))
 
-    @public
+    @command(
+        id=Option("a document's id", "ID"),
+        text=options.ANY_TEXT,
+        function_words=options.COUNT_FUNCTION_WORDS,
+    )
     def similar(
         self,
-        id: opt.Example = None,
+        id: str | int | None = None,
         *,
-        text: opt.AnyText = None,
-        rank: opt.Rank = "tfidf",
-        exact: opt.Exact = False,
-        function_words: opt.CountFunctionWords = False,
-        within: opt.Within = None,
-        words: opt.Snippet = 24,
-        show: opt.Show = None,
-        k: opt.K = 20,
-    ) -> pl.DataFrame:
-        """Rank the documents that are like one of them, or like any text."""
+        text: str | None = None,
+        rank: str = "tfidf",
+        exact: bool = False,
+        function_words: bool = False,
+        within: Query | None = None,
+        words: int = 24,
+        show: Names = None,
+        k: int = 20,
+    ) -> pm.Table:
+        """Rank the documents that are like one of them, or like any text.
+
+        Returns:
+            The columns id, score and snippet, and those of `show=`.
+
+        Example:
+            >>> index.similar(text="a man on the moon", show="year", k=1)["year"].to_list()
+        """
         from phrasemine.analyses.search.search import like, results
 
         ranker = self._ranker(rank, exact, function_words)
-        return results(ranker, like(ranker, id, text, within), 0, words, opt.listed(show), k)
+        return pm.Table._of(
+            results(ranker, like(ranker, id, text, within), 0, words, listed(show), k)
+        )
 
-    @tabled
+    @command(
+        judgements=Option("a table of queries and their relevant ids", "FILE"),
+        boolean=Option("take the queries as syntax, not as prose"),
+        function_words=options.COUNT_FUNCTION_WORDS,
+        cutoff=Option("the documents that precision, recall, F and nDCG look at", "N", int),
+        each=Option("add a row for each query"),
+    )
     def evaluate(
         self,
-        judgements: opt.Judgements,
+        judgements: Source,
         *,
-        boolean: opt.Boolean = False,
-        rank: opt.Rank = "bm25",
-        feedback: opt.Feedback = None,
-        exact: opt.Exact = False,
-        function_words: opt.CountFunctionWords = False,
-        cutoff: opt.Cutoff = 10,
-        each: opt.Each = False,
-    ) -> Answer:
-        """Score search against judgements of which documents are relevant."""
+        boolean: bool = False,
+        rank: str = "bm25",
+        feedback: int | None = None,
+        exact: bool = False,
+        function_words: bool = False,
+        cutoff: int = 10,
+        each: bool = False,
+    ) -> pm.Table:
+        """Score search against judgements of which documents are relevant.
+
+        Returns:
+            The columns query, relevant, precision, recall, f, break_even, map, ndcg and series.
+
+        Example:
+            >>> best = index.search("canal", plain=True, k=1)["id"].item()
+            >>> index.evaluate([{"query": "canal", "id": best}])["map"].item()
+        """
         from phrasemine.analyses.search.evaluate import evaluate
 
         ranker = self._ranker(rank, exact, function_words)
-        return evaluate(ranker, judgements, feedback, cutoff, plain=not boolean, each=each)
+        return pm.Table._of(
+            evaluate(ranker, judgements, feedback, cutoff, plain=not boolean, each=each)
+        )

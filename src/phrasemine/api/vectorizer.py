@@ -12,12 +12,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from phrasemine.analyses.features.joining import fixed_phrases, joined
 from phrasemine.api.index import build
-from phrasemine.api.options import check_at_least, python_value
+from phrasemine.runtime.checks import check_at_least, python_value
 from phrasemine.runtime.errors import PhrasemineError, unknown
 from phrasemine.runtime.forked import fork_safe
 from phrasemine.runtime.kernels import Array
 from phrasemine.vectors.columns import Columns, columns_of, narrowed
-from phrasemine.vectors.weights import Weighting, holders, weighting_named
+from phrasemine.vectors.weights import Weighting, doc_frequencies, weighting_named
 
 
 def _texts(documents: Iterable[str]) -> pl.Series:
@@ -42,9 +42,9 @@ def _fitted(
         snapshot, max_words, stems=settings["stems"], function_words=settings["function_words"]
     )
     counts = columns.in_index(snapshot, np.arange(len(texts)))
-    columns, counts = narrowed(columns, counts, holders(counts) >= min_docs)
+    columns, counts = narrowed(columns, counts, doc_frequencies(counts) >= min_docs)
     if not columns.width:
-        raise PhrasemineError(f"No word is in {min_docs} or more documents. Lower min_docs.")
+        raise PhrasemineError(f"No word is in {min_docs} or more documents. Lower `min_docs=`.")
     joins = fixed_phrases(snapshot, settings["threshold"]) if settings["output"] == "text" else None
     weighting = weighting_named(settings["weight"], counts)
     return columns.detached(snapshot.trie.link), weighting, joins, counts
@@ -52,8 +52,22 @@ def _fitted(
 
 # scikit-learn's own wrapping refuses sparse output, and would take texts for a matrix.
 class PhraseVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc,call-arg]
-    """Texts to a sparse matrix of their frequent words and phrases; or, with `output="text"`, to
-    texts whose fixed expressions are joined, as in new_york."""
+    """A scikit-learn transformer from texts to their frequent words and phrases.
+
+    Args:
+        max_words: the longest phrase to count.
+        min_docs: the fewest documents that make a column.
+        weight: what the cells hold: tf, binary or tfidf.
+        stems: take words with the same stem as one.
+        function_words: count words such as 'the' too.
+        language: such as en or de (default: detected).
+        output: "matrix", or "text" for texts whose fixed expressions are joined, as in new_york.
+        threshold: how strongly words must go together to be joined, from 0 to 1.
+
+    Example:
+        >>> vectorizer = pm.PhraseVectorizer(min_docs=2).fit(["hot water", "no hot water", "view"])
+        >>> sorted(vectorizer.get_feature_names_out())
+    """
 
     def __init__(
         self,
@@ -67,7 +81,10 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         output: str = "matrix",
         threshold: float = 0.5,
     ) -> None:
-        self.max_words, self.min_docs, self.weight, self.stems = max_words, min_docs, weight, stems
+        self.max_words = max_words
+        self.min_docs = min_docs
+        self.weight = weight
+        self.stems = stems
         self.function_words = function_words
         self.language = language
         self.output = output
@@ -126,21 +143,25 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         return sparse.csr_matrix(self.weighting_.of(self.columns_.in_texts(texts)))
 
     def fit(self, X: Iterable[str], y: object = None) -> PhraseVectorizer:
+        """Learn the words and phrases of the texts `X`. `y` is not used."""
         self._fit(_texts(X))
         return self
 
     def fit_transform(self, X: Iterable[str], y: object = None) -> Any:
+        """Do `fit` and `transform` in one pass over the texts `X`."""
         counts = self._fit(texts := _texts(X))
         if self.joined_:
             return self._as_asked(self._transformed(texts), X)
         return self._as_asked(sparse.csr_matrix(self.weighting_.of(counts)), X)
 
     def transform(self, X: Iterable[str]) -> Any:
+        """Give a sparse matrix with a row for each text of `X`, or the joined texts."""
         check_is_fitted(self)
         return self._as_asked(self._transformed(_texts(X)), X)
 
     @fork_safe
     def get_feature_names_out(self, input_features: object = None) -> Array:
+        """Give the word or phrase of each column."""
         check_is_fitted(self)
         columns = self.joined_ or self.columns_
         return columns.names(np.arange(columns.width)).to_numpy()

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 import phrasemine
-from phrasemine.api import options
+from phrasemine.api.command import declared
 from phrasemine.api.index import Index, build
+from phrasemine.cli.flags import flag_of, with_flags
 
 FORMATS = ("table", "json", "jsonl", "csv", "html")
 METHODS = (
@@ -40,14 +41,15 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "train": phrasemine.train,
     "evaluate-keywords": phrasemine.evaluate_keywords,
 }
-_SEVERAL_AT_ONCE = ("quality", "positive", "negative")
 
 
 def _add_options(parser: argparse.ArgumentParser, function: Callable[..., Any]) -> None:
-    for parameter, option in options.declared(function):
+    for parameter, option in declared(function).values():
         name, default = parameter.name, parameter.default
         required = default is parameter.empty
-        settings: dict[str, Any] = {"help": option.help.replace("%", "%%")}
+        settings: dict[str, Any] = {"help": with_flags(option.help).replace("%", "%%")}
+        if option.repeats:
+            settings["help"] += "; @FILE reads one from each line"
         if option.metavar is None:
             settings["action"] = "store_true"
         else:
@@ -57,12 +59,12 @@ def _add_options(parser: argparse.ArgumentParser, function: Callable[..., Any]) 
             )
             if not required and default is not None:
                 settings["help"] += f" (default: {default})"
-        if name in _SEVERAL_AT_ONCE:
+        if option.in_a_row:
             settings |= {"action": "extend", "nargs": "+"}
         if option.metavar == "QUERY" and len(name) == 1:
             settings["metavar"] = name.upper()
         if parameter.kind is parameter.KEYWORD_ONLY:
-            flag = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
+            flag = flag_of(name)
             parser.add_argument(
                 flag, required=required, default=None if required else default, **settings
             )
@@ -88,7 +90,7 @@ def arguments_for(
     """What the command line gave, as a library function takes it."""
     positional: list[Any] = []
     named = {}
-    for parameter, option in options.declared(function):
+    for parameter, option in declared(function).values():
         value = getattr(given, parameter.name)
         if option.repeats and value:
             are_queries = option.metavar == "QUERY"
@@ -104,7 +106,7 @@ def paths_read(given: argparse.Namespace) -> tuple[list[str], list[str]]:
     """The sources and the files that a command's options name; and the indexes."""
     function = FUNCTIONS.get(given.command) or getattr(Index, given.command)
     paths = list(getattr(given, "source", ()))
-    for parameter, option in options.declared(function):
+    for parameter, option in declared(function).values():
         value = getattr(given, parameter.name)
         if option.metavar == "FILE" and value:
             paths.append(value)

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 import phrasemine
 from phrasemine.api.index import REPORTS
 from phrasemine.cli.arguments import FUNCTIONS, arguments_for, parsers, paths_read
+from phrasemine.cli.flags import with_flags
 from phrasemine.cli.terminal import harmless
 from phrasemine.runtime import notes
 from phrasemine.runtime.errors import PhrasemineError
@@ -21,7 +22,8 @@ from phrasemine.runtime.locations import location, storage_errors
 
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        print(harmless(record.getMessage()), file=sys.stderr)  # progress bars may have replaced it
+        sentence = harmless(with_flags(record.getMessage()))
+        print(sentence, file=sys.stderr)  # progress bars may have replaced the stream
 
 
 def _index(given: argparse.Namespace) -> None:
@@ -123,7 +125,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     given = commands[arguments[0]].parse_intermixed_args(arguments[1:])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    handler, level = _Notes(), notes.logger.level
+    handler = _Notes()
+    level = notes.logger.level
     notes.logger.addHandler(handler)
     notes.logger.setLevel(logging.INFO)
     try:
@@ -137,7 +140,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             if isinstance(error, OSError) and error.filename
             else str(error)
         )
-        print(f"phrasemine: {harmless(sentence)}", file=sys.stderr)
+        print(f"phrasemine: {harmless(with_flags(sentence))}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -44,7 +44,8 @@ def rendered(result: int | dict[str, Any] | pl.DataFrame, form: str, *, fit: boo
     if isinstance(result, dict):
         if form in ("json", "jsonl"):
             return json.dumps(result, ensure_ascii=False) + "\n"
-        result, fit = _as_table(result), False
+        result = _as_table(result)
+        fit = False
     if form == "jsonl":
         return result.write_ndjson()
     if form == "table":

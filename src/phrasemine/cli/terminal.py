@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     import polars as pl
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_GAP, _NARROWEST, _COMFORTABLE = "  ", 12, 32
+_GAP = "  "
+_NARROWEST = 12
+_COMFORTABLE = 32
 _MINOR = (
     "g2",
     "group_docs",

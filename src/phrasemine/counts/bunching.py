@@ -10,7 +10,7 @@ import numpy as np
 from phrasemine.query.places import Spans, docs_of
 from phrasemine.runtime.kernels import Array, kernel, signed
 from phrasemine.store import shards as store
-from phrasemine.store.shards import POSITION
+from phrasemine.store.shards import field_of, position_of
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text.trie import COPIED, PHRASE, walk, walk_space
 
@@ -35,9 +35,10 @@ def _add_up(
     of_term, children, max_words = trie
     shard = signed(0)
     for number in range(len(docs)):
-        shard = store.shard_of_field(table, spans.starts[number] >> 32, shard)
-        tokens, copied = store.tokens_of(table, shard), store.copied_of(table, shard)
-        span = (spans.starts[number] & POSITION, spans.ends[number] & POSITION)
+        shard = store.shard_of_field(table, field_of(spans.starts[number]), shard)
+        tokens = store.tokens_of(table, shard)
+        copied = store.copied_of(table, shard)
+        span = (position_of(spans.starts[number]), position_of(spans.ends[number]))
         term_of = store.spelling_terms_of(table, shard)
         size = walk(tokens, copied, span, term_of, of_term, children, max_words, space)
         for use in space[0, :size]:
@@ -75,7 +76,9 @@ class Bunching:
         _add_up(shards.text_at(spans.starts), spans, docs, self._shares, lookups, space, self._sums)
 
     def _dispersion(self, sums: Array, elsewhere: Array | float) -> Array:
-        uses, squares, weighed = sums[:, _USES], sums[:, _SQUARES], sums[:, _WEIGHED]
+        uses = sums[:, _USES]
+        squares = sums[:, _SQUARES]
+        weighed = sums[:, _WEIGHED]
         if not 0 < self._concentration < 1 - 1e-9:  # one document is all that is asked about
             return np.ones(len(uses))
         deviations = squares - 2 * uses * weighed + uses**2 * self._concentration

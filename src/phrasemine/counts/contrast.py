@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phrasemine.api.options import Query
 from phrasemine.counts.totals import Totals
 from phrasemine.query.slices import Slice, nonempty_slice
 from phrasemine.runtime.kernels import Array
+from phrasemine.runtime.types import Query
 from phrasemine.store.snapshot import Snapshot
 
 
@@ -34,5 +34,5 @@ def contrast_of(snapshot: Snapshot, query: Query, against: Query | None) -> Cont
     inside = nonempty_slice(snapshot, query)
     if against is None:
         return Contrast(inside, Totals(snapshot))
-    outside = nonempty_slice(snapshot, against, "--against")
+    outside = nonempty_slice(snapshot, against, "`against=`")
     return Contrast(inside, Totals(snapshot, (inside.mask | outside.mask).nonzero()[0]))

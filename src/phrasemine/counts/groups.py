@@ -21,7 +21,10 @@ type Step = int | float | str
 _UNITS = {"hour": ("h", 1), "day": ("D", 1), "week": ("D", 7), "month": ("M", 1)}
 _UNITS |= {"quarter": ("M", 3), "year": ("Y", 1), "decade": ("Y", 10)}
 _DATE_STEPS = (*list(_UNITS)[:-1], *(f"{years} years" for years in (2, 5, 10, 20, 50, 100, 500)))
-_MOST_PERIODS, _FEWEST_PERIODS, _PERIOD_DOCS = 30, 4, 20  # for a step chosen by default
+# for a step chosen by default
+_MOST_PERIODS = 30
+_FEWEST_PERIODS = 4
+_PERIOD_DOCS = 20
 
 
 @dataclass(frozen=True)
@@ -86,7 +89,8 @@ def _number_periods(numbers: Array, step: Step) -> tuple[Array, list[str]]:
 
 def span_label(first: str, last: str) -> str:
     """From the start of one period to the end of another."""
-    first, last = first.partition(" to ")[0], last.rpartition(" to ")[2]
+    first = first.partition(" to ")[0]
+    last = last.rpartition(" to ")[2]
     return first if first == last else f"{first} to {last}"
 
 
@@ -122,7 +126,7 @@ def periods_of(field: Field, mask: Array, every: Step | None) -> Groups:
 
 
 def groups_of(field: Field, mask: Array) -> Groups:
-    values, docs, codes = field.holdings
+    values, docs, codes = field.postings
     docs, codes = docs[mask[docs]], codes[mask[docs]]
     if missing := int(np.count_nonzero(mask)) - int(np.count_nonzero(np.diff(docs, prepend=-1))):
         notes.warn(f"Left out {notes.plural(missing, 'document')} with no {field.name}.")

@@ -9,11 +9,10 @@ from phrasemine.counts.streams import sample_of, term_stream
 from phrasemine.query.places import Spans
 from phrasemine.runtime.kernels import Array, inlined, kernel, signed
 from phrasemine.store import shards as store
-from phrasemine.store.shards import POSITION, Shards
+from phrasemine.store.shards import Shards, field_of, position_of
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text import marks
 from phrasemine.text.characters import END_BYTE
-from phrasemine.text.marks import GAP_SENTENCE
+from phrasemine.text.token import GAP_SENTENCE, has_plain_gap, spelling_of
 
 SMALL, DIGITS, CAPITAL, ALL_CAPITALS, MIXED, INITIAL = range(6)  # from CAPITAL on, a word has one
 _A, _Z, _ZERO, _NINE, _QUOTE, _APOSTROPHE = b"AZ09\"'"
@@ -21,7 +20,7 @@ _CURLY = 0xE2  # the first byte of every typographic quotation mark
 _SAMPLE_WORDS = 3_000_000
 
 
-class Writing(NamedTuple):
+class Orthography(NamedTuple):
     """An entry for each token of a stream."""
 
     terms: Array
@@ -48,16 +47,20 @@ def _shape(word: Array, opens_with_capital: bool) -> int:
 
 @kernel
 def _read(table: Array, fields: Spans, shapes: Array, signs: Array) -> None:
-    shard, size = signed(0), 0
+    shard = signed(0)
+    size = 0
     for number in range(len(fields.starts)):
-        field = fields.starts[number] >> 32
+        field = field_of(fields.starts[number])
         shard = store.shard_of_field(table, field, shard)
-        tokens, gaps = store.tokens_of(table, shard), store.gaps_of(table, shard)
-        letters, starts = store.spellings_of(table, shard), store.spelling_starts_of(table, shard)
+        tokens = store.tokens_of(table, shard)
+        gaps = store.gaps_of(table, shard)
+        letters = store.spellings_of(table, shard)
+        starts = store.spelling_starts_of(table, shard)
         gap = store.gap_starts_of(table, shard)[field - store.first_field(table, shard)]
-        for at in range(fields.starts[number] & POSITION, (fields.ends[number] & POSITION) + 1):
-            spelling, sign = tokens[at] & marks.SPELLING, 0
-            if not tokens[at] & marks.PLAIN:
+        for at in range(position_of(fields.starts[number]), position_of(fields.ends[number]) + 1):
+            spelling = spelling_of(tokens[at])
+            sign = 0
+            if not has_plain_gap(tokens[at]):
                 while gaps[gap] != END_BYTE:
                     if sign == 0 and gaps[gap] > 32:
                         sign = _QUOTE if gaps[gap] in (_APOSTROPHE, _CURLY) else signed(gaps[gap])
@@ -69,16 +72,16 @@ def _read(table: Array, fields: Spans, shapes: Array, signs: Array) -> None:
             size += 1
 
 
-def writing_of(shards: Shards, docs: Array) -> Writing:
+def orthography_of(shards: Shards, docs: Array) -> Orthography:
     (terms, gaps), fields = term_stream(shards, docs), whole_documents(shards, docs)
-    writing = Writing(terms, gaps, np.empty_like(gaps), np.empty_like(gaps))
-    _read(shards.text_at(fields.starts), fields, writing.shapes, writing.signs)
-    return writing
+    orthography = Orthography(terms, gaps, np.empty_like(gaps), np.empty_like(gaps))
+    _read(shards.text_at(fields.starts), fields, orthography.shapes, orthography.signs)
+    return orthography
 
 
 def case_counts(snapshot: Snapshot) -> tuple[Array, Array]:
     """Each term's uses in small letters, and with a capital inside a sentence; in a sample."""
-    terms, gaps, shapes, _ = writing_of(snapshot.shards, sample_of(snapshot, _SAMPLE_WORDS))
+    terms, gaps, shapes, _ = orthography_of(snapshot.shards, sample_of(snapshot, _SAMPLE_WORDS))
     small, capital = shapes < CAPITAL, (shapes >= CAPITAL) & (gaps < GAP_SENTENCE)
     size = len(snapshot.vocabulary)
     return np.bincount(terms[small], minlength=size), np.bincount(terms[capital], minlength=size)

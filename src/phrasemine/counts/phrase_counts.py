@@ -1,7 +1,7 @@
 """Every phrase's counts in a slice and in its background, in the unit that is to be scored."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,14 +9,14 @@ from phrasemine.counts.bunching import Bunching, dispersion_by_documents
 from phrasemine.counts.contrast import Contrast
 from phrasemine.counts.spans import around, count_spans, inside_spans, whole_documents
 from phrasemine.counts.totals import Totals
-from phrasemine.query.places import Spans, docs_of, holders_of, originals
+from phrasemine.query.places import Spans, distinct_docs, docs_of, originals
 from phrasemine.query.slices import Slice
 from phrasemine.runtime.errors import PhrasemineError, unknown
-from phrasemine.runtime.kernels import Array, formula
-from phrasemine.stats.scores import Size
+from phrasemine.runtime.kernels import Array
 from phrasemine.store.snapshot import Snapshot
 
-_FEW_DOCS, _LONG_DOC_WORDS = 30, 500
+_FEW_DOCS = 30
+_LONG_DOC_WORDS = 500
 
 
 class Counts(NamedTuple):
@@ -36,18 +36,9 @@ def unit_for(unit: str | None, docs: float, words: float) -> str:
     return unit or ("uses" if docs < _FEW_DOCS and words > _LONG_DOC_WORDS * docs else "docs")
 
 
-def length_ratio_of(n: Size, words: Size, m: Size, other_words: Size) -> Array:
+def length_ratio_of(n: Any, words: Any, m: Any, other_words: Any) -> Array:
     """How much more text a document of the slice has than one of the background."""
     return (np.maximum(words, 1) * np.maximum(m, 1)) / (np.maximum(other_words, 1) * n)
-
-
-@formula
-def like_for_like(b: Array, m: Size, length_ratio: Size) -> Array:
-    """How many documents as long as the slice's a background of `m` is worth, for each phrase.
-
-    The `b` documents that hold the phrase stay; those that lack it shrink by the ratio of lengths.
-    """
-    return b + (m - b) / length_ratio
 
 
 def windows_of(snapshot: Snapshot, inside: Slice, near: int | str) -> Spans:
@@ -66,7 +57,7 @@ def _background_windows(contrast: Contrast, near: int | str) -> tuple[Spans, int
     """
     whole, inside = contrast.whole, contrast.inside
     spans = windows_of(whole.snapshot, Slice(whole.mask > inside.mask, inside.matches), near)
-    docs = len(holders_of(whole.snapshot.shards, spans.starts))
+    docs = len(distinct_docs(whole.snapshot.shards, spans.starts))
     return (spans, docs) if docs and (whole.docs is not None or docs == contrast.m) else None
 
 
@@ -74,7 +65,7 @@ def _words_in(spans: Spans) -> int:
     return int((spans.ends - spans.starts).sum())
 
 
-class Sides:
+class PhraseCounts:
     """With `with_copies` off, copied passages add nothing to what is scored."""
 
     def __init__(
@@ -96,7 +87,8 @@ class Sides:
         self.by_uses = self.unit == "uses"
         self._may_bunch = self.by_uses and is_tested and not with_copies
         kind = {"by_uses": self.by_uses, "with_copies": with_copies}
-        self.scored, self.totals = self.inside.counts(**kind), contrast.whole.counts(**kind)
+        self.scored = self.inside.counts(**kind)
+        self.totals = contrast.whole.counts(**kind)
         self.spans: Spans | None = None
         self._background_spans, other_docs = None, contrast.m
         if near is not None:
@@ -104,7 +96,8 @@ class Sides:
             background = self.totals - self.scored
             if found := _background_windows(contrast, near):
                 self._background_spans, other_docs = found
-                background, others = count_spans(snapshot, found[0], **kind), _words_in(found[0])
+                background = count_spans(snapshot, found[0], **kind)
+                others = _words_in(found[0])
             self.scored, words = count_spans(snapshot, self.spans, **kind), _words_in(self.spans)
             self.totals = background + self.scored
         sizes = (words, others) if self.by_uses else (contrast.n, other_docs)
@@ -114,7 +107,7 @@ class Sides:
         self.length_ratio = max(length_ratio, 1.0) if self.spans is None else length_ratio
 
     @cached_property
-    def held(self) -> Array:
+    def original_docs(self) -> Array:
         """For each phrase, the slice's documents that hold it outside copied passages."""
         return self.inside.counts(by_uses=False, with_copies=False)
 
@@ -126,8 +119,15 @@ class Sides:
     def _dispersion_outside(self, uses: Array, docs: Array) -> Array:
         return dispersion_by_documents(uses, docs, max(self.contrast.m, 1))
 
+    def is_distinctive(self, term: int) -> bool:
+        """Whether a word is three times as common in the slice as outside it."""
+        phrase = self.snapshot.trie.of_term[term]
+        count = float(self.scored[phrase])
+        return count * self.m >= 3 * (self.totals[phrase] - count) * self.n
+
     def of_phrases(self, phrases: Array) -> Counts:
-        scored, docs = self.scored[phrases].astype(np.float64), self.inside.true_docs(phrases)
+        scored = self.scored[phrases].astype(np.float64)
+        docs = self.inside.true_docs(phrases)
         background = self.totals[phrases] - scored
         others = self.contrast.whole.true_docs(phrases) - docs
         if self._may_bunch:
@@ -151,7 +151,7 @@ class Sides:
         original = places if self._with_copies else originals(self.snapshot.shards, places, length)
 
         def on_each_side(found: Array, by_uses: bool) -> tuple[int, int]:
-            docs = (docs_of if by_uses else holders_of)(self.snapshot.shards, found)
+            docs = (docs_of if by_uses else distinct_docs)(self.snapshot.shards, found)
             return self.contrast.on_each_side(docs)
 
         scored, background = on_each_side(original, self.by_uses)

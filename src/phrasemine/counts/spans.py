@@ -5,9 +5,9 @@ import numpy as np
 from phrasemine.query.places import Spans
 from phrasemine.runtime.kernels import Array, kernel, signed
 from phrasemine.store import shards as store
-from phrasemine.store.shards import POSITION, Shards
+from phrasemine.store.shards import Shards, field_of, place_at, position_of
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_SENTENCE, gap_of
 from phrasemine.text.trie import COPIED, PHRASE, walk, walk_space
 
 
@@ -19,26 +19,27 @@ def _count(
     trie: tuple[Array, Array, int],
     with_copies: bool,
     space: Array,
-    last_holder: Array,
+    last_doc: Array,
     counts: Array,
 ) -> None:
-    """Count uses, or documents if `last_holder` has room to remember them."""
+    """Count uses, or documents if `last_doc` has room to remember them."""
     of_term, children, max_words = trie
     shard = signed(0)
     for number in range(len(spans.starts)):
-        field = spans.starts[number] >> 32
+        field = field_of(spans.starts[number])
         shard = store.shard_of_field(table, field, shard)
-        tokens, copied = store.tokens_of(table, shard), store.copied_of(table, shard)
-        span = (spans.starts[number] & POSITION, spans.ends[number] & POSITION)
+        tokens = store.tokens_of(table, shard)
+        copied = store.copied_of(table, shard)
+        span = (position_of(spans.starts[number]), position_of(spans.ends[number]))
         term_of = store.spelling_terms_of(table, shard)
         size = walk(tokens, copied, span, term_of, of_term, children, max_words, space)
-        holder = field // per_doc + 1
+        doc = field // per_doc + 1
         for use in space[0, :size]:
             if with_copies or not use & COPIED:
                 phrase = use & PHRASE
-                if len(last_holder):
-                    counts[phrase] += last_holder[phrase] != holder
-                    last_holder[phrase] = holder
+                if len(last_doc):
+                    counts[phrase] += last_doc[phrase] != doc
+                    last_doc[phrase] = doc
                 else:
                     counts[phrase] += 1
 
@@ -63,32 +64,33 @@ def count_spans(snapshot: Snapshot, spans: Spans, *, by_uses: bool, with_copies:
 def whole_documents(shards: Shards, docs: Array) -> Spans:
     fields = shards.fields_of(docs)
     starts, ends = shards.field_spans[fields].T
-    return Spans(fields << 32 | starts, fields << 32 | ends)
+    return Spans(place_at(fields, starts), place_at(fields, ends))
 
 
 @kernel
 def _widen_to_sentences(table: Array, starts: Array, ends: Array) -> None:
     shard = signed(0)
     for span in range(len(starts)):
-        shard = store.shard_of_field(table, starts[span] >> 32, shard)
+        shard = store.shard_of_field(table, field_of(starts[span]), shard)
         tokens = store.tokens_of(table, shard)
         if span and starts[span - 1] <= starts[span] < ends[span - 1]:  # no need to walk it again
             starts[span] = starts[span - 1]
             ends[span] = max(ends[span], ends[span - 1])
-        while tokens[starts[span] & POSITION] < marks.SENTENCE:
+        while gap_of(tokens[position_of(starts[span])]) < GAP_SENTENCE:
             starts[span] -= 1
-        while tokens[ends[span] & POSITION] < marks.SENTENCE:
+        while gap_of(tokens[position_of(ends[span])]) < GAP_SENTENCE:
             ends[span] += 1
 
 
 def around(shards: Shards, matches: Spans, words: int | None) -> Spans:
     """The text within so many words of ascending matches, or for None their sentences."""
     if words is None:
-        starts, ends = matches.starts.copy(), matches.ends.copy()
+        starts = matches.starts.copy()
+        ends = matches.ends.copy()
         _widen_to_sentences(shards.text_at(starts), starts, ends)
     else:
-        fields = matches.starts >> 32
-        first, last = (shards.field_spans[fields] | fields[:, None] << 32).T
+        fields = field_of(matches.starts)
+        first, last = place_at(fields[:, None], shards.field_spans[fields]).T
         starts = np.maximum(matches.starts - words, first)
         ends = np.minimum(matches.ends + words, last)
     ends = np.maximum.accumulate(ends)

@@ -6,28 +6,26 @@ from phrasemine.counts.spans import whole_documents
 from phrasemine.query.places import Spans, docs_of
 from phrasemine.runtime.kernels import Array, kernel, offsets_of, signed, unsigned
 from phrasemine.store import shards as store
-from phrasemine.store.shards import POSITION, Shards
+from phrasemine.store.shards import Shards, batches, field_of, position_of, stream_sizes
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text import marks
 from phrasemine.text.negation import negation_distances, word_kinds
+from phrasemine.text.token import gap_of, spelling_of
 
 
 @kernel
 def _read(table: Array, spans: Spans, terms: Array, gaps: Array) -> None:
-    shard, size = signed(0), unsigned(0)
+    shard = signed(0)
+    size = unsigned(0)
     for span in range(len(spans.starts)):
-        shard = store.shard_of_field(table, spans.starts[span] >> 32, shard)
-        tokens, term_of = store.tokens_of(table, shard), store.spelling_terms_of(table, shard)
+        shard = store.shard_of_field(table, field_of(spans.starts[span]), shard)
+        tokens = store.tokens_of(table, shard)
+        term_of = store.spelling_terms_of(table, shard)
         for at in range(
-            unsigned(spans.starts[span] & POSITION), unsigned((spans.ends[span] & POSITION) + 1)
+            unsigned(position_of(spans.starts[span])), unsigned(position_of(spans.ends[span]) + 1)
         ):
-            terms[size] = term_of[tokens[at] & marks.SPELLING]
-            gaps[size] = tokens[at] >> marks.GAP_SHIFT
+            terms[size] = term_of[spelling_of(tokens[at])]
+            gaps[size] = gap_of(tokens[at])
             size += unsigned(1)
-
-
-def stream_sizes(shards: Shards, docs: Array) -> Array:
-    return shards.doc_words[docs] + shards.fields_per_doc
 
 
 def term_stream(shards: Shards, docs: Array) -> tuple[Array, Array]:
@@ -37,13 +35,6 @@ def term_stream(shards: Shards, docs: Array) -> tuple[Array, Array]:
     terms, gaps = np.empty(size, np.uint32), np.empty(size, np.uint8)
     _read(shards.text_at(spans.starts), spans, terms, gaps)
     return terms, gaps
-
-
-def batches(shards: Shards, docs: Array, words: int = 1 << 20) -> list[Array]:
-    """Some documents, in parts of about so many words."""
-    ends = np.cumsum(stream_sizes(shards, docs))
-    cuts = np.unique(ends.searchsorted(np.arange(words, ends[-1] if len(ends) else 0, words)))
-    return np.split(docs, cuts[cuts > 0])
 
 
 def _word_kinds(snapshot: Snapshot) -> Array:

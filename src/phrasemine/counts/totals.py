@@ -13,7 +13,8 @@ from phrasemine.store.snapshot import Snapshot
 class Totals:
     def __init__(self, snapshot: Snapshot, docs: Array | None = None) -> None:
         """Of ascending documents; by default of the collection, whose counts are stored."""
-        self.snapshot, self._uses = snapshot, dict[bool, Array]()
+        self.snapshot = snapshot
+        self._uses = dict[bool, Array]()
         self.docs = None if docs is None or len(docs) == snapshot.n_docs else docs
         self.n_docs = snapshot.n_docs if docs is None else len(docs)
 

@@ -1,6 +1,6 @@
 """Which words are copies: passages that another document has too, boilerplate lines, quotations.
 
-A repeated passage stays original in one holder, the one of lowest rank. Shards exchange hashes in
+A repeated passage stays original in one document, the one of lowest rank. Shards exchange hashes in
 two rounds. The first is a filter: a window's fingerprint is the least hash of its 8-word parts, so
 neighbours share one and a third as many are sent. The second sends the full hash of just those
 windows whose fingerprint repeats.
@@ -25,7 +25,7 @@ from phrasemine.runtime.kernels import (
 from phrasemine.store import shards as store
 from phrasemine.store.shards import Shards
 from phrasemine.store.strings import Strings
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_FIELD, follows_colon, gap_of, spelling_of
 
 PASSAGE_WORDS = 12
 SHORT_TEXT_WORDS = 25  # many people may each type a text this short, so it is never a copy
@@ -34,7 +34,7 @@ BUCKET_BITS = 14
 _LOW_32 = (1 << 32) - 1
 
 
-class Claims(NamedTuple):
+class HashedSpans(NamedTuple):
     """Spans of a shard that may be repeated, ordered by the buckets of their hashes."""
 
     hashes: Array
@@ -50,11 +50,14 @@ def _fingerprint(tokens: Array, term_of: Array, prints: Array, ends: Array) -> i
     recent = a = b = c = d = 0
     previous = -1
     for at in range(len(tokens)):
-        mixed = mix(term_of[tokens[at] & marks.SPELLING], GOLDEN, 0)
+        mixed = mix(term_of[spelling_of(tokens[at])], GOLDEN, 0)
         recent = recent << 8 ^ mixed ^ mixed >> 32  # a term drops out after 8 shifts
         e = scrambled(signed(0), recent)
         least = min(min(a, b), min(c, d), e) >> 20 & _LOW_32
-        a, b, c, d = b, c, d, e
+        a = b
+        b = c
+        c = d
+        d = e
         prints[size], ends[size] = least, at
         size += unsigned(least != previous)
         previous = least
@@ -106,19 +109,20 @@ def _suspect_windows(prints: Array, ends: Array, wanted: Array, starts: Array) -
 @kernel
 def _hash_spans(table: Array, starts: Array, lengths: Array, hashes: Array, fields: Array) -> None:
     """Hash the terms of each span, and give its field: -1 if it is not inside one."""
-    tokens, term_of = store.tokens_of(table, 0), store.spelling_terms_of(table, 0)
+    tokens = store.tokens_of(table, 0)
+    term_of = store.spelling_terms_of(table, 0)
     ranks = store.field_ranks_of(table, 0)
     for span in range(len(starts)):
         mixed, inside = lengths[span], True
         for at in range(unsigned(starts[span]), unsigned(starts[span] + lengths[span])):
-            term = signed(term_of[tokens[at] & marks.SPELLING])
+            term = signed(term_of[spelling_of(tokens[at])])
             mixed = scrambled(term, mixed)
             inside &= term != 0
         hashes[span] = mixed
         fields[span] = store.field_at(ranks, starts[span]) if inside else -1
 
 
-def claims_of(shard: Shards, wanted: Array, ranks: Array) -> tuple[Claims, Array]:
+def hashed_spans(shard: Shards, wanted: Array, ranks: Array) -> tuple[HashedSpans, Array]:
     """A shard's windows that pass the filter, and the short lines at its fields' edges.
 
     With them comes where each bucket starts.
@@ -135,25 +139,25 @@ def claims_of(shard: Shards, wanted: Array, ranks: Array) -> tuple[Claims, Array
     inside = np.flatnonzero(fields >= 0)
     buckets = (hashes[inside].view(np.uint64) >> 64 - BUCKET_BITS).astype(np.uint16)
     order = inside[np.argsort(buckets, kind="stable")]
-    claims = Claims(
+    spans = HashedSpans(
         hashes[order],
         ranks[fields[order] // shard.fields_per_doc],
         starts[order].astype(np.uint32),
         lengths[order].astype(np.uint8),
     )
-    return claims, offsets_of(np.bincount(buckets, minlength=1 << BUCKET_BITS))
+    return spans, offsets_of(np.bincount(buckets, minlength=1 << BUCKET_BITS))
 
 
 @kernel
 def _lowest_ranks(hashes: Array, ranks: Array, table: Array, slots: Array) -> None:
-    """Fill a hash table with rows (hash, lowest rank + 1), and give each claim's row."""
-    for claim in range(len(hashes)):
-        slot = hashes[claim] >> 16 & len(table) - 1
-        while table[slot, 1] != 0 and table[slot, 0] != hashes[claim]:
+    """Fill a hash table with rows (hash, lowest rank + 1), and give each span's row."""
+    for span in range(len(hashes)):
+        slot = hashes[span] >> 16 & len(table) - 1
+        while table[slot, 1] != 0 and table[slot, 0] != hashes[span]:
             slot = slot + 1 & len(table) - 1
-        if table[slot, 1] == 0 or table[slot, 1] > ranks[claim]:
-            table[slot, 0], table[slot, 1] = hashes[claim], ranks[claim] + 1
-        slots[claim] = slot
+        if table[slot, 1] == 0 or table[slot, 1] > ranks[span]:
+            table[slot, 0], table[slot, 1] = hashes[span], ranks[span] + 1
+        slots[span] = slot
 
 
 def settle(parts: list[tuple[Array, Array]]) -> Array:
@@ -177,8 +181,8 @@ def _reply_subjects(shard: Shards, line_starts: Array) -> Array:
     tokens = shard.array(0, "tokens")
     spellings = Strings(shard.packs[0][0], "spellings")
     firsts, seconds = tokens[line_starts[:-1]], tokens[line_starts[:-1] + 1]
-    labelled = ((firsts >= marks.FIELD) & (seconds & marks.AFTER_COLON != 0)).nonzero()[0]
-    labels = firsts[labelled] & marks.SPELLING
+    labelled = ((gap_of(firsts) >= GAP_FIELD) & follows_colon(seconds)).nonzero()[0]
+    labels = spelling_of(firsts[labelled])
     replies = [one for one in np.unique(labels).tolist() if spellings[one].lower() in _REPLIES]
     return labelled[np.isin(labels, replies)]
 
@@ -186,7 +190,8 @@ def _reply_subjects(shard: Shards, line_starts: Array) -> Array:
 def copied_bits(shard: Shards, starts: Array, lengths: Array) -> Array:
     """A bit for each copied token, given the spans that a lower rank holds too."""
     tokens, field_starts = shard.array(0, "tokens"), shard.array(0, "field_starts")
-    starts, lengths = starts.astype(np.int64), lengths.astype(np.int64)
+    starts = starts.astype(np.int64)
+    lengths = lengths.astype(np.int64)
     lines = lines_of(tokens)
     copied = np.zeros(len(tokens), np.uint8)
     _cover(starts, lengths, 1, copied)

@@ -25,7 +25,7 @@ from phrasemine.runtime.kernels import (
 from phrasemine.store import shards as store
 from phrasemine.store.pack import Pack, write_pack
 from phrasemine.store.shards import Shards
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_RUN, gap_of, spelling_of
 from phrasemine.text.trie import Level
 
 _AHEAD = 24
@@ -65,9 +65,12 @@ def _gather(
     """
     width = unsigned(records.shape[1])
     for shard in range(len(table) - 1):
-        tokens, term_of = store.tokens_of(table, shard), store.spelling_terms_of(table, shard)
-        positions, starts = store.positions_of(table, shard), store.position_starts_of(table, shard)
-        terms, ranks = store.shard_terms_of(table, shard), store.field_ranks_of(table, shard)
+        tokens = store.tokens_of(table, shard)
+        term_of = store.spelling_terms_of(table, shard)
+        positions = store.positions_of(table, shard)
+        starts = store.position_starts_of(table, shard)
+        terms = store.shard_terms_of(table, shard)
+        ranks = store.field_ranks_of(table, shard)
         first_doc = store.first_doc(table, shard)
         last_token = unsigned(len(tokens) - 1)
         end = lower_bound(terms, first_term + len(cursors))
@@ -75,7 +78,9 @@ def _gather(
             term = terms[own] - first_term
             if cursors[term] < 0:
                 continue
-            row, previous, holders = unsigned(cursors[term]), -1, 0
+            row = unsigned(cursors[term])
+            previous = -1
+            n_docs = 0
             for use in range(signed(starts[own]), signed(starts[own + 1])):
                 ahead = signed(positions[unsigned(min(use + _AHEAD, len(positions) - 1))])
                 prefetch(tokens, ahead + 1)
@@ -85,15 +90,15 @@ def _gather(
                 doc = store.field_at(ranks, signed(at))
                 if per_doc > 1:
                     doc //= per_doc
-                holders += doc != previous
+                n_docs += doc != previous
                 records[row, 0], previous = first_doc + doc, doc
                 for step in range(unsigned(1), width):
                     token = signed(tokens[min(at + step, last_token)])
-                    records[row, step] = term_of[token & marks.SPELLING] * (token < marks.RUN)
+                    records[row, step] = term_of[spelling_of(token)] * (gap_of(token) < GAP_RUN)
                 second = records[row, unsigned(width > 1)] * (width > 1)
                 row += unsigned((seconds[0] <= second) & (second < seconds[1]))
             cursors[term] = row
-            docs[term] += holders
+            docs[term] += n_docs
 
 
 def parts_of(uses: Array, size: int, longest: int) -> list[Part]:
@@ -136,7 +141,8 @@ def send_records(
     terms = shard.array(0, "terms")
     own_uses = np.diff(shard.array(0, "position_starts"))
     records = np.empty((int(own_uses.sum()), max_words), np.uint32)
-    bounds, groups = np.zeros((len(parts) + 1, 2), np.int64), []
+    bounds = np.zeros((len(parts) + 1, 2), np.int64)
+    groups = []
     for number, part in enumerate(parts):
         own = slice(*terms.searchsorted(np.array([part.terms.start, part.terms.stop], np.uint32)))
         uses = np.zeros(len(part.terms), np.int64)
@@ -187,7 +193,8 @@ def count_part(
     max_words: int,
 ) -> Pack:
     """A pack of the levels of a part's frequent phrases."""
-    uses, least = merged["uses"], max(threshold)
+    uses = merged["uses"]
+    least = max(threshold)
     if isinstance(source, Shards):
         own = uses[part.terms.start : part.terms.stop]
         found = gathered(source, part, own, own >= least, max_words)

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from phrasemine.counts.layouts import LAYOUTS
-from phrasemine.counts.layouts.layout import Lists
 from phrasemine.indexing.copies import copied_bits
-from phrasemine.indexing.exchange import LostClaims
+from phrasemine.indexing.exchange import CopiedSpans
+from phrasemine.indexing.layouts import LAYOUTS, Lists
 from phrasemine.indexing.plan import Plan
 from phrasemine.indexing.tokenize import Paths
 from phrasemine.runtime.kernels import Array, kernel, signed, unsigned
@@ -54,7 +53,7 @@ def _encode(
     children: Array,
     max_words: int,
     space: Array,
-    last_holder: Array,
+    last_doc: Array,
     firsts: tuple[int, int],
     lists: tuple[Array, Array, Array],
     copies: Array,
@@ -62,8 +61,10 @@ def _encode(
     """Fill in the lists. Each use in a copied passage goes to `copies`, whose size is returned, as
     twice its phrase, plus one if the document holds the phrase only there and this is the first."""
     common, rare, list_starts = lists
-    tokens, field_starts = store.tokens_of(table, 0), store.field_starts_of(table, 0)
-    term_of, found = store.spelling_terms_of(table, 0), space[0]
+    tokens = store.tokens_of(table, 0)
+    field_starts = store.field_starts_of(table, 0)
+    term_of = store.spelling_terms_of(table, 0)
+    found = space[0]
     n_docs = len(list_starts) - 1
     per_doc = (len(field_starts) - 1) // n_docs
     first_common, first_swept = firsts
@@ -73,11 +74,11 @@ def _encode(
         size = unsigned(walk(tokens, copied, span, term_of, of_term, children, max_words, space))
         stamp = doc % 255 + 1  # one byte a phrase, so that they fit the processor's cache
         if stamp == 1:
-            swept = last_holder[first_swept:]
+            swept = last_doc[first_swept:]
             for phrase in range(len(swept)):
                 swept[phrase] = 0
             for entry in range(cleared, n_rare if first_swept else cleared):
-                last_holder[rare[entry]] = 0
+                last_doc[rare[entry]] = 0
             cleared = n_rare
         for part in range(2):
             list_starts[doc, 2 * part], list_starts[doc, 2 * part + 1] = n_common, n_rare
@@ -88,8 +89,8 @@ def _encode(
                     found[deferred] = phrase & PHRASE
                     deferred += unsigned(1)
                     continue
-                is_new = last_holder[phrase] != stamp
-                last_holder[phrase] = stamp
+                is_new = last_doc[phrase] != stamp
+                last_doc[phrase] = stamp
                 common[n_common], rare[n_rare] = phrase - first_common, phrase
                 n_common += unsigned(is_new & (phrase >= first_common))
                 n_rare += unsigned(is_new & (phrase < first_common))
@@ -102,10 +103,10 @@ def _encode(
 
 
 def encode_shard(
-    phrases: Pack, plan: Plan, shard: Shards, verdicts: LostClaims, paths: Paths
+    phrases: Pack, plan: Plan, shard: Shards, copied_spans: CopiedSpans, paths: Paths
 ) -> tuple[Pack, Pack]:
     """The pack of a shard's lists, and a scratch pack that counts its `copies`."""
-    copied = copied_bits(shard, *verdicts.spans())
+    copied = copied_bits(shard, *copied_spans.spans())
     max_words = plan.max_words
     doc_starts = shard.array(0, "field_starts")[:: shard.fields_per_doc]
     most = doc_starts[-1] * max_words + 1

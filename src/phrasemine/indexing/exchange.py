@@ -16,19 +16,21 @@ from phrasemine.store.shards import Shards
 
 type Rows = tuple[Pack, int, int]  # a pack, and a range of its rows
 type Sent = list[tuple[Pack, Array]]  # each shard's pack, and where each bucket starts in it
-_PRINT_BYTES, _CLAIM_BYTES, _USUAL_ROWS = 16, 100, 1 << 18
+_PRINT_BYTES = 16
+_SPAN_BYTES = 100
+_USUAL_ROWS = 1 << 18
 
 
-class LostClaims(NamedTuple):
-    """A shard's claims, and which of them another document won."""
+class CopiedSpans(NamedTuple):
+    """A shard's hashed spans, and which of them a document of lower rank has too."""
 
-    claims: Pack
+    hashed: Pack
     lost: list[Rows]
 
     def spans(self) -> tuple[Array, Array]:
         lost = np.concatenate([pack.rows("lost", first, end) for pack, first, end in self.lost])
-        claims = self.claims.reopened()
-        return claims["starts"][lost], claims["lengths"][lost]
+        spans = self.hashed.reopened()
+        return spans["starts"][lost], spans["lengths"][lost]
 
 
 def _send_prints(shard: Shards, path: Path) -> tuple[Pack, Array]:
@@ -40,9 +42,9 @@ def _filter_part(shift: int, buckets: range, rows: list[Rows]) -> Array:
     return copies.filter_bits([pack.rows("prints", *own) for pack, *own in rows], buckets, shift)
 
 
-def _send_claims(wanted: Pack, shard: Shards, ranks: Array, path: Path) -> tuple[Pack, Array]:
-    claims, starts = copies.claims_of(shard, wanted["bits"], ranks)
-    return write_pack(path, claims._asdict()), starts.astype(np.uint32)
+def _send_spans(wanted: Pack, shard: Shards, ranks: Array, path: Path) -> tuple[Pack, Array]:
+    spans, starts = copies.hashed_spans(shard, wanted["bits"], ranks)
+    return write_pack(path, spans._asdict()), starts.astype(np.uint32)
 
 
 def _settle(rows: list[Rows], path: Path) -> Pack:
@@ -78,20 +80,18 @@ def _repeat_filter(tasks: Tasks, shards: list[Shards], scratch: Callable[[str], 
 
 def find_copies(
     tasks: Tasks, shards: Shards, ranks: Array, scratch: Callable[[str], Path]
-) -> list[LostClaims]:
+) -> list[CopiedSpans]:
     each = [shards.only(number) for number in range(len(shards))]
-    send = functools.partial(_send_claims, _repeat_filter(tasks, each, scratch))
-    paths = [scratch(f"claims-{number}") for number in range(len(shards))]
+    send = functools.partial(_send_spans, _repeat_filter(tasks, each, scratch))
+    paths = [scratch(f"spans-{number}") for number in range(len(shards))]
     sent = tasks.each("Finding copies", send, each, np.split(ranks, shards.doc_starts[1:-1]), paths)
-    ranges = [
-        rows for _, rows in _ranges(sent, functools.partial(tasks.budget.units, _CLAIM_BYTES))
-    ]
+    ranges = [rows for _, rows in _ranges(sent, functools.partial(tasks.budget.units, _SPAN_BYTES))]
     paths = [scratch(f"lost-{number}") for number in range(len(ranges))]
-    verdicts = [LostClaims(pack, []) for pack, _ in sent]
+    copied_spans = [CopiedSpans(pack, []) for pack, _ in sent]
     for pack, rows in zip(
         tasks.each("Settling copies", _settle, ranges, paths), ranges, strict=True
     ):
         starts = offsets_of(np.array([end - first for _, first, end in rows])).tolist()
-        for own, (first, end) in zip(verdicts, pairwise(starts), strict=True):
+        for own, (first, end) in zip(copied_spans, pairwise(starts), strict=True):
             own.lost.append((pack, first, end))
-    return verdicts
+    return copied_spans

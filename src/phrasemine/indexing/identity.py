@@ -20,8 +20,8 @@ from phrasemine.store.snapshot import Snapshot
 SAME_IDS = ("replace", "add")
 _FIRST_REAL_ID = 100  # whole numbers that start lower are taken for row numbers
 _ADVICE = (
-    "Nothing was changed. Pass --same-ids replace if they are the same documents, or "
-    "--same-ids add to keep both."
+    "Nothing was changed. Pass `same_ids='replace'` if they are the same documents, or "
+    "`same_ids='add'` to keep both."
 )
 
 

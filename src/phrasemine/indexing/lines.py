@@ -5,9 +5,21 @@ from typing import NamedTuple
 import numpy as np
 
 from phrasemine.runtime.kernels import Array, kernel
-from phrasemine.text import marks
+from phrasemine.text.token import (
+    GAP_FIELD,
+    GAP_PARAGRAPH,
+    GAP_RUN,
+    GAP_SENTENCE,
+    follows_colon,
+    gap_of,
+    spelling_of,
+    starts_line,
+    starts_quotation,
+)
 
-_FIRST_LINES, _LAST_LINES = 2, 6  # where bylines and signatures stand
+# where bylines and signatures stand
+_FIRST_LINES = 2
+_LAST_LINES = 6
 _WRAPPED_WORDS = 9  # a line this long may have been cut by the margin
 _ATTRIBUTION_WORDS = 20
 
@@ -25,7 +37,7 @@ class Lines(NamedTuple):
 def _find_starts(tokens: Array, starts: Array) -> int:
     size = 0
     for at in range(len(tokens)):
-        if (tokens[at] & marks.NEW_LINE != 0) | (tokens[at] >= marks.FIELD):
+        if starts_line(tokens[at]) | (gap_of(tokens[at]) >= GAP_FIELD):
             starts[size] = at
             size += 1
     return size
@@ -36,20 +48,20 @@ def lines_of(tokens: Array) -> Lines:
     starts = np.empty(len(tokens), np.int64)
     starts = starts[: _find_starts(tokens, starts)].copy()
     firsts = tokens[starts]
-    closes = firsts & marks.SPELLING == 0
+    closes = spelling_of(firsts) == 0
     lengths = np.diff(starts, append=len(tokens)) - closes
     closers = np.flatnonzero(closes)
     openers = np.append(0, closers[:-1] + 1)
     field = np.cumsum(closes) - closes
     number = np.arange(len(starts))
     near_edge = (number - openers[field] < _FIRST_LINES) | (closers[field] - number <= _LAST_LINES)
-    continues = (firsts < marks.RUN) & (np.roll(lengths, 1) >= _WRAPPED_WORDS)
-    is_paragraph = (firsts >= marks.PARAGRAPH) & (firsts < marks.FIELD)
+    continues = (gap_of(firsts) < GAP_RUN) & (np.roll(lengths, 1) >= _WRAPPED_WORDS)
+    is_paragraph = (gap_of(firsts) >= GAP_PARAGRAPH) & (gap_of(firsts) < GAP_FIELD)
 
-    quoted = (firsts & marks.QUOTED != 0) & ~closes
-    announces = np.roll(quoted & (firsts & marks.AFTER_COLON != 0) & (firsts < marks.FIELD), -1)
+    quoted = starts_quotation(firsts) & ~closes
+    announces = np.roll(quoted & follows_colon(firsts) & (gap_of(firsts) < GAP_FIELD), -1)
     announces &= lengths <= _ATTRIBUTION_WORDS
-    wraps = announces & (firsts < marks.SENTENCE) & (lengths < _WRAPPED_WORDS)
+    wraps = announces & (gap_of(firsts) < GAP_SENTENCE) & (lengths < _WRAPPED_WORDS)
     return Lines(
         starts,
         lengths,

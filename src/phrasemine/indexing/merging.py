@@ -30,7 +30,8 @@ def _check_fit(name: str, old: Values, new: Values) -> None:
     if kind == "date":
         return
     before, after = only_values(old.written), only_values(new.written)
-    old_units, new_units = units_of(before), units_of(after) - {""}
+    old_units = units_of(before)
+    new_units = units_of(after) - {""}
     if old_units and not new_units <= old_units:
         held = f"amounts in {max(old_units)}" if max(old_units) else "plain numbers"
         raise _unfit(name, f"holds {held}, and the new values are in {max(new_units)}")
@@ -76,7 +77,8 @@ def merged(
     names = list(dict.fromkeys([*old, *new.values, *attached]))
     if fresh := [name for name in new.values if name not in old]:
         notes.warn(f"The index had no such field before: {', '.join(fresh[:20])}.")
-    n_old, n_new = snapshot.n_docs, len(new.ids)
+    n_old = snapshot.n_docs
+    n_new = len(new.ids)
     values = {}
     for name in names:
         parts = [old.get(name) or _blank(n_old), new.values.get(name) or _blank(n_new)]

@@ -12,7 +12,7 @@ from phrasemine.runtime.kernels import Array, kernel, offsets_of, prefetch, sign
 from phrasemine.text.trie import Level
 
 PARENT, TERM, DOCS, USES, START = range(5)  # columns of a group
-_SEEN, _HOLDERS, _LAST_DOC, _CURSOR = range(4)  # columns of a term's tally
+_SEEN, _DOCS, _LAST_DOC, _CURSOR = range(4)  # columns of a term's tally
 _AHEAD = 12
 
 
@@ -49,7 +49,7 @@ def _split(
             following[use] = distinct[n_distinct] = term
             n_distinct += unsigned(tally[term, _SEEN] == 0)
             tally[term, _SEEN] += 1
-            tally[term, _HOLDERS] += tally[term, _LAST_DOC] != doc
+            tally[term, _DOCS] += tally[term, _LAST_DOC] != doc
             tally[term, _LAST_DOC] = doc
         first_child = n_children
         for place in range(n_distinct):
@@ -57,12 +57,12 @@ def _split(
             tally[term, _CURSOR] = spare
             if tally[term, measure] >= least and term != 0:
                 children[n_children, PARENT], children[n_children, TERM] = group, term
-                children[n_children, DOCS] = tally[term, _HOLDERS]
+                children[n_children, DOCS] = tally[term, _DOCS]
                 children[n_children, USES] = tally[term, _SEEN]
                 children[n_children, START] = tally[term, _CURSOR] = kept
                 kept += tally[term, _SEEN]
                 n_children += 1
-            tally[term, _SEEN] = tally[term, _HOLDERS] = tally[term, _LAST_DOC] = 0
+            tally[term, _SEEN] = tally[term, _DOCS] = tally[term, _LAST_DOC] = 0
         if n_children > first_child and regroup:
             for use in range(size):
                 cursor = tally[following[use], _CURSOR]
@@ -87,7 +87,8 @@ class UseGroups(NamedTuple):
 
 def consecutive(sizes: Array) -> UseGroups:
     rows = np.zeros((len(sizes), 5), np.int64)
-    rows[:, USES], rows[1:, START] = sizes, np.cumsum(sizes)[:-1]
+    rows[:, USES] = sizes
+    rows[1:, START] = np.cumsum(sizes)[:-1]
     return UseGroups(rows, np.arange(sizes.sum() + _AHEAD + 1, dtype=np.uint32))
 
 
@@ -100,7 +101,7 @@ class Miner:
     def __init__(self, records: Array, n_terms: int, least: int, *, by_uses: bool) -> None:
         self._records = records
         self._least = least
-        self._measure = _SEEN if by_uses else _HOLDERS
+        self._measure = _SEEN if by_uses else _DOCS
         self._tally = np.zeros((n_terms, 4), np.uint32)
         self._work = np.empty((2, len(records) + 1), np.uint32)
 

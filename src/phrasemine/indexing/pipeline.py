@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from phrasemine.counts.layouts import LAYOUTS
 from phrasemine.indexing.count import count_part, levels_in, parts_of, send_records
 from phrasemine.indexing.encode import encode_shard, write_originals
-from phrasemine.indexing.exchange import LostClaims, find_copies
+from phrasemine.indexing.exchange import CopiedSpans, find_copies
+from phrasemine.indexing.layouts import LAYOUTS
 from phrasemine.indexing.plan import Plan, Threshold
 from phrasemine.indexing.staging import Opener, collection_of
 from phrasemine.indexing.tasks import Tasks
@@ -21,7 +21,7 @@ from phrasemine.indexing.vocabulary import TERM_BYTES, merge_vocabularies, write
 from phrasemine.read.collection import open_collection
 from phrasemine.read.documents import Schema, note_skipped
 from phrasemine.read.fields import Fields, fields_of
-from phrasemine.read.files import Reading
+from phrasemine.read.files import ReadOptions
 from phrasemine.read.ids import check_distinct, suggest_ids, with_generated, with_origins
 from phrasemine.read.pieces import Piece
 from phrasemine.read.plain_columns import stack
@@ -93,7 +93,9 @@ def _write_phrases(parts: list[Pack], n_terms: int, zeros: Zeros, path: Path) ->
 
 class Build:
     def __init__(self, plan: Plan, writer: Writer, tasks: Tasks, first_shard: int = 0) -> None:
-        self.plan, self.writer, self.tasks = plan, writer, tasks
+        self.plan = plan
+        self.writer = writer
+        self.tasks = tasks
         self._shard_numbers = itertools.count(first_shard)
         self.skipped = 0
         self.unknown_sources_before: float | None = None
@@ -119,11 +121,13 @@ class Build:
         yield shard, self.shard_paths()
 
     def tokenize(
-        self, source: Any, opener: Opener, reading: Reading, known_ids: pl.Series | None = None
+        self, source: Any, opener: Opener, reading: ReadOptions, known_ids: pl.Series | None = None
     ) -> tuple[list[Tokenized], Schema, pl.DataFrame]:
         """Step 1. It also gives the rows that have no text and name known documents."""
         collection = collection_of(source, opener, reading, self.tasks, self.writer.scratch)
-        shards, attached, broken = [], [], []
+        shards = []
+        attached = []
+        broken = []
         task = functools.partial(tokenize_shard, collection.schema, known_ids)
         work = self._shards_of(collection.pieces)
         for shard, rows, skipped in in_order(self.tasks.start, task, work, self.tasks.width):
@@ -144,7 +148,9 @@ class Build:
 
     def _count(self, shards: Shards, merged: Pack, threshold: Threshold) -> list[Pack]:
         """Step 2."""
-        tasks, scratch, max_words = self.tasks, self.writer.scratch, self.plan.max_words
+        tasks = self.tasks
+        scratch = self.writer.scratch
+        max_words = self.plan.max_words
         uses, budget = merged["uses"], tasks.budget
         total = int(uses.sum())
         parts = parts_of(uses, budget.range_uses(total, max_words), budget.longest_range(max_words))
@@ -168,13 +174,13 @@ class Build:
         return counted
 
     def _encode(
-        self, shards: Shards, verdicts: list[LostClaims], phrases: Pack, zeros: Zeros
+        self, shards: Shards, copied_spans: list[CopiedSpans], phrases: Pack, zeros: Zeros
     ) -> list[Pack]:
         """Step 3."""
         task = functools.partial(encode_shard, phrases, self.plan)
         numbers = range(len(shards))
         started = [
-            self.tasks.start(task, shards.only(n), verdicts[n], self._paths(f"lists-{n}"))
+            self.tasks.start(task, shards.only(n), copied_spans[n], self._paths(f"lists-{n}"))
             for n in numbers
         ]
         lists, copies = [], []
@@ -188,7 +194,7 @@ class Build:
     def _zeros_for(self, counted: list[Pack]) -> Zeros:
         n_phrases = sum(pack.entry["arrays"]["last"]["shape"][0] for pack in counted)
         if n_phrases >= PHRASE:
-            raise PhrasemineError(f"There are over {PHRASE:,} frequent phrases. Raise --min-docs.")
+            raise PhrasemineError(f"There are over {PHRASE:,} frequent phrases. Raise `min_docs=`.")
         return self.tasks.budget.zeros(n_phrases * PHRASE_BYTES, self.writer.local_folder)
 
     def finish(self, tokenized: list[Tokenized], fields: FieldsTask, schema: Schema) -> None:
@@ -210,14 +216,15 @@ class Build:
         )
 
         counted = self._count(shards, merged, threshold)
-        zeros, n_terms = self._zeros_for(counted), len(merged["uses"])
+        zeros = self._zeros_for(counted)
+        n_terms = len(merged["uses"])
         phrases = tasks.start(_write_phrases, counted, n_terms, zeros, writer.path("phrases"))
         described, ranked, field_packs = documents.result()
-        verdicts = find_copies(tasks, shards, ranked["ranks"], writer.scratch)
+        copied_spans = find_copies(tasks, shards, ranked["ranks"], writer.scratch)
         terms, language = vocabulary.result()
         for pack in (ranked, *field_packs, terms, phrases.result()):
             writer.keep(pack)
-        lists = self._encode(shards, verdicts, phrases.result(), zeros)
+        lists = self._encode(shards, copied_spans, phrases.result(), zeros)
 
         settings = {"language": language, **threshold._asdict(), "max_words": self.plan.max_words}
         entries = [
@@ -236,6 +243,6 @@ class Build:
         )
 
 
-def build_index(source: Any, asked: Schema, reading: Reading, build: Build) -> None:
+def build_index(source: Any, asked: Schema, reading: ReadOptions, build: Build) -> None:
     shards, schema, _ = build.tokenize(source, functools.partial(open_collection, asked), reading)
     build.finish(shards, functools.partial(_fields_of_build, shards, schema), schema)

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.api.options import check_at_least, check_if_given
-from phrasemine.counts.layouts import LAYOUTS
+from phrasemine.indexing.layouts import LAYOUTS
+from phrasemine.runtime.checks import check_at_least, check_if_given
 from phrasemine.runtime.errors import PhrasemineError, unknown
 from phrasemine.runtime.memory import Zeros, zeros_on_disk
 
 MOST_WORDS = 12
-_USUAL_SHARD, _LARGEST_SHARD, _USUAL_RANGE = 8 << 20, 128 << 20, 400_000
+_USUAL_SHARD = 8 << 20
+_LARGEST_SHARD = 128 << 20
+_USUAL_RANGE = 400_000
 
 
 class Threshold(NamedTuple):

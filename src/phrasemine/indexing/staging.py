@@ -9,7 +9,7 @@ from typing import Any
 
 from phrasemine.indexing.tasks import Tasks
 from phrasemine.read.collection import Collection
-from phrasemine.read.files import File, Reading
+from phrasemine.read.files import File, ReadOptions
 from phrasemine.read.formats.documents import READERS
 from phrasemine.read.pieces import Piece
 from phrasemine.read.sources import file_pieces, pieces_of, readable_files
@@ -48,7 +48,7 @@ def _opened(opener: Opener, pieces: list[Piece]) -> Collection:
 
 
 def collection_of(
-    source: Any, opener: Opener, reading: Reading, tasks: Tasks, scratch: Callable[[str], Path]
+    source: Any, opener: Opener, reading: ReadOptions, tasks: Tasks, scratch: Callable[[str], Path]
 ) -> Collection:
     """Tables in memory and standard input are on the client, and go from there."""
     paths = source if isinstance(source, list | tuple) else [source]

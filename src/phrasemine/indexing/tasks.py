@@ -42,7 +42,9 @@ class Tasks:
         self, executor: Executor | None, width: int, budget: Budget, progress: Progress
     ) -> None:
         """`width` tasks run at once; with no executor, on threads."""
-        self.width, self.budget, self.progress = width, budget, progress
+        self.width = width
+        self.budget = budget
+        self.progress = progress
         self.are_remote = not isinstance(executor, ThreadPoolExecutor | None)
         self._executor = executor
         # Tasks wait here, where it is known whether they have begun. Dask reports a task as
@@ -80,7 +82,7 @@ def _connected(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise missing_cluster_extra("--scheduler") from None
+        raise missing_cluster_extra("`scheduler=`") from None
     logging.getLogger("distributed").setLevel(logging.ERROR)
     try:
         return Client(address, timeout=10, set_as_default=False)
@@ -123,7 +125,9 @@ def running(
             width = cores() if executor else min(cores(), max(2, room // _LEAST_TASK_BYTES))
             size = room // width
         if bytes_in(memory) < 1.5 * PROGRAM_BYTES:
-            notes.warn("A build takes about 375MB however small its tasks, which is over --memory.")
+            notes.warn(
+                "A build takes about 375MB however small its tasks, which is over `memory=`."
+            )
         tasks = Tasks(executor, width, Budget(size), stack.enter_context(reporting(progress)))
         stack.callback(tasks.stop)
         yield tasks

@@ -15,9 +15,9 @@ from phrasemine.store.pack import Pack, table_bytes, write_pack
 from phrasemine.store.shards import Shards, field_ranks
 from phrasemine.store.strings import Strings, string_arrays
 from phrasemine.store.text import text_of
-from phrasemine.text import marks
 from phrasemine.text.stream import stream_of
 from phrasemine.text.terms import terms_of
+from phrasemine.text.token import spelling_of
 
 type Paths = tuple[Path, Path]  # of a pack and its scratch pack
 
@@ -43,7 +43,7 @@ class Tokenized:
 def _group_positions(tokens: Array, term_of: Array, cursors: Array, positions: Array) -> None:
     """A counting sort of positions by term, given where each term's group starts."""
     for at in range(len(tokens)):
-        term = term_of[tokens[at] & marks.SPELLING]
+        term = term_of[spelling_of(tokens[at])]
         positions[cursors[term]] = at
         cursors[term] += 1
 
@@ -155,7 +155,7 @@ def retokenized(shards: Shards, docs: Array, paths: Paths) -> Tokenized:
 @kernel
 def _count_spellings(tokens: Array, uses: Array) -> None:
     for token in tokens:
-        uses[token & marks.SPELLING] += 1
+        uses[spelling_of(token)] += 1
 
 
 def reopened(pack: Pack, scratch_path: Path) -> Tokenized:

@@ -8,31 +8,29 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from phrasemine.api.added import Added
-from phrasemine.api.options import Query
-from phrasemine.counts.streams import batches
 from phrasemine.indexing.identity import identified, whole_ids
 from phrasemine.indexing.merging import merged
 from phrasemine.indexing.pipeline import Build, rows_as_read
 from phrasemine.indexing.plan import Plan
 from phrasemine.indexing.tasks import Tasks
 from phrasemine.indexing.tokenize import Tokenized, reopened, retokenized
-from phrasemine.query.removal import to_remove
 from phrasemine.read.collection import Known, open_addition
 from phrasemine.read.documents import Schema
 from phrasemine.read.fields import Fields, Values, fields_of, typed_columns
-from phrasemine.read.files import Reading
+from phrasemine.read.files import ReadOptions
 from phrasemine.read.ids import check_distinct, with_origins
 from phrasemine.read.pieces import ORIGIN, ROW
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
 from phrasemine.store.folder import Writer
-from phrasemine.store.shards import text_keys
+from phrasemine.store.shards import batches, text_keys
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import texts_of
 from phrasemine.text.scan import TOKENIZER
 
-_SMALL_SHARD_WORDS, _MOST_SMALL_SHARDS, _WORD_BYTES = 100_000, 8, 6
+_SMALL_SHARD_WORDS = 100_000
+_MOST_SMALL_SHARDS = 8
+_WORD_BYTES = 6
 
 
 def _as_given(fields: Fields, generated: int) -> tuple[Fields, int]:
@@ -42,7 +40,7 @@ def _as_given(fields: Fields, generated: int) -> tuple[Fields, int]:
 
 class Update:
     def __init__(self, snapshot: Snapshot, writer: Writer, tasks: Tasks) -> None:
-        self._snapshot, settings = snapshot, snapshot.manifest["settings"]
+        self.snapshot, settings = snapshot, snapshot.manifest["settings"]
         self._schema = Schema.of(settings)
         self._kinds = {name: field.type for name, field in snapshot.fields.items()}
         plan = Plan(
@@ -62,7 +60,7 @@ class Update:
 
         A shard that loses a document is written again. Small ones are joined, once they are many.
         """
-        shards, build = self._snapshot.shards, self._build
+        shards, build = self.snapshot.shards, self._build
         members = [
             np.flatnonzero(kept[first:end]) + first
             for first, end in itertools.pairwise(shards.doc_starts)
@@ -72,7 +70,7 @@ class Update:
         if len(joined) <= _MOST_SMALL_SHARDS:
             joined = []
         futures, order = [], []
-        is_current = self._snapshot.manifest["tokenizer"] == TOKENIZER
+        is_current = self.snapshot.manifest["tokenizer"] == TOKENIZER
         for shard, docs in enumerate(members):
             if len(docs) and not (joined and small[shard]):
                 order.append(docs)
@@ -101,7 +99,7 @@ class Update:
     ) -> None:
         patches, targets = self._attachments(attached, new.conventions)
         remaining, order = self._remaining(kept)
-        fields = merged(self._snapshot, order, new, patches, targets)
+        fields = merged(self.snapshot, order, new, patches, targets)
         self._build.finish(
             remaining + added, functools.partial(_as_given, fields, generated), self._schema
         )
@@ -110,7 +108,7 @@ class Update:
         self, rows: pl.DataFrame, conventions: dict[str, str]
     ) -> tuple[dict[str, Values], pl.Series]:
         """The fields of rows that have no text, and each document's row among them or null."""
-        snapshot = self._snapshot
+        snapshot = self.snapshot
         if rows.is_empty():
             return {}, pl.Series(dtype=pl.Int64)
         rows = with_origins(rows.with_columns(pl.col("id").str.strip_chars()))
@@ -135,21 +133,28 @@ class Update:
         return values, targets
 
     def _no_documents(self) -> Fields:
-        snapshot = self._snapshot
+        snapshot = self.snapshot
         conventions = dict(snapshot.manifest["conventions"])
         return Fields(snapshot.ids.clear(), {}, snapshot.origins.clear(), conventions)
 
-    def add(self, source: Any, reading: Reading, same_ids: str | None, **asked: Any) -> Added:
-        """`asked` has the settings of the schema that the user gave."""
-        snapshot = self._snapshot
+    def add(
+        self, source: Any, reading: ReadOptions, same_ids: str | None, **asked: Any
+    ) -> tuple[int, int, int]:
+        """Return how many documents were added, replaced and given fields.
+
+        `asked` has the settings of the schema that the user gave.
+        """
+        snapshot = self.snapshot
         given = {name: value for name, value in asked.items() if value}
         schema = self._schema = dataclasses.replace(self._schema, **given)
         old_ids = whole_ids(snapshot)
         known = Known(pl.concat([snapshot.ids, old_ids]).unique(), list(snapshot.fields))
         opener = functools.partial(open_addition, schema, known)
         shards, _, attached = self._build.tokenize(source, opener, reading, known.ids)
-        new, generated = self._no_documents(), snapshot.manifest["generated"]
-        is_replaced, n_replacing = np.zeros(snapshot.n_docs, np.bool_), 0
+        new = self._no_documents()
+        generated = snapshot.manifest["generated"]
+        is_replaced = np.zeros(snapshot.n_docs, np.bool_)
+        n_replacing = 0
         if shards:
             keys = text_keys([shard.pack.reopened() for shard in shards], len(schema.text))
             rows = rows_as_read(shards)
@@ -163,11 +168,10 @@ class Update:
             is_replaced = old_ids.is_in(rows["id"].implode()).to_numpy()
             n_replacing = int(rows["id"].is_in(old_ids.implode()).sum())
         self._finish(~is_replaced, shards, new, generated, attached)
-        return Added(len(new.ids) - n_replacing, n_replacing, len(attached))
+        return len(new.ids) - n_replacing, n_replacing, len(attached)
 
-    def remove(self, query: Query | int, opened: Snapshot) -> int:
-        mask = to_remove(self._snapshot, query, opened)
+    def remove(self, mask: Array) -> int:
         if mask.any():
-            generated = self._snapshot.manifest["generated"]
+            generated = self.snapshot.manifest["generated"]
             self._finish(~mask, [], self._no_documents(), generated, pl.DataFrame())
         return int(mask.sum())

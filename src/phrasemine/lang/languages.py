@@ -4,8 +4,8 @@ import functools
 from collections.abc import Mapping
 
 from phrasemine.lang import english
+from phrasemine.lang.folding import fold
 from phrasemine.runtime.errors import unknown
-from phrasemine.text.terms import fold
 
 ENGLISH = "en"
 # ISO 639-1 codes, and the names by which Snowball knows those that it can stem.
@@ -30,7 +30,9 @@ NEGATIONS = {
     "uk": "не ні без",
     "zh": "不 没 没有 不是 不能 不会 无 别 未",
 }
-_LEAST_SHARE, _LEAST_WORDS, _OVER_ENGLISH = 0.1, 3, 1.3
+_LEAST_SHARE = 0.1
+_LEAST_WORDS = 3
+_OVER_ENGLISH = 1.3
 
 
 def code_of(language: str) -> str:

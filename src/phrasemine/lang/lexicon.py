@@ -1,9 +1,6 @@
 """What is known of each distinct word: its traits, its word class and its stem."""
 
 import functools
-import importlib.util
-import re
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +8,7 @@ import polars as pl
 
 from phrasemine.lang import english, languages
 from phrasemine.lang.languages import ENGLISH
+from phrasemine.lang.tagger import UNKNOWN, listed_tags, proper_adjectives, tag_of
 from phrasemine.runtime.kernels import Array
 
 FUNCTION = 1  # no phrase starts or ends with it, unless another trait allows that
@@ -32,10 +30,12 @@ PAIRS = 1 << 15  # "and": its two sides say the same in either order
 
 CLASSES = ("X", "NOUN", "PROPN", "ADJ", "VERB", "ADV", "NUM", "DET", "ADP", "PRON", "CONJ")
 OTHER, NOUN, PROPN, ADJ, VERB, ADV, NUM = range(7)
-_BY_PENN_TAG = {"NN": "NOUN", "JJ": "ADJ", "VB": "VERB", "MD": "VERB", "RB": "ADV", "RP": "ADV"}
-_BY_PENN_TAG |= {"CD": "NUM", "DT": "DET", "IN": "ADP", "TO": "ADP", "PR": "PRON", "WP": "PRON"}
-_BY_PENN_TAG |= {"CC": "CONJ", "WD": "DET", "WR": "ADV", "FW": "NOUN"}
-_BY_ENDING = {"ADV": "ly$", "VERB": "(ed|ize|ise)$", "ADJ": "(ous|ful|less|able|ish|ive|ic|al)$"}
+# By the first two letters of a Penn tag.
+_BY_TAG = {"NN": "NOUN", "JJ": "ADJ", "VB": "VERB", "MD": "VERB", "RB": "ADV", "RP": "ADV"}
+_BY_TAG |= {"CD": "NUM", "DT": "DET", "IN": "ADP", "TO": "ADP", "PR": "PRON", "WP": "PRON"}
+_BY_TAG |= {"CC": "CONJ", "WD": "DET", "WR": "ADV", "FW": "NOUN"}
+_BY_ENDING = {"-ly": "ADV"} | dict.fromkeys(("-ed", "-ize", "-ise"), "VERB")
+_BY_ENDING |= dict.fromkeys(("-ous", "-ful", "-less", "-able", "-ish", "-ive", "-ic", "-al"), "ADJ")
 _PLACE_ENDINGS = (
     ("ian", ""),
     ("an", "o"),
@@ -76,34 +76,6 @@ class Lexicon(NamedTuple):
     stems: pl.Series
 
 
-def _brill_lines() -> bytes:
-    """Brill's lexicon, as TextBlob ships it: a word and its usual Penn tag on each line."""
-    package = importlib.util.find_spec("textblob")  # importing it takes a second
-    assert package and package.origin
-    return Path(package.origin).with_name("en").joinpath("en-lexicon.txt").read_bytes()
-
-
-@functools.cache
-def penn_tags() -> dict[str, str]:
-    return dict(re.findall(r"(?m)^([a-z][a-z']*) ([A-Z]+)", _brill_lines().decode()))
-
-
-@functools.cache
-def _brill() -> pl.DataFrame:
-    """The first two letters of each tag."""
-    entry = r"(?m)^(?:[a-z][a-z']* [A-Z]{2}|[A-Z][a-z]+ JJ)"
-    entries = pl.Series([_brill_lines()]).cast(pl.String).str.extract_all(entry).item()
-    return pl.select(term=entries.str.head(-3), tag=entries.str.tail(2)).unique(
-        "term", keep="first"
-    )
-
-
-def proper_adjectives() -> pl.Series:
-    """Those that are written with a capital, such as british."""
-    listed = _brill()["term"].filter(_brill()["term"] < "a").str.to_lowercase()
-    return listed.append(pl.Series(["american", "english", "german", "indian", "russian"]))
-
-
 def _places_of_peoples(names: set[str]) -> dict[str, str]:
     """Among some names, each adjective of a place and that place: cuban, cuba."""
     peoples = names.intersection(proper_adjectives()) | {
@@ -120,19 +92,18 @@ def _places_of_peoples(names: set[str]) -> dict[str, str]:
 
 
 def is_common_word(terms: pl.Series) -> Array:
-    """Whether Brill's lexicon has each in small letters."""
-    return terms.is_in(_brill()["term"].implode()).to_numpy()
+    """Whether the tagger lists each."""
+    return terms.is_in(list(listed_tags())).to_numpy()
+
+
+@functools.cache
+def _class_of(tag: str) -> int:
+    name = _BY_ENDING.get(tag, "NOUN") if tag.startswith(UNKNOWN) else _BY_TAG.get(tag[:2], "X")
+    return CLASSES.index(name)
 
 
 def classes_of(terms: pl.Series, traits: Array) -> Array:
-    tagged = terms.to_frame("term").join(_brill(), "term", "left", maintain_order="left")
-    known = pl.col("tag").replace_strict({None: None, **_BY_PENN_TAG}, default="X")
-    guesses = [
-        pl.when(pl.col("term").str.contains(ending)).then(pl.lit(tag))
-        for tag, ending in _BY_ENDING.items()
-    ]
-    tags = tagged.select(pl.coalesce(known, *guesses, pl.lit("NOUN")).cast(pl.Enum(CLASSES)))
-    classes = tags.to_series().to_physical().to_numpy().astype(np.uint8)
+    classes = np.fromiter(map(_class_of, map(tag_of, terms.to_list())), np.uint8, len(terms))
     classes[(traits & (NAME | FUNCTION) == NAME) & (classes != ADV)] = PROPN
     classes[traits & NUMBER != 0] = NUM
     classes[(traits & FUNCTION != 0) & (classes == NOUN)] = OTHER

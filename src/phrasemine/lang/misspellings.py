@@ -4,10 +4,11 @@ import functools
 
 from phrasemine.lang.frequencies import RAREST, general_share
 from phrasemine.lang.languages import ENGLISH
-from phrasemine.lang.lexicon import penn_tags
+from phrasemine.lang.tagger import listed_tags
 
 _SHORTEST = 6
-_COMMONEST_SLIP, _LEAST_RATIO = 1e-6, 10
+_COMMONEST_SLIP = 1e-6
+_LEAST_RATIO = 10
 
 
 def _are_alike(one: str, other: str) -> bool:
@@ -22,7 +23,7 @@ def _is_slip(slip: str, word: str, language: str) -> bool:
     share = general_share(language)
     if share is None or share(slip) > _COMMONEST_SLIP:
         return False
-    if language == ENGLISH and slip in penn_tags():
+    if language == ENGLISH and slip in listed_tags():
         return False
     return share(word) >= _LEAST_RATIO * max(share(slip), RAREST)
 

@@ -8,7 +8,7 @@ from phrasemine.query.positions import Pattern, Search, pattern_of
 from phrasemine.runtime import effort
 from phrasemine.runtime.kernels import Array, kernel, signed
 from phrasemine.store import shards as store
-from phrasemine.store.shards import POSITION, Shards
+from phrasemine.store.shards import Shards, field_of, position_of
 from phrasemine.store.snapshot import Snapshot
 
 
@@ -37,11 +37,12 @@ def places_of(snapshot: Snapshot, terms: tuple[int, ...], barrier: int) -> Array
 
 @kernel
 def _keep_originals(table: Array, places: Array, length: int) -> int:
-    size, shard = 0, signed(0)
+    size = 0
+    shard = signed(0)
     for place in places:
-        shard = store.shard_of_field(table, place >> 32, shard)
+        shard = store.shard_of_field(table, field_of(place), shard)
         places[size] = place
-        size += not store.is_copied(table, shard, place & POSITION, length)
+        size += not store.is_copied(table, shard, position_of(place), length)
     return size
 
 
@@ -66,7 +67,8 @@ def union(parts: list[Spans]) -> Spans:
 def near(spans: Spans, others: Spans, words: int) -> Spans:
     """The spans that have one of the others within so many words, on either side."""
     effort.expect(len(spans.starts), 100)
-    starts, ends = others.starts, np.sort(others.ends)
+    starts = others.starts
+    ends = np.sort(others.ends)
     after = starts.searchsorted(spans.ends + words) > starts.searchsorted(spans.ends)
     before = ends.searchsorted(spans.starts + 1) > ends.searchsorted(spans.starts + 1 - words)
     return only(spans, after | before)
@@ -77,11 +79,11 @@ def only(spans: Spans, chosen: Array) -> Spans:
 
 
 def docs_of(shards: Shards, places: Array) -> Array:
-    fields: Array = places >> 32
+    fields: Array = field_of(places)
     return fields if shards.fields_per_doc == 1 else fields // shards.fields_per_doc
 
 
-def holders_of(shards: Shards, places: Array) -> Array:
+def distinct_docs(shards: Shards, places: Array) -> Array:
     """The distinct documents of ascending places."""
     docs = docs_of(shards, places)
     return np.concatenate([docs[:1], docs[1:][docs[1:] > docs[:-1]]])

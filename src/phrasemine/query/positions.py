@@ -6,7 +6,7 @@ before any of it is read.
 
 import numpy as np
 
-from phrasemine.query.scope import EVERYWHERE, Scope, fields_below, holders_below, level_below
+from phrasemine.query.scope import EVERYWHERE, Scope, docs_below, fields_below, level_below
 from phrasemine.runtime.kernels import (
     Array,
     helper,
@@ -18,12 +18,12 @@ from phrasemine.runtime.kernels import (
     unsigned,
 )
 from phrasemine.store import shards as store
-from phrasemine.store.shards import POSITION
+from phrasemine.store.shards import field_of, place_at, position_of
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_FIELD, gap_of, spelling_of
 
-# A pattern has a row for each word: the range of terms that may stand there, and the least
-# token that may not, which is marks.RUN unless punctuation may come before the word.
+# A pattern has a row for each word: the range of terms that may stand there, and the weakest
+# gap that may not, which is GAP_RUN unless punctuation may come before the word.
 type Pattern = list[tuple[int, int, int]]
 _FIRST_TERM, _END_TERM, _BARRIER = range(3)
 _AHEAD = 32
@@ -59,7 +59,7 @@ def _locate(table: Array, terms: tuple[int, int], bounds: Array) -> None:
             prefetch(store.positions_of(table, shard), use)
 
 
-# A *spot* is a shard's number times 2**32 plus a position. The next three helpers write the spots
+# A *spot* is a place with a shard's number for its field's. The next three helpers write the spots
 # where the anchor may stand, given the `bounds` of its positions, and return how many there are.
 
 
@@ -97,7 +97,8 @@ def _take_by_fields(table: Array, fields: Array, bounds: Array, spots: Array) ->
     size = first = 0
     for shard in range(len(bounds)):
         positions = store.positions_of(table, shard)[bounds[shard, 0] : bounds[shard, 1]]
-        starts, first_field = store.field_starts_of(table, shard), store.first_field(table, shard)
+        starts = store.field_starts_of(table, shard)
+        first_field = store.first_field(table, shard)
         own = fields[first:][: lower_bound(fields[first:], store.first_field(table, shard + 1))]
         first += len(own)
         if len(positions) < 64 * len(own):
@@ -107,7 +108,8 @@ def _take_by_fields(table: Array, fields: Array, bounds: Array, spots: Array) ->
             field = own[number] - first_field
             own[number] = field << 32 | lower_bound(positions, starts[unsigned(field)])
         for found in own:
-            end, use = starts[(found >> 32) + 1], found & POSITION
+            end = starts[(found >> 32) + 1]
+            use = position_of(found)
             while use < len(positions) and positions[use] < end:
                 spots[size] = shard << 32 | positions[use]
                 size, use = size + 1, use + 1
@@ -123,16 +125,16 @@ def _confirm(
     In the short loops many reads are under way at once, which is several times quicker.
     """
     first, end = pattern[word, _FIRST_TERM], pattern[word, _END_TERM]
-    barrier = pattern[word, _BARRIER] if word else 1 << 32
+    barrier = pattern[word, _BARRIER] if word else GAP_FIELD + 1
     for number in range(len(spots)):
         tokens = store.tokens_of(table, spots[number] >> 32)
         # Out of range, it reads a field's edge, over which no pattern reaches.
-        at = unsigned(min(max((spots[number] & POSITION) + offset, 0), len(tokens) - 1))
+        at = unsigned(min(max(position_of(spots[number]) + offset, 0), len(tokens) - 1))
         seen[number] = tokens[at]
     for number in range(len(spots)):
         term_of = store.spelling_terms_of(table, spots[number] >> 32)
         token = seen[number]
-        seen[number] = term_of[unsigned(token & marks.SPELLING)] * (token < barrier)
+        seen[number] = term_of[unsigned(spelling_of(token))] * (gap_of(token) < barrier)
     size = unsigned(0)
     for number in range(len(spots)):
         spots[size] = spots[number]
@@ -148,10 +150,11 @@ def _keep_matches(table: Array, pattern: Array, anchor: int, spots: Array, seen:
             spots = spots[: _confirm(table, pattern, word, word - anchor, spots, seen)]
     for number in range(len(spots)):
         ahead = spots[unsigned(min(number + _AHEAD, len(spots) - 1))]
-        prefetch(store.field_ranks_of(table, ahead >> 32), 2 * ((ahead & POSITION) >> 6))
-        shard, at = spots[number] >> 32, spots[number] & POSITION
+        prefetch(store.field_ranks_of(table, ahead >> 32), 2 * (position_of(ahead) >> 6))
+        shard = spots[number] >> 32
+        at = position_of(spots[number])
         field = store.field_at(store.field_ranks_of(table, shard), at)
-        spots[number] = store.first_field(table, shard) + field << 32 | at - anchor
+        spots[number] = place_at(store.first_field(table, shard) + field, at - anchor)
     return len(spots)
 
 
@@ -159,7 +162,7 @@ def _keep_matches(table: Array, pattern: Array, anchor: int, spots: Array, seen:
 def _keep_within(scope: Scope, limit: int, places: Array) -> int:
     size = 0
     for place in places:
-        doc = (place >> 32) // scope.per_doc
+        doc = field_of(place) // scope.per_doc
         places[size] = place
         size += scope.mask[doc] & (scope.ranks[doc] < limit)
     return size
@@ -175,7 +178,7 @@ def _anchor(pattern: Array, uses_before: Array, scope: Scope, limit: int) -> tup
     for word in range(len(pattern)):
         first, end = pattern[word, _FIRST_TERM], pattern[word, _END_TERM]
         uses = uses_before[end] - uses_before[first]
-        cost = uses + _TOKEN_COST * holders_below(scope, first, limit)
+        cost = uses + _TOKEN_COST * docs_below(scope, first, limit)
         if cost < best[0]:
             best = (cost, word, uses)
     return best[1], best[2]
@@ -220,7 +223,9 @@ class Search:
     """For one thread. Its calls share their room."""
 
     def __init__(self, snapshot: Snapshot, scope: Scope = EVERYWHERE) -> None:
-        self._shards, self._table, self._scope = snapshot.shards, snapshot.shards.terms, scope
+        self._shards = snapshot.shards
+        self._table = snapshot.shards.terms
+        self._scope = scope
         self._uses_before = snapshot.vocabulary.uses_before
         self._bounds = np.empty((len(snapshot.shards), 2), np.int64)
         self._room = np.empty(0, np.int64)
@@ -235,14 +240,15 @@ class Search:
         """The places of a pattern, until the next search; in a scope, those in its documents of
         rank below `limit`. They ascend, unless the pattern has a prefix, which no scope goes with.
         """
-        rows, shards = np.array(pattern), self._shards
+        rows = np.array(pattern)
+        shards = self._shards
         # In a large index, each step tells what the next will read, which must be verified.
         if shards.lacks("positions"):
             self._run(rows, limit, _BOUNDS)
             shards.verify_positions(self._bounds)
         if len(rows) > 1 and shards.lacks("tokens"):
             spots = self._run(rows, limit, _SPOTS)
-            shards.verify_tokens(spots >> 32, spots & POSITION, len(rows))
+            shards.verify_tokens(spots >> 32, position_of(spots), len(rows))
         return self._run(rows, limit, _PLACES)
 
 

@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from phrasemine.api.options import Query
 from phrasemine.query.slices import kept, slice_of
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
+from phrasemine.runtime.types import Query
 from phrasemine.store.snapshot import Snapshot
 
 

@@ -10,9 +10,13 @@ from phrasemine.store.snapshot import Snapshot
 from phrasemine.text.trie import NONE
 
 _LEVELS = 255  # ranks are rounded down to so many; this level itself stands for no document
-_LEAST_BLOCK_BITS, _MOST_BLOCKS = 6, 1 << 19  # so that the levels stay in the processor's cache
-_EARLY_DOCS, _EARLY_SHARE = 1000, 1 / 16
-_AT_ONCE, _AHEAD = 8, 24
+# so that the levels stay in the processor's cache
+_LEAST_BLOCK_BITS = 6
+_MOST_BLOCKS = 1 << 19
+_EARLY_DOCS = 1000
+_EARLY_SHARE = 1 / 16
+_AT_ONCE = 8
+_AHEAD = 24
 _FIRST_BLOCK, _LAST_BLOCK, _LEVEL, _RANK = range(4)
 
 
@@ -102,7 +106,7 @@ def level_below(scope: Scope, limit: int) -> int:
 
 
 @inlined
-def holders_below(scope: Scope, term: int, limit: int) -> float:
+def docs_below(scope: Scope, term: int, limit: int) -> float:
     """About how many documents below a limit hold a term; 0 if that is unknown."""
     if not len(scope.held) or scope.phrase_of[term] == NONE:
         return 0

@@ -4,13 +4,13 @@ import functools
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
 
-from phrasemine.api.options import Query
 from phrasemine.query import places
+from phrasemine.query.masks import selected_by
 from phrasemine.query.places import Spans
 from phrasemine.query.syntax import (
     All,
@@ -29,12 +29,14 @@ from phrasemine.query.words import Word, uses_of, words_in
 from phrasemine.runtime import notes
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array, true_places
+from phrasemine.runtime.types import Query
 from phrasemine.store.field_names import find
+from phrasemine.store.shards import field_of
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import texts_of
 
 
-@dataclass
+@dataclass(frozen=True)
 class Slice:
     """The documents that a query selects, and what it asked them to hold."""
 
@@ -78,7 +80,8 @@ class _Matcher:
         self.snapshot = snapshot
         self.exact = exact
         self.room = _SPARE_USES + 2 * snapshot.n_words  # for the uses that are held at once
-        self.found = Slice(np.zeros(0, np.bool_))
+        self.found = Slice(np.zeros(0, np.bool_))  # its lists are filled on the way
+        self.may_be_slip = False
         self.negated = False
 
     def _field_name(self, node: InField) -> str:
@@ -93,7 +96,7 @@ class _Matcher:
             if re.search(slip, node.text):
                 raise QueryError(f"{advice} To look for this very text, put it in quotes.", node.at)
         if node.text in ("or", "and", "not"):
-            self.found.may_be_slip = True
+            self.may_be_slip = True
             self.found.hints.append(
                 f"{node.text!r} is taken as a word. The operator is {node.text.upper()}."
             )
@@ -120,7 +123,7 @@ class _Matcher:
                 if not self.negated:
                     self.found.words.append(words)
                 if scope is not None:
-                    own = (spans.starts >> 32) % len(text_fields) == text_fields.index(scope)
+                    own = field_of(spans.starts) % len(text_fields) == text_fields.index(scope)
                     spans = places.only(spans, own)
                 return spans
             case Words() | Range():
@@ -149,7 +152,7 @@ class _Matcher:
             self.found.hints.append(suggestion(stored, node))
             if self.negated or (isinstance(node, Words) and node.sign in ("", "=")):
                 self.found.unmatched.append(self.found.hints[-1])
-        return stored.holders(chosen)
+        return stored.mask_of(chosen)
 
     def mask(self, node: Node, scope: str | None) -> Array:
         snapshot = self.snapshot
@@ -200,15 +203,6 @@ def _by_expression(snapshot: Snapshot, expression: pl.Expr) -> Array:
     return chosen.fill_null(False).to_numpy()
 
 
-def _by_ids(snapshot: Snapshot, ids: Iterable[object]) -> Array:
-    wanted = pl.Series([str(one) for one in ids], dtype=pl.String)
-    mask = snapshot.ids.is_in(wanted.implode())
-    if mask.sum() < wanted.n_unique():
-        missing = wanted.filter(~wanted.is_in(snapshot.ids.implode()))[0]
-        raise PhrasemineError(f"No document has the id {missing!r}.")
-    return mask.to_numpy()
-
-
 def kept(query: Query) -> Query:
     """A query that can be read more than once."""
     return list(query) if isinstance(query, Iterator) else query
@@ -219,6 +213,8 @@ def label_of(query: Query) -> str:
     if isinstance(query, str | pl.Expr) or not isinstance(query, Iterable):
         return str(query)
     ids = [str(one) for one in itertools.islice(query, 4)]
+    if ids and set(ids) <= {"True", "False"}:
+        return "a mask"
     return f"ids {', '.join(ids[:3])}{', ...' * (len(ids) > 3)}"
 
 
@@ -235,15 +231,15 @@ def slice_of(snapshot: Snapshot, query: Query, *, exact: bool = False) -> Slice:
     if isinstance(query, pl.Expr):
         return Slice(_by_expression(snapshot, query))
     if not isinstance(query, Iterable) or isinstance(query, bytes | Mapping):
-        raise PhrasemineError("A query is a string, a list of ids or a Polars expression.")
+        raise PhrasemineError("A query is a string, some ids, a mask or a Polars expression.")
     if not isinstance(query, str):
-        return Slice(_by_ids(snapshot, query))
+        return Slice(selected_by(snapshot, query))
     matcher = _Matcher(snapshot, exact=exact)
     try:
-        matcher.found.mask = matcher.mask(parse(query), None)
+        mask = matcher.mask(parse(query), None)
     except QueryError as error:
         raise error.shown_in(query) from None
-    return matcher.found
+    return replace(matcher.found, mask=mask, may_be_slip=matcher.may_be_slip)
 
 
 def literal_spans(snapshot: Snapshot, text: str) -> Spans:
@@ -261,7 +257,7 @@ def phrase_spans(snapshot: Snapshot, phrase: str) -> Spans:
         ):
             raise PhrasemineError(
                 f"{phrase!r} selects documents, and a phrase is needed here. Pass a slice as "
-                "--within."
+                "`within=`."
             )
         plain = Words(phrase.removeprefix("="), "=" * phrase.startswith("="), True, 0)
         is_query = '"' in phrase or any(word[0] in ("OR", "NEAR") for word in words_in(plain))

@@ -8,7 +8,8 @@ import lark
 
 from phrasemine.runtime.errors import PhrasemineError
 
-MOST_CHARACTERS, MOST_DEPTH = 100_000, 50
+MOST_CHARACTERS = 100_000
+MOST_DEPTH = 50
 NEAR_WORDS = 10
 
 _GRAMMAR = r"""
@@ -124,7 +125,8 @@ class _Builder(lark.Transformer[lark.Token, Node]):
     def word(self, tokens: list[lark.Token]) -> Node:
         (token,) = tokens
         sign = _SIGN.findall(token)[0]
-        text, quoted = token[len(sign) :], token.type == "QUOTED"
+        text = token[len(sign) :]
+        quoted = token.type == "QUOTED"
         if quoted:
             text = re.sub(r'\\(["\\])', r"\1", text[1:-1])
         return Words(text, sign, quoted, token.start_pos or 0)

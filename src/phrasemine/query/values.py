@@ -51,7 +51,7 @@ def _as_range(value: Words) -> Range:
 
 
 def _in_range(field: Field, wanted: Range) -> Array:
-    chosen = np.ones(len(field.holdings.values), np.bool_)
+    chosen = np.ones(len(field.postings.values), np.bool_)
     if "" in (wanted.low, wanted.high):
         raise QueryError("The value must follow at once, as in rating:>=8.", wanted.at)
     if wanted.low != "*":

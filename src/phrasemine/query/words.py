@@ -4,14 +4,14 @@ import numpy as np
 
 from phrasemine.query.places import Spans, only, spans_of
 from phrasemine.query.syntax import QueryError, Words
-from phrasemine.store.shards import POSITION, Shards
+from phrasemine.store.shards import Shards, place_at, position_of
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.strings import Strings
-from phrasemine.text import marks
 from phrasemine.text.scan import split_words
 from phrasemine.text.terms import term_of, tidy
+from phrasemine.text.token import GAP_FIELD, GAP_RUN, GAP_SPACE, spelling_of
 
-type Word = tuple[str, bool, int]  # its spelling, whether it is a prefix, and its marks
+type Word = tuple[str, bool, int]  # its spelling, whether it is a prefix, and the gap before it
 
 
 def words_in(words: Words) -> list[Word]:
@@ -25,7 +25,7 @@ def words_in(words: Words) -> list[Word]:
             raise QueryError("A * may only end a word, as in batter*.", words.at)
         for place, spelling in enumerate(spellings):
             follows_prefix = place == 0 and number > 0
-            gap = marks.SPACE if follows_prefix else gaps[place]
+            gap = GAP_SPACE if follows_prefix else gaps[place]
             found.append((spelling, is_starred and place == len(spellings) - 1, gap))
     if not found:
         raise QueryError(f"{words.text!r} holds no word to look for.", words.at)
@@ -36,11 +36,11 @@ def _spelled(shards: Shards, spans: Spans, offset: int, spelling: str, prefix: b
     """The spans whose word at an offset has exactly this case."""
     wanted = tidy(spelling).rstrip(".")
     fits = np.zeros(len(spans.starts), np.bool_)
-    edges = spans.starts.searchsorted(shards.doc_starts * shards.fields_per_doc << 32)
+    edges = spans.starts.searchsorted(place_at(shards.doc_starts * shards.fields_per_doc, 0))
     for shard in np.flatnonzero(np.diff(edges)).tolist():
         own = slice(edges[shard], edges[shard + 1])
-        tokens = shards.array(shard, "tokens")[(spans.starts[own] & POSITION) + offset]
-        ids, inverse = np.unique(tokens & marks.SPELLING, return_inverse=True)
+        tokens = shards.array(shard, "tokens")[position_of(spans.starts[own]) + offset]
+        ids, inverse = np.unique(spelling_of(tokens), return_inverse=True)
         spellings = Strings(shards.packs[shard][0], "spellings")
         written = [tidy(spellings[number]).rstrip(".") for number in ids.tolist()]
         alike = [word.startswith(wanted) if prefix else word == wanted for word in written]
@@ -59,7 +59,7 @@ def uses_of(snapshot: Snapshot, words: Words, found: list[Word]) -> Spans:
                 f"{snapshot.most_prefix_terms:,}. Add letters.",
                 words.at,
             )
-        rows.append((terms.start, terms.stop, marks.FIELD if gap >= marks.RUN else marks.RUN))
+        rows.append((terms.start, terms.stop, GAP_FIELD if gap >= GAP_RUN else GAP_RUN))
     spans = spans_of(snapshot, rows)
     if words.sign == "=":
         for offset, (spelling, prefix, _) in enumerate(found):

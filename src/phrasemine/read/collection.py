@@ -10,7 +10,7 @@ import polars as pl
 
 from phrasemine.read.columns import choose_text, has_text, usual_body
 from phrasemine.read.documents import Schema, documents_of, note_skipped, rows_of, sound_rows
-from phrasemine.read.files import Reading
+from phrasemine.read.files import ReadOptions
 from phrasemine.read.ids import with_generated
 from phrasemine.read.missing import trimmed
 from phrasemine.read.pieces import ORIGIN, ROW, Piece, held
@@ -143,14 +143,16 @@ def open_addition(schema: Schema, known: Known | None, source: Iterable[Piece]) 
     return Collection(_matched((pieces for _, pieces in grouped), schema, asked, known), schema)
 
 
-def whole_table(source: Any, reading: Reading | None = None) -> pl.DataFrame:
-    pieces = pieces_of(source, _SAMPLE_BYTES, reading or Reading())
+def whole_table(source: Any, reading: ReadOptions | None = None) -> pl.DataFrame:
+    pieces = pieces_of(source, _SAMPLE_BYTES, reading or ReadOptions())
     return stack([sound_rows(piece, False)[0] for piece in pieces])
 
 
 def identified(collection: Collection) -> Iterator[tuple[pl.Series, pl.DataFrame]]:
     """Each piece's texts and other fields, with an id for every row, for use without an index."""
-    generated, rows, broken = 0, 0, []
+    generated = 0
+    rows = 0
+    broken = []
     for piece in collection.pieces:
         table, sentences = rows_of([piece], collection.schema)
         broken += sentences
@@ -162,4 +164,4 @@ def identified(collection: Collection) -> Iterator[tuple[pl.Series, pl.DataFrame
             yield texts, fields
     note_skipped(broken)
     if broken and collection.schema.id is None:
-        notes.warn("Generated ids count only the rows that were read. Name your own with --id.")
+        notes.warn("Generated ids count only the rows that were read. Name your own with `id=`.")

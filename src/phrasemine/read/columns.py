@@ -51,6 +51,6 @@ def choose_text(sample: pl.DataFrame, id_column: str | None, *, headings: bool) 
     if not chosen and len(strings) != 1:
         raise PhrasemineError(
             f"It is not clear which field holds the text. The fields are: "
-            f"{', '.join(sample.columns) or 'none'}. Name one with --text."
+            f"{', '.join(sample.columns) or 'none'}. Name one with `text=`."
         )
     return chosen or strings

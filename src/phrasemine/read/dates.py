@@ -70,7 +70,7 @@ def _year_last(texts: pl.Series, order: str | None, is_named: bool) -> pl.Series
         if len(differing := texts.filter(first.ne_missing(readings[other]))):
             raise PhrasemineError(
                 f"In the field {texts.name}, the order of dates such as {differing[0]} cannot be "
-                f"told. Pass --date-order {' or '.join(fitting)}."
+                f"told. Pass `date_order=` as {' or '.join(fitting)}."
             )
     return first
 

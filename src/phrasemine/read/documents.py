@@ -56,7 +56,9 @@ def sound_rows(piece: Piece, skip_errors: bool) -> tuple[pl.DataFrame, list[str]
         return table, []
     broken = table[BROKEN].drop_nulls().to_list()
     if broken and not skip_errors:
-        raise PhrasemineError(f"{broken[0]} Mend it, or pass --skip-errors to leave such rows out.")
+        raise PhrasemineError(
+            f"{broken[0]} Mend it, or pass `skip_errors=True` to leave such rows out."
+        )
     return table.filter(pl.col(BROKEN).is_null()).drop(BROKEN), broken
 
 

@@ -18,8 +18,8 @@ from typing import IO, Any
 
 import numpy as np
 
-from phrasemine.api.options import check_at_least
 from phrasemine.runtime import limits, notes
+from phrasemine.runtime.checks import check_at_least
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.locations import is_url, real_name
 
@@ -96,7 +96,7 @@ def opened_zip(source: Path | bytes, name: str) -> zipfile.ZipFile:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """What the user said of the files, in place of what would be detected."""
 
     kind: str | None = None
@@ -118,7 +118,7 @@ class File:
     open: Callable[[], IO[bytes]]
     size: int
     folders: tuple[str, ...] = ()  # between the source and the file
-    reading: Reading = field(default_factory=Reading)
+    reading: ReadOptions = field(default_factory=ReadOptions)
     path: Path | None = None  # if it is a file of its own on a disk
     origin: str | None = None  # its full path or URL, whatever it was called by
     done: int = 0  # how much of `size` has been read
@@ -133,7 +133,8 @@ class File:
     def blocks(self) -> Iterator[bytes]:
         """The content, unpacked."""
         unpack = UNPACKERS.get(PurePosixPath(self.name.lower()).suffix, contextlib.nullcontext)
-        total, limit = 0, limits.unpacked_bytes(self.size)
+        total = 0
+        limit = limits.unpacked_bytes(self.size)
         with self.open() as file, unpack(file) as stream:
             while block := stream.read(_BLOCK_BYTES):
                 if (total := total + len(block)) > limit:
@@ -154,13 +155,15 @@ class File:
 
         Unless `strict`, what is UTF-8 already is left for the caller to check, row by row.
         """
-        encoding, decoder, lines = self.reading.encoding, None, 0
+        encoding = self.reading.encoding
+        decoder = None
+        lines = 0
         encoding = encoding and codecs.lookup(encoding).name
         for number, block in enumerate(chain(self.blocks(), [b""])):
             if encoding is None and not (block.isascii() and b"\0" not in block[:4]):
                 encoding = encoding_of(block)
                 if not encoding.startswith("utf"):
-                    notes.inform(f"{self.name} is read as {encoding}. If not so, pass --encoding.")
+                    notes.inform(f"{self.name} is read as {encoding}. If not so, pass `encoding=`.")
             if number == 0 and encoding == "utf-8":
                 block = block.removeprefix(codecs.BOM_UTF8)
             if encoding and (strict or encoding != "utf-8"):

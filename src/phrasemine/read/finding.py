@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from phrasemine.read.files import File, Reading, file_at, opened_zip
+from phrasemine.read.files import File, ReadOptions, file_at, opened_zip
 from phrasemine.runtime import notes
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.locations import is_url, location, real_name
@@ -46,7 +46,8 @@ class _Archive:
 
 
 def _members(path: Path, folders: tuple[str, ...]) -> Iterator[File]:
-    archive, real = _Archive(path.absolute(), str(path)), real_name(path)
+    archive = _Archive(path.absolute(), str(path))
+    real = real_name(path)
     entries = sorted(archive.opened.infolist(), key=lambda entry: entry.filename)
     members = [(e, PurePosixPath(e.filename).parts) for e in entries if not e.is_dir()]
     members = [(entry, parts) for entry, parts in members if not any(map(_is_hidden, parts))]
@@ -91,7 +92,7 @@ def _standard_input(stack: contextlib.ExitStack) -> File:
         next(file.blocks(), b"")[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \r\n")
     )
     kinds = (kind for mark, kind in _OPENINGS.items() if opening.startswith(mark))
-    file.reading = Reading(next(kinds, "csv"))
+    file.reading = ReadOptions(next(kinds, "csv"))
     return file
 
 

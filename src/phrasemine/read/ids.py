@@ -25,7 +25,7 @@ def suggest_ids(table: pl.DataFrame) -> None:
     table = table.filter(first_rows(table))
     for column in table.drop("id"):
         if _ID_NAME.search(column.name) and column.n_unique() == column.count() == len(table) > 1:
-            notes.inform(f"{column.name} looks like the documents' ids. If so, name it with --id.")
+            notes.inform(f"{column.name} looks like the documents' ids. If so, name it with `id=`.")
             return
 
 
@@ -49,7 +49,7 @@ def check_distinct(table: pl.DataFrame) -> None:
     where = f" in {' and '.join(files[:2])}" * (len(files) > 0)
     raise PhrasemineError(
         f"The id {repeated!r} is repeated{where}. Make the ids distinct, or name another field "
-        "with --id."
+        "with `id=`."
     )
 
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from phrasemine.read.collection import whole_table
-from phrasemine.read.files import Reading, decoded, file_at
+from phrasemine.read.files import ReadOptions, decoded, file_at
 from phrasemine.read.missing import trimmed
 from phrasemine.runtime import limits, notes
 from phrasemine.runtime.errors import PhrasemineError, about
@@ -39,7 +39,7 @@ def queries_in(path: Path) -> list[str] | list[dict[str, str]]:
     if is_text and not any(map(_NAMES_QUERIES.search, _lines(path)[:5])):
         return lines_in(path)
     with notes.withheld():
-        table = whole_table(path, Reading("csv" if is_text else None))
+        table = whole_table(path, ReadOptions("csv" if is_text else None))
     if (column := find("query", table.columns)) is None:
         raise PhrasemineError(f"{path} has no column query, only: {', '.join(table.columns)}.")
     table = table.filter(trimmed(table[column]).is_not_null())

@@ -63,7 +63,7 @@ def _decimal_mark(texts: pl.Series, usual: str | None) -> str | None:
         return "," if "." in marked[0] else "."
     notes.warn(
         f"The field {texts.name} is kept as text: {marked[0]} may be whole or a decimal. To have "
-        "numbers, say which mark is the decimal one with --decimal."
+        "numbers, say which mark is the decimal one with `decimal=`."
     )
     return None
 

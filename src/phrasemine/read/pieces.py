@@ -10,7 +10,8 @@ import polars as pl
 # A row that cannot be read has only this column, with a sentence that says where and why.
 BROKEN = "\0broken"
 # The full path of a row's file, and the row's number there: 0 if it is a whole file or mail.
-ORIGIN, ROW = "\0origin", "\0row number"
+ORIGIN = "\0origin"
+ROW = "\0row number"
 
 
 @dataclass(frozen=True)

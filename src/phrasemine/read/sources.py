@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from phrasemine.read import tables
-from phrasemine.read.files import READ_ERRORS, File, Reading
+from phrasemine.read.files import READ_ERRORS, File, ReadOptions
 from phrasemine.read.finding import files_of
 from phrasemine.read.formats.csv import csv_pieces
 from phrasemine.read.formats.documents import READERS, read_documents
@@ -41,7 +41,7 @@ def _listed(names: list[str], reason: str) -> None:
 
 
 def readable_files(
-    sources: Iterable[Any], reading: Reading, stack: contextlib.ExitStack
+    sources: Iterable[Any], reading: ReadOptions, stack: contextlib.ExitStack
 ) -> list[File]:
     if reading.kind not in (None, *KINDS):
         raise unknown("kind of file", str(reading.kind), KINDS)
@@ -61,7 +61,7 @@ def readable_files(
     if not readable:
         raise PhrasemineError(
             f"{others[0] if len(others) == 1 else 'The source'} is not of a kind that can be read: "
-            f"{', '.join(KINDS)}. If it is one under another name, say which with --read-as."
+            f"{', '.join(KINDS)}. If it is one under another name, say which with `read_as=`."
         )
     _listed(others, "of other kinds")
     return readable
@@ -71,7 +71,8 @@ def file_pieces(
     files: list[File], piece_bytes: int, depth: int, *, use_processes: bool
 ) -> Iterator[Piece]:
     """The tables' rows, then the document files. `depth` is that of the source's folders."""
-    total, before = sum(file.size for file in files) or 1, 0
+    total = sum(file.size for file in files) or 1
+    before = 0
 
     def shared(file: File) -> dict[str, Any]:
         if depth == 0:
@@ -111,7 +112,7 @@ def file_pieces(
         yield dataclasses.replace(piece, are_files=True, done=done / total)
 
 
-def pieces_of(source: Any, piece_bytes: int, reading: Reading) -> Iterator[Piece]:
+def pieces_of(source: Any, piece_bytes: int, reading: ReadOptions) -> Iterator[Piece]:
     if (pieces := tables.pieces_in_memory(source, piece_bytes)) is not None:
         yield from pieces
         return

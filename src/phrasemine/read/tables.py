@@ -11,10 +11,10 @@ from typing import Any
 
 import polars as pl
 
-from phrasemine.api.options import python_value
 from phrasemine.read.pieces import BROKEN, Piece, held
 from phrasemine.read.plain_columns import EXACT_FLOATS, column_names, list_column, plain_columns
 from phrasemine.runtime import limits
+from phrasemine.runtime.checks import python_value
 from phrasemine.runtime.errors import PhrasemineError
 
 _LISTS = (list, tuple, set, frozenset)

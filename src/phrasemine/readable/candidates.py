@@ -3,50 +3,21 @@
 import heapq
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.api.options import check_at_least
-from phrasemine.counts.phrase_counts import Sides
+from phrasemine.counts.lookup import Terms
+from phrasemine.counts.phrase_counts import PhraseCounts
 from phrasemine.lang.lexicon import NUMBER, PRONOUN
 from phrasemine.readable import shape
-from phrasemine.readable.contexts import Terms
+from phrasemine.readable.options import ListOptions
 from phrasemine.readable.patterns import matcher_of
 from phrasemine.runtime.kernels import Array
 from phrasemine.text.trie import terms_in
 
 _BATCH = 300
 _VARIETY = 0.95  # each row leaves this much to the later ones of its kind: one word, or several
-
-
-@dataclass(frozen=True)
-class Wishes:
-    """What the user asked of a list."""
-
-    k: int = 20
-    min_words: int = 1
-    pattern: str | None = None
-    abstract: bool = False
-    function_words: bool = False
-    stop: tuple[str, ...] = ()
-    evidence: str = "weak"
-
-    def __post_init__(self) -> None:
-        check_at_least(1, k=self.k, min_words=self.min_words)
-
-    @property
-    def wants_names(self) -> bool:
-        return (self.pattern or "").strip().lower() in ("name", "names")
-
-    def given(self) -> list[str]:
-        """The names of those that differ from the defaults, but for `k`."""
-        return [
-            name
-            for name, value in vars(self).items()
-            if name != "k" and value != getattr(Wishes, name)
-        ]
 
 
 class Candidate(NamedTuple):
@@ -78,20 +49,21 @@ class _Batch(NamedTuple):
     def candidate(self, at: int) -> Candidate:
         terms = tuple(filter(None, self.rows[at].tolist()))
         keys = self.keys.item(0, at), self.keys.item(1, at)
-        score, count = self.scores.item(at), self.counts.item(at)
+        score = self.scores.item(at)
+        count = self.counts.item(at)
         return Candidate(-score, -count, terms, self.phrases.item(at), keys)
 
 
 _Entry = tuple[Candidate, int, Iterator[Candidate]]  # a number for ties; those that come after it
 
 
-class Queue:
+class CandidateQueue:
     """Weighs the dictionary's phrases a batch at a time, as far as a list needs them."""
 
     def __init__(
         self,
-        sides: Sides,
-        wishes: Wishes,
+        counted: PhraseCounts,
+        options: ListOptions,
         phrases: Array,
         scores: Array,
         asked: list[int],
@@ -99,11 +71,15 @@ class Queue:
     ) -> None:
         """`asked` has the query's terms. Unless it `weighs_shape`, scores stay as they are."""
         self._asked, self._weighs_shape = asked, weighs_shape
-        self._snapshot, self._wishes, self._counts = sides.snapshot, wishes, sides.scored
-        if wishes.abstract:
-            sides.snapshot.needs_english("--abstract")
+        self._snapshot = counted.snapshot
+        self._options = options
+        self._counts = counted.scored
+        if options.abstract:
+            counted.snapshot.needs_english("`abstract=True`")
         self._fits = (
-            matcher_of(wishes.pattern, sides, names=wishes.wants_names) if wishes.pattern else None
+            matcher_of(options.pattern, counted, names=options.wants_names)
+            if options.pattern
+            else None
         )
         self._waiting, self._bound = (phrases, scores), np.inf
         self._batches: list[_Batch] = []
@@ -112,25 +88,25 @@ class Queue:
         self._factors = [1.0, 1.0]
 
     def is_wanted(self, terms: Terms) -> bool:
-        if len(terms) < self._wishes.min_words:
+        if len(terms) < self._options.min_words:
             return False
         return self._fits is None or bool(self._fits(np.array([terms], np.int32))[0])
 
     def _weighed(
         self, phrases: Array, rows: Array, scores: Array, counts: Array, *, vouched: bool
     ) -> _Batch:
-        forms, keys = shape.describe(self._snapshot, rows, abstract=self._wishes.abstract)
-        if vouched or self._wishes.wants_names:
+        forms, keys = shape.describe(self._snapshot, rows, abstract=self._options.abstract)
+        if vouched or self._options.wants_names:
             forms[forms <= shape.NUMBERED] = shape.THING
-        elif self._wishes.function_words or self._wishes.abstract:
+        elif self._options.function_words or self._options.abstract:
             forms[forms == shape.NUMBERED] = shape.CLAUSE
         weights = shape.weights(self._snapshot, phrases, rows, forms, self._asked)
-        if self._wishes.abstract:  # alike within a group, so that its commonest phrase heads it
+        if self._options.abstract:  # alike within a group, so that its commonest phrase heads it
             varying = self._snapshot.vocabulary.traits[rows] & (PRONOUN | NUMBER)
             weights[varying.any(axis=1)] = shape.MOST_WEIGHT / 2
         if not self._weighs_shape:
             weights = np.sign(weights)
-        if not self._wishes.function_words:
+        if not self._options.function_words:
             weights[forms == shape.BROKEN] = 0
         if self._fits and not vouched:
             weights *= self._fits(rows)

@@ -4,26 +4,27 @@ from typing import NamedTuple
 
 import numpy as np
 
+from phrasemine.counts.lookup import Terms
+from phrasemine.lang.edges import is_content_word, may_close, may_open
 from phrasemine.lang.lexicon import (
     ADDRESS,
     ADJ,
     ARTICLE,
-    AUXILIARY,
     FILLER,
     FUNCTION,
     HELPER,
     NAME,
     NEGATION,
-    PARTICLE,
     PRONOUN,
     SIGN,
     TRAILING,
 )
-from phrasemine.readable.contexts import CAPITAL, GAP, TERM_SHIFT, Terms, Usage
+from phrasemine.readable.contexts import Contexts, gap_in, has_capital, term_in
 from phrasemine.runtime.kernels import Array, helper, inlined, kernel, signed
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_ATTACHED, GAP_DOT, GAP_HYPHEN, GAP_SENTENCE, GAP_SLASH
 
-MOST, NEARLY_ALL = 0.6, 0.9
+MOST = 0.6
+NEARLY_ALL = 0.9
 _MOST_FOR_CLAUSE = 0.75  # to go on past a function word, unless to a name
 _QUOTATION_WORDS = 6  # from here on, a phrase keeps function words that it always has
 
@@ -40,7 +41,7 @@ class Completion(NamedTuple):
 
 @inlined
 def _is_tight(cell: int) -> bool:
-    return marks.GAP_HYPHEN <= cell & GAP <= marks.GAP_DOT
+    return GAP_HYPHEN <= gap_in(cell) <= GAP_DOT
 
 
 @helper
@@ -52,14 +53,14 @@ def _may_end(
     for use in range(len(windows)):
         if alive[use]:
             cell, joint = windows[use, column], windows[use, column + (step < 0)]
-            trait = signed(traits[cell >> TERM_SHIFT])
-            inner = signed(traits[windows[use, column - step] >> TERM_SHIFT])
+            trait = signed(traits[term_in(cell)])
+            inner = signed(traits[term_in(windows[use, column - step])])
             uses += 1
             tight += _is_tight(joint)
-            attached += joint & GAP == marks.GAP_ATTACHED
-            capital += cell & CAPITAL != 0 and cell & GAP < marks.GAP_SENTENCE
+            attached += gap_in(joint) == GAP_ATTACHED
+            capital += has_capital(cell) and gap_in(cell) < GAP_SENTENCE
             at_break += windows[use, column + step] == 0
-    if not trait & FUNCTION or 2 * tight > uses or (trait & SIGN and 2 * attached > uses):
+    if is_content_word(trait) or 2 * tight > uses or (trait & SIGN and 2 * attached > uses):
         return True
     if 2 * capital > uses and not trait & ARTICLE and not inner & FUNCTION:  # "Air Force One"
         return step > 0 or not trait & PRONOUN
@@ -70,14 +71,16 @@ def _may_end(
     ):
         return True
     if step < 0:
-        return trait & NEGATION != 0 or (trait & AUXILIARY != 0 and inner & NEGATION != 0)
-    return not inner & FUNCTION and (trait & PARTICLE != 0 or (trait & TRAILING != 0 and always))
+        return may_open(trait, inner & NEGATION != 0)
+    is_attached = is_content_word(inner) and trait & TRAILING != 0 and always
+    return is_attached or may_close(trait, is_content_word(inner))
 
 
 @helper
 def _extend(windows: Array, length: int, traits: Array, work: Array) -> tuple[int, int, int]:
     """How far the phrase goes on to the left and to the right, and a use that does so."""
-    uses, reach = len(windows), (windows.shape[1] - length) // 2
+    uses = len(windows)
+    reach = (windows.shape[1] - length) // 2
     alive, kept = work[0], work[1]
     left = right = example = 0
     for use in range(uses):
@@ -87,14 +90,16 @@ def _extend(windows: Array, length: int, traits: Array, work: Array) -> tuple[in
         for use in range(uses):
             alive[use] = kept[use]
         for extent in range(1, reach):
-            column, term, lead = edge + step * extent, 0, 0
+            column = edge + step * extent
+            term = 0
+            lead = 0
             for use in range(uses):  # Boyer and Moore's majority vote
                 if alive[use]:
-                    term = windows[use, column] >> TERM_SHIFT if lead == 0 else term
-                    lead += 1 if windows[use, column] >> TERM_SHIFT == term else -1
+                    term = term_in(windows[use, column]) if lead == 0 else term
+                    lead += 1 if term_in(windows[use, column]) == term else -1
             agree = 0
             for use in range(uses):
-                alive[use] &= windows[use, column] >> TERM_SHIFT == term
+                alive[use] &= term_in(windows[use, column]) == term
                 agree += alive[use]
             share = _MOST_FOR_CLAUSE if crossed and not traits[term] & NAME else MOST
             if agree < max(share * uses, min(uses, 3), 2) or term == 0 or traits[term] & ADDRESS:
@@ -115,9 +120,9 @@ def _extend(windows: Array, length: int, traits: Array, work: Array) -> tuple[in
 @inlined
 def _is_in_name(outer: int, inner: int, traits: Array) -> bool:
     """Whether a phrase's edge word and the word beside it both have a capital for a name."""
-    is_plain = not traits[outer >> TERM_SHIFT] & (FUNCTION | FILLER)  # "Mr." is a filler
-    opens = outer & GAP >= marks.GAP_SENTENCE and not traits[outer >> TERM_SHIFT] & NAME
-    return outer & inner & CAPITAL != 0 and is_plain and not opens
+    is_plain = not traits[term_in(outer)] & (FUNCTION | FILLER)  # "Mr." is a filler
+    opens = gap_in(outer) >= GAP_SENTENCE and not traits[term_in(outer)] & NAME
+    return has_capital(outer) and has_capital(inner) and is_plain and not opens
 
 
 @kernel
@@ -130,8 +135,9 @@ def _complete(
     for use in range(len(windows)):
         left, right = windows[use, first - 1], windows[use, first + length]
         opening, closing = windows[use, first], windows[use, first + length - 1]
-        before, after = traits[left >> TERM_SHIFT], traits[right >> TERM_SHIFT]
-        earlier = traits[windows[use, first - 2] >> TERM_SHIFT] if before & FILLER else 0
+        before = traits[term_in(left)]
+        after = traits[term_in(right)]
+        earlier = traits[term_in(windows[use, first - 2])] if before & FILLER else 0
         tied_left += _is_tight(opening)
         tied_right += _is_tight(right)
         negated += (before | earlier) & NEGATION != 0
@@ -140,22 +146,24 @@ def _complete(
         named += _is_in_name(left, opening, traits) or _is_in_name(right, closing, traits)
         slashes = 0
         for column in range(first, first + length + 1):
-            slashes += windows[use, column] & GAP == marks.GAP_SLASH
+            slashes += gap_in(windows[use, column]) == GAP_SLASH
         paths += slashes > 1
     neighbourhood = (tied_left, tied_right, negated, helped, followed, named, paths)
     return _extend(windows, length, traits, work), neighbourhood
 
 
-def complete(usage: Usage, traits: Array, classes: Array) -> Completion:
-    terms, uses, reach = usage.terms, len(usage.places), usage.reach
+def complete(contexts: Contexts, traits: Array, classes: Array) -> Completion:
+    terms = contexts.terms
+    uses = len(contexts.places)
+    reach = contexts.reach
     extension, neighbourhood = _complete(
-        usage.windows, len(terms), traits, np.empty((2, uses), np.bool_)
+        contexts.windows, len(terms), traits, np.empty((2, uses), np.bool_)
     )
     (left, right, use), most = extension, MOST * uses
     tied_left, tied_right, negated, helped, followed, named, paths = neighbourhood
     if left or right:
-        cells = usage.windows[use, reach - left : reach + len(terms) + right]
-        whole = tuple((cells >> TERM_SHIFT).tolist())
+        cells = contexts.windows[use, reach - left : reach + len(terms) + right]
+        whole = tuple(term_in(cells).tolist())
     else:
         whole = terms
     return Completion(
@@ -169,13 +177,14 @@ def complete(usage: Usage, traits: Array, classes: Array) -> Completion:
     )
 
 
-def neighbours(usage: Usage, step: int) -> list[Terms]:
+def neighbours(contexts: Contexts, step: int) -> list[Terms]:
     """The phrase with each of its few commonest neighbours on one side, if they are tied to it."""
-    length, reach = len(usage.terms), usage.reach
+    length = len(contexts.terms)
+    reach = contexts.reach
     column = reach - 1 if step < 0 else reach + length
-    terms = usage.windows[:, column] >> TERM_SHIFT
-    joints = usage.windows[:, column + (step < 0)] & GAP
-    tied = (joints >= marks.GAP_HYPHEN) & (joints <= marks.GAP_DOT)
+    terms = term_in(contexts.windows[:, column])
+    joints = gap_in(contexts.windows[:, column + (step < 0)])
+    tied = (joints >= GAP_HYPHEN) & (joints <= GAP_DOT)
     found, counts = np.unique(terms[tied if tied.mean() > 0.5 else terms != 0], return_counts=True)
     common = found[np.argsort(-counts, kind="stable")[:8]].tolist()
-    return [(term, *usage.terms) if step < 0 else (*usage.terms, term) for term in common]
+    return [(term, *contexts.terms) if step < 0 else (*contexts.terms, term) for term in common]

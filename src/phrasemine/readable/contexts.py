@@ -3,27 +3,43 @@
 The sample is the uses in the documents of lowest rank, so no order of indexing changes it.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from phrasemine.counts.lookup import Terms
 from phrasemine.counts.spans import inside_spans
 from phrasemine.query.places import Spans, docs_of
 from phrasemine.query.positions import Search, pattern_of
 from phrasemine.query.scope import scope_of
 from phrasemine.query.slices import Slice
-from phrasemine.runtime.kernels import Array, helper, kernel, prefetch, signed
+from phrasemine.runtime.kernels import Array, formula, helper, kernel, prefetch, signed
 from phrasemine.store import shards as store
-from phrasemine.store.shards import POSITION
+from phrasemine.store.shards import field_of, position_of
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text import marks
-
-type Terms = tuple[int, ...]
+from phrasemine.text.token import GAP_RUN, gap_of, spelling_of
 
 # A cell of a window: a term, whether it has a capital, and the gap before it. 0 is past the run.
-TERM_SHIFT, CAPITAL, GAP = 5, 1 << 4, 15
+_TERM_SHIFT = 5
+_CAPITAL = 1 << 4
+_GAP = 15
 _SAMPLE_DOCS = 20
 _UNMARKED = np.empty(0, np.bool_)
+
+
+@formula
+def term_in(cell: Any) -> Any:
+    return cell >> _TERM_SHIFT
+
+
+@formula
+def gap_in(cell: Any) -> Any:
+    return cell & _GAP
+
+
+@formula
+def has_capital(cell: Any) -> Any:
+    return cell & _CAPITAL != 0
 
 
 @helper
@@ -31,17 +47,17 @@ def _fetch(table: Array, places: Array, before: int, after: int) -> None:
     """Ask for what will be read around some places, so that the waits for memory overlap."""
     shard = signed(0)
     for place in places:
-        shard = store.shard_of_field(table, place >> 32, shard)
-        start = place & POSITION
+        shard = store.shard_of_field(table, field_of(place), shard)
+        start = position_of(place)
         prefetch(store.tokens_of(table, shard), start - before)
         prefetch(store.tokens_of(table, shard), start + after)
         prefetch(store.copied_of(table, shard), start >> 3)
     for place in places:
-        shard = store.shard_of_field(table, place >> 32, shard)
-        start = place & POSITION
+        shard = store.shard_of_field(table, field_of(place), shard)
+        start = position_of(place)
         for token in store.tokens_of(table, shard)[max(start - before, 0) : start + after]:
-            prefetch(store.spelling_terms_of(table, shard), token & marks.SPELLING)
-            prefetch(store.capitals_of(table, shard), token & marks.SPELLING)
+            prefetch(store.spelling_terms_of(table, shard), spelling_of(token))
+            prefetch(store.capitals_of(table, shard), spelling_of(token))
 
 
 @kernel
@@ -50,24 +66,26 @@ def _read_windows(
 ) -> int:
     """Fill a zeroed row for each use, moving its place to the same row; return how many."""
     reach = (windows.shape[1] - length) // 2
-    size, shard = 0, signed(0)
+    size = 0
+    shard = signed(0)
     _fetch(table, places, reach, length + reach)
     for place in places:
-        shard = store.shard_of_field(table, place >> 32, shard)
-        tokens, term_of = store.tokens_of(table, shard), store.spelling_terms_of(table, shard)
-        start = place & POSITION
+        shard = store.shard_of_field(table, field_of(place), shard)
+        tokens = store.tokens_of(table, shard)
+        term_of = store.spelling_terms_of(table, shard)
+        start = position_of(place)
         if not with_copies and store.is_copied(table, shard, start, length):
             continue
         first, end = start, start + length
-        while start - first < reach and tokens[first] < barrier:
+        while start - first < reach and gap_of(tokens[first]) < barrier:
             first -= 1
-        while end - start - length < reach and tokens[end] < barrier:
+        while end - start - length < reach and gap_of(tokens[end]) < barrier:
             end += 1
         capitals = store.capitals_of(table, shard)
         for at in range(first, end):
-            spelling = tokens[at] & marks.SPELLING
-            cell = signed(term_of[spelling]) << TERM_SHIFT | capitals[spelling] * CAPITAL
-            windows[size, reach + at - start] = cell | tokens[at] >> marks.GAP_SHIFT
+            spelling = spelling_of(tokens[at])
+            cell = signed(term_of[spelling]) << _TERM_SHIFT | capitals[spelling] * _CAPITAL
+            windows[size, reach + at - start] = cell | gap_of(tokens[at])
         places[size] = place
         size += 1
     return size
@@ -86,7 +104,7 @@ def _mark_overlaps(windows: Array, length: int, other: Array, overlapped: Array)
         for start in range(reach + 1 - len(other), reach + length):
             at = max(start, 0)
             end = min(start + len(other), windows.shape[1])
-            while at < end and windows[use, at] >> TERM_SHIFT == other[at - start]:
+            while at < end and term_in(windows[use, at]) == other[at - start]:
                 at += 1
             found |= at == end
         if len(overlapped):
@@ -95,7 +113,7 @@ def _mark_overlaps(windows: Array, length: int, other: Array, overlapped: Array)
     return count
 
 
-class Usage(NamedTuple):
+class Contexts(NamedTuple):
     terms: Terms
     places: Array
     windows: Array  # a row of cells for each use, with the phrase in the middle
@@ -109,8 +127,8 @@ class Usage(NamedTuple):
         count = _mark_overlaps(self.windows, len(self.terms), np.array(other), overlapped)
         return count / len(self.places)
 
-    def only(self, chosen: Array) -> Usage:
-        return Usage(self.terms, self.places[chosen], self.windows[chosen])
+    def only(self, chosen: Array) -> Contexts:
+        return Contexts(self.terms, self.places[chosen], self.windows[chosen])
 
 
 class Sampler:
@@ -131,17 +149,17 @@ class Sampler:
         places: Array,
         *,
         reach: int = 8,
-        barrier: int = marks.RUN,
+        barrier: int = GAP_RUN,
         with_copies: bool = False,
-    ) -> Usage:
+    ) -> Contexts:
         windows = np.zeros((len(places), len(terms) + 2 * reach), np.int64)
         table = self._snapshot.shards.text_at(places)
         places = places.copy()
         size = _read_windows(table, places, len(terms), barrier, with_copies, windows)
-        return Usage(terms, places[:size], windows[:size])
+        return Contexts(terms, places[:size], windows[:size])
 
     def places(
-        self, terms: Terms, docs: float, barrier: int = marks.RUN, sample: int = _SAMPLE_DOCS
+        self, terms: Terms, docs: float, barrier: int = GAP_RUN, sample: int = _SAMPLE_DOCS
     ) -> Array:
         """The places of a phrase in about `sample` of the `docs` documents that hold it."""
         limit = self._snapshot.n_docs
@@ -154,8 +172,8 @@ class Sampler:
             return self.places(terms, docs / 4, barrier, sample)
         return places
 
-    def typical(self, usage: Usage) -> Spans:
+    def typical(self, contexts: Contexts) -> Spans:
         """The use to cite: the first in the document of lowest rank."""
-        ranks = self._snapshot.ranks[docs_of(self._snapshot.shards, usage.places)]
-        place = usage.places[ranks.argmin(), None]
-        return Spans(place, place + len(usage.terms))
+        ranks = self._snapshot.ranks[docs_of(self._snapshot.shards, contexts.places)]
+        place = contexts.places[ranks.argmin(), None]
+        return Spans(place, place + len(contexts.terms))

@@ -1,26 +1,38 @@
-"""The ranking of `top`: how much more a slice says a phrase than its background does."""
+"""The test of `top`: how much more a slice says a phrase than its background does."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from phrasemine.counts.bunching import LEAST_INDEPENDENT
-from phrasemine.counts.phrase_counts import Counts, Sides, like_for_like
+from phrasemine.counts.lookup import Terms
+from phrasemine.counts.phrase_counts import Counts, PhraseCounts
 from phrasemine.lang.lexicon import NUMBER, PRONOUN
 from phrasemine.query.places import places_of
-from phrasemine.readable.candidates import Wishes
-from phrasemine.readable.contexts import Terms
+from phrasemine.readable.candidates import Candidate
+from phrasemine.readable.options import ListOptions
+from phrasemine.readable.selection import Selection
 from phrasemine.readable.shape import BROKEN, describe, with_whole_edges
 from phrasemine.runtime.kernels import Array, kernel
 from phrasemine.stats import scores
-from phrasemine.stats.evidence import Evidence, corrected_g2, tests_in
-from phrasemine.stats.screening import LEAST_LIFT, promising
-from phrasemine.text import marks
+from phrasemine.stats.evidence import (
+    Evidence,
+    corrected_g2,
+    evidence_for,
+    least_testable,
+    length_adjusted,
+)
+from phrasemine.stats.scores import Score
+from phrasemine.stats.screening import LEAST_LIFT, screened
+from phrasemine.text.token import GAP_RUN
 from phrasemine.text.trie import terms_in
 
-_CLEAR_LIFT, _FAINT_WEIGHT = 2, 0.1
+_CLEAR_LIFT = 2
+_FAINT_WEIGHT = 0.1
 _HINT = 2  # the most evidence that one document's habit gives
+_WHOLE_SHARE = 1 / 3  # about this many of a dictionary's longer phrases have whole edges
 _BREADTH = 0.2  # of two phrases with equal evidence, the one that more of the slice uses says more
 
 
@@ -35,7 +47,7 @@ def _weigh(counts: tuple[Array, ...], rule: tuple[float, ...], weighed: Array) -
     scored, background_scored, docs, background_docs, dispersion = counts
     for at in range(len(scored)):
         a, b = scored[at], background_scored[at]
-        others = weighed[0, at] = like_for_like(b, m, length_ratio)
+        others = weighed[0, at] = length_adjusted(b, m, length_ratio)
         is_higher = a * others >= LEAST_LIFT * n * b and a >= least
         weighed[1, at] = weighed[3, at] = corrected_g2(a, b, n, others) if is_higher else 0
         if is_higher and dispersion[at] > 1:
@@ -48,102 +60,153 @@ def _weigh(counts: tuple[Array, ...], rule: tuple[float, ...], weighed: Array) -
         weighed[2, at] = 0 if shown_n and inside <= outside else 1 if is_clear else _FAINT_WEIGHT
 
 
-class Distinction:
-    def __init__(self, sides: Sides, score: scores.Score, evidence: str) -> None:
-        self.sides, self._score = sides, score
-        self.weighs_shape = score is not scores.frequency
-        self.evidence = Evidence(tests_in(sides, sides.n / (sides.n + sides.m)), evidence)
-        self._least = 1 if sides.contrast.n == 1 and not sides.by_uses else 2
-        contrast, is_shown = sides.contrast, not sides.by_uses and sides.spans is None
-        shown = (contrast.n, contrast.m) if is_shown else (0, 0)
-        self._rule = tuple(map(float, (sides.n, sides.m, sides.length_ratio, self._least, *shown)))
+def tests_in(counted: PhraseCounts, share: float) -> int:
+    """About how many phrases could be rows: not those too rare ever to pass.
 
-    def _weighed(self, counts: Counts) -> Array:
-        weighed = np.empty((4, len(counts.scored)))
-        _weigh(tuple(counts), self._rule, weighed)
-        return weighed
+    `share` is the slice's part of the whole.
+    """
+    snapshot = counted.snapshot
+    least = least_testable(share)
+    if counted.contrast.whole.docs is None and not counted.by_uses:
+        phrases = len(counted.totals) - int(snapshot.trie.docs.searchsorted(np.uint32(least)))
+    else:
+        phrases = int(np.count_nonzero(counted.totals >= least))
+    words = min(len(snapshot.vocabulary), phrases)
+    return int(words + (phrases - words) * _WHOLE_SHARE)
+
+
+def _least_count(counted: PhraseCounts) -> int:
+    return 1 if counted.contrast.n == 1 and not counted.by_uses else 2
+
+
+class _Weighed(NamedTuple):
+    background_size: Array
+    g2: Array
+    weight: Array
+    evidence: Array
+
+
+def _weighed(counted: PhraseCounts, counts: Counts) -> _Weighed:
+    is_shown = not counted.by_uses and counted.spans is None
+    shown = (counted.contrast.n, counted.contrast.m) if is_shown else (0, 0)
+    rule = (counted.n, counted.m, counted.length_ratio, _least_count(counted), *shown)
+    weighed = np.empty((4, len(counts.scored)))
+    _weigh(tuple(counts), tuple(map(float, rule)), weighed)
+    return _Weighed(*weighed)
+
+
+def _scores(score: Score, counts: Counts, weighed: _Weighed, n: float, gate: float) -> Array:
+    """Each phrase's score, or 0 if chance explains it. Under twice as common, it is cut."""
+    if score is scores.frequency:
+        return counts.scored
+    a, b = counts.scored, counts.background_scored
+    weights = weighed.weight * (weighed.evidence >= gate)
+    if score is scores.g2:
+        return weighed.g2 * (a / n) ** _BREADTH * weights
+    passes = weights > 0
+    weights[passes] *= score(a[passes], b[passes], n, weighed.background_size[passes])
+    return weights
+
+
+@dataclass(frozen=True)
+class Keyness:
+    """The result of the test: the bars that it set, and the phrases that passed them."""
+
+    counted: PhraseCounts
+    score: Score
+    evidence: Evidence
+    passed: tuple[Array, Array] = (np.zeros(0, np.int64), np.zeros(0))
+
+    @property
+    def weighs_shape(self) -> bool:
+        return self.score is not scores.frequency
+
+    def rate(self, counts: Counts) -> Array:
+        weighed = _weighed(self.counted, counts)
+        return _scores(self.score, counts, weighed, self.counted.n, self.evidence.gate)
+
+    def rate_one(self, terms: Terms, counts: Counts) -> float:
+        return self.rate(counts)[0]
 
     def _uses(self, phrases: list[Terms]) -> dict[str, Array]:
-        sides = self.sides
+        counted = self.counted
         found = (
-            sides.true_uses(places_of(sides.snapshot, one, marks.RUN), len(one)) for one in phrases
+            counted.true_uses(places_of(counted.snapshot, one, GAP_RUN), len(one))
+            for one in phrases
         )
         inside, outside = np.array(list(found), np.int64).reshape(-1, 2).T
         return {
             "uses": inside,
             "background_uses": outside,
-            "uses_per_10k": 10_000 * inside / sides.n,
-            "background_uses_per_10k": 10_000 * outside / sides.m,
+            "uses_per_10k": 10_000 * inside / counted.n,
+            "background_uses_per_10k": 10_000 * outside / counted.m,
         }
 
     def figures(
         self, phrases: list[Terms], counts: Counts, values: Array | list[float]
     ) -> dict[str, Any]:
         """The columns that follow the phrase."""
-        contrast = self.sides.contrast
-        labels = list(map(self.evidence.label, self._weighed(counts)[3].tolist()))
+        counted, contrast = self.counted, self.counted.contrast
+        labels = list(map(self.evidence.label, _weighed(counted, counts).evidence.tolist()))
         return {
             "score": np.array(values, np.float64),
-            **(self._uses(phrases) if self.sides.by_uses else {}),
+            **(self._uses(phrases) if counted.by_uses else {}),
             "docs": counts.docs,
             "background_docs": counts.background_docs,
             "share": counts.docs / contrast.n,
             "background_share": counts.background_docs / max(contrast.m, 1),
-            f"scored_{self.sides.unit}": counts.scored.astype(np.int64),
+            f"scored_{counted.unit}": counts.scored.astype(np.int64),
             "evidence": pl.Series(labels, dtype=pl.String),
         }
 
-    def rate_one(self, terms: Terms, counts: Counts) -> float:
-        return self.rate(counts)[0]
+    def figures_of(
+        self, selection: Selection, candidates: list[Candidate] | None = None
+    ) -> dict[str, Any]:
+        """Of a selection's rows, or of other candidates that it saw."""
+        candidates = selection.heads if candidates is None else candidates
+        phrases = [one.terms for one in candidates]
+        return self.figures(
+            phrases, selection.counts(candidates), [one.score for one in candidates]
+        )
 
-    def rate(self, counts: Counts, *, settling: bool = False) -> Array:
-        """Each phrase's score, or 0 if chance explains it. Under twice as common, it is cut."""
-        if self._score is scores.frequency:
-            return counts.scored
-        a, b, n = counts.scored, counts.background_scored, self.sides.n
-        m, g2, weights, evidence = self._weighed(counts)
-        if settling:
-            self.evidence.settle(evidence)
-        weights[evidence < self.evidence.gate] = 0
-        if self._score is scores.g2:
-            return g2 * (a / n) ** _BREADTH * weights
-        passes = weights > 0
-        weights[passes] *= self._score(a[passes], b[passes], n, m[passes])
-        return weights
 
-    def candidates(self, wishes: Wishes) -> tuple[Array, Array]:
-        phrases, values = self._single(any_edge=wishes.function_words)
-        if wishes.abstract:
-            phrases, values = map(np.append, (phrases, values), self._pooled(), strict=False)
-        return phrases, values
+def _pooled(keyness: Keyness) -> tuple[Array, Array]:
+    """Phrases that differ only in a pronoun or a number, each scored as their whole group."""
+    counted, snapshot = keyness.counted, keyness.counted.snapshot
+    phrases = (counted.totals > 0).nonzero()[0]
+    rows = terms_in(snapshot.trie, phrases, snapshot.max_words)
+    varying = (snapshot.vocabulary.traits[rows] & (PRONOUN | NUMBER)).any(axis=1)
+    forms, keys = describe(snapshot, rows[varying], abstract=True)
+    phrases = phrases[varying][forms != BROKEN]
+    group = np.unique(keys[forms != BROKEN, 0], return_inverse=True)[1]
+    counts = counted.of_phrases(phrases)
+    sizes = (counted.n, counted.m, counted.contrast.n, counted.contrast.m)
+    sums = (np.bincount(group, column) for column in counts[:-1])
+    a, b, *docs = map(np.minimum, sums, sizes, strict=False)
+    dispersion = np.bincount(group, counts.dispersion * counts.scored) / np.maximum(a, 1)
+    docs = [column.astype(np.int64) for column in docs]
+    pooled = Counts(a, b, docs[0], docs[1], np.maximum(dispersion, 1))
+    values = keyness.rate(pooled)[group] * (counts.scored > 0)
+    return phrases[values > 0], values[values > 0]
 
-    def _single(self, *, any_edge: bool) -> tuple[Array, Array]:
-        sides, snapshot = self.sides, self.sides.snapshot
-        if self._score is scores.frequency:
-            phrases = (sides.scored > 0).nonzero()[0]
-            return phrases, sides.scored[phrases].astype(np.float64)
-        sizes = (sides.n, sides.m, sides.length_ratio)
-        phrases = promising(sides.scored, sides.totals, *sizes, self.evidence.gate, self._least)
-        if not any_edge:
-            phrases = with_whole_edges(snapshot, phrases)
-        values = self.rate(sides.of_phrases(phrases), settling=True)
-        return phrases[values > 0], values[values > 0]
 
-    def _pooled(self) -> tuple[Array, Array]:
-        """Phrases that differ only in a pronoun or a number, each scored as their whole group."""
-        sides, snapshot = self.sides, self.sides.snapshot
-        phrases = (sides.totals > 0).nonzero()[0]
-        rows = terms_in(snapshot.trie, phrases, snapshot.max_words)
-        varying = (snapshot.vocabulary.traits[rows] & (PRONOUN | NUMBER)).any(axis=1)
-        forms, keys = describe(snapshot, rows[varying], abstract=True)
-        phrases = phrases[varying][forms != BROKEN]
-        group = np.unique(keys[forms != BROKEN, 0], return_inverse=True)[1]
-        counts = sides.of_phrases(phrases)
-        sizes = (sides.n, sides.m, sides.contrast.n, sides.contrast.m)
-        sums = (np.bincount(group, column) for column in counts[:-1])
-        a, b, *docs = map(np.minimum, sums, sizes, strict=False)
-        dispersion = np.bincount(group, counts.dispersion * counts.scored) / np.maximum(a, 1)
-        docs = [column.astype(np.int64) for column in docs]
-        pooled = Counts(a, b, docs[0], docs[1], np.maximum(dispersion, 1))
-        values = self.rate(pooled)[group] * (counts.scored > 0)
-        return phrases[values > 0], values[values > 0]
+def tested(counted: PhraseCounts, score: Score, options: ListOptions) -> Keyness:
+    slice_share = counted.n / (counted.n + counted.m)
+    evidence = evidence_for(tests_in(counted, slice_share), options.evidence)
+    if score is scores.frequency:
+        phrases = np.flatnonzero(counted.scored)
+        values = counted.scored[phrases].astype(np.float64)
+    else:
+        rule = (counted.n, counted.m, counted.length_ratio, evidence.gate, _least_count(counted))
+        phrases = screened(counted.scored, counted.totals, *rule)
+        if not options.function_words:
+            phrases = with_whole_edges(counted.snapshot, phrases)
+        counts = counted.of_phrases(phrases)
+        weighed = _weighed(counted, counts)
+        evidence = evidence.settled(weighed.evidence)
+        values = _scores(score, counts, weighed, counted.n, evidence.gate)
+        phrases, values = phrases[values > 0], values[values > 0]
+    if options.abstract:
+        more, their_values = _pooled(Keyness(counted, score, evidence))
+        phrases, values = np.append(phrases, more), np.append(values, their_values)
+    return Keyness(counted, score, evidence, (phrases, values))

@@ -6,8 +6,9 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from phrasemine.counts.phrase_counts import Sides
-from phrasemine.lang.lexicon import CLASSES, FUNCTION, VERB, penn_tags
+from phrasemine.counts.phrase_counts import PhraseCounts
+from phrasemine.lang.lexicon import CLASSES, FUNCTION, VERB
+from phrasemine.lang.tagger import listed_tags
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
 from phrasemine.store.snapshot import Snapshot
@@ -16,7 +17,9 @@ from phrasemine.text.trie import NONE, phrases_of
 _NOUN_PHRASE = "(ADJ|NOUN|NUM)* (NOUN ADP DET? (ADJ|NOUN)*)? NOUN"  # after Justeson and Katz 1995
 _NAMED = dict.fromkeys(("np", "noun phrase", "noun phrases", "nouns"), _NOUN_PHRASE)
 _LETTERS = {name: chr(ord("a") + number) for number, name in enumerate(CLASSES)}
-_ALSO_NOUN, _ALSO_ADJECTIVE = "n", "p"  # the letters of verbs that also serve as those
+# the letters of verbs that also serve as those
+_ALSO_NOUN = "n"
+_ALSO_ADJECTIVE = "p"
 _MATCHES = _LETTERS | {
     "NOUN": f"[{_LETTERS['NOUN']}{_LETTERS['PROPN']}{_ALSO_NOUN}]",
     "ADJ": f"[{_LETTERS['ADJ']}{_ALSO_ADJECTIVE}]",
@@ -48,7 +51,7 @@ def _class_letters(snapshot: Snapshot) -> Array:
     letters[0] = 0  # it fills up a row
     verbs = np.flatnonzero((vocabulary.classes == VERB) & (vocabulary.traits & FUNCTION == 0))
     words = pl.Series([vocabulary.terms[verb] for verb in verbs.tolist()], dtype=pl.String)
-    tags = words.replace_strict(penn_tags(), default="")
+    tags = words.replace_strict(listed_tags(), default="")
     is_gerund = words.str.ends_with("ing").to_numpy()
     is_participle = (words.str.ends_with("ed") | (tags == "VBN")).to_numpy()
     before = _uses_beside(snapshot, verbs, _BEFORE_NOUNS, 0)
@@ -81,12 +84,12 @@ def _class_matcher(pattern: str, class_letters: Array) -> Callable[[Array], Arra
     return matches
 
 
-def matcher_of(pattern: str, sides: Sides, *, names: bool) -> Callable[[Array], Array]:
-    snapshot = sides.snapshot
+def matcher_of(pattern: str, counted: PhraseCounts, *, names: bool) -> Callable[[Array], Array]:
+    snapshot = counted.snapshot
     if names:
-        from phrasemine.analyses.names.names import name_matcher
+        from phrasemine.readable.names.finder import name_matcher
 
-        holders = sides.inside.counts(by_uses=False, with_copies=True)
-        return name_matcher(snapshot, sides.contrast.inside.docs, holders)
-    snapshot.needs_english("--pattern")
+        doc_frequencies = counted.inside.counts(by_uses=False, with_copies=True)
+        return name_matcher(snapshot, counted.contrast.inside.docs, doc_frequencies)
+    snapshot.needs_english("`pattern=`")
     return _class_matcher(pattern, snapshot.derived(_class_letters))

@@ -1,11 +1,10 @@
 """Whether a phrase only says the question again."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
+from phrasemine.counts.lookup import Terms
+from phrasemine.counts.phrase_counts import PhraseCounts
 from phrasemine.lang.lexicon import FUNCTION, NEGATION, stems_of
-from phrasemine.query.slices import Slice
-from phrasemine.readable.contexts import Terms
-from phrasemine.store.snapshot import Snapshot
 from phrasemine.text.terms import term_of, terms_of_text
 
 _MOST_VALUES = 20  # a query that chooses more is about none of them
@@ -15,11 +14,12 @@ def _terms(text: str) -> list[str]:
     return terms_of_text(text.replace("_", " "))
 
 
-class Echo:
+class QueryWords:
     """Knows the words of a query, and of the field values that it chose."""
 
-    def __init__(self, snapshot: Snapshot, asked: Slice, is_distinctive: Callable[[int], bool]):
-        self._vocabulary, self._is_distinctive = snapshot.vocabulary, is_distinctive
+    def __init__(self, counted: PhraseCounts) -> None:
+        snapshot, asked = counted.snapshot, counted.contrast.inside
+        self._vocabulary, self._counted = snapshot.vocabulary, counted
         parts = asked.words
         words = [word for part in parts for word in part]
         self._squashed = {"".join(term_of(word[0]) for word in part) for part in parts}  # wi-fi
@@ -28,7 +28,8 @@ class Echo:
         terms = [term_of(spelling) for spelling, _, _ in words]
         values: list[list[str]] = []
         for name, chosen in asked.values:
-            field, codes = snapshot.fields[name], chosen.nonzero()[0]
+            field = snapshot.fields[name]
+            codes = chosen.nonzero()[0]
             if len(codes) <= _MOST_VALUES and name != "id":
                 values += [_terms(field.labels[code]) for code in codes.tolist()]
                 terms += _terms(name)
@@ -73,7 +74,7 @@ class Echo:
             return True
         rest = self._beside_value(terms) if self._values else None
         return rest is not None and not any(
-            self._is_distinctive(term) for term in rest if not self._is_asked(term)
+            self._counted.is_distinctive(term) for term in rest if not self._is_asked(term)
         )
 
     def learn(self, terms: Iterable[int]) -> None:

@@ -6,36 +6,56 @@ row as a variant, or becomes a row. What counts cannot decide, a sample of its u
 
 import operator
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Protocol
 
 import numpy as np
 
+from phrasemine.counts.lookup import PhraseLookup, Terms
+from phrasemine.counts.phrase_counts import Counts, PhraseCounts
 from phrasemine.lang.lexicon import FUNCTION, HELPER, NAME, NEGATION
 from phrasemine.lang.misspellings import are_one_word
-from phrasemine.readable.candidates import Candidate, Queue, Wishes
+from phrasemine.readable.candidates import Candidate, CandidateQueue
 from phrasemine.readable.completion import complete, neighbours
-from phrasemine.readable.contexts import Sampler, Terms, Usage
-from phrasemine.readable.query_words import Echo
-from phrasemine.store.snapshot import Snapshot
+from phrasemine.readable.contexts import Contexts, Sampler
+from phrasemine.readable.options import ListOptions
+from phrasemine.readable.query_words import QueryWords
+from phrasemine.runtime import effort
+from phrasemine.runtime.kernels import Array
 from phrasemine.text.terms import terms_of_text
 from phrasemine.text.trie import phrase_of
 
 _OVERLAP = 0.35  # the share of a phrase's uses that another row may account for
 # What is left of the score of a part once its whole is listed, and of a whole after its part.
-_LATER_PART, _LATER_WHOLE = 0.25, 0.02
+_LATER_PART = 0.25
+_LATER_WHOLE = 0.02
 _DEPENDENT = 0.1  # and of a phrase that mostly leans on one of several neighbours
 _MOST_WORDS = 40
 
-# Gives a phrase from the text its id, score and count; or None if it is not frequent.
-type Rater = Callable[[Terms], tuple[int, float, float] | None]
+
+class Ranking(Protocol):
+    """The phrases that passed a test, and how to score another."""
+
+    @property
+    def counted(self) -> PhraseCounts: ...
+
+    @property
+    def passed(self) -> tuple[Array, Array]:
+        """Phrases of the dictionary, and their scores, which are above 0."""
+
+    @property
+    def weighs_shape(self) -> bool:
+        """Whether fixed expressions are to gain over single words."""
+
+    def rate_one(self, terms: Terms, counts: Counts) -> float:
+        """The score of a phrase that the text suggested; 0 if it may not be listed."""
 
 
 @dataclass
 class Row:
     head: Candidate
-    usage: Usage
+    contexts: Contexts
     variants: list[Candidate] = field(default_factory=list)
 
     @property
@@ -69,49 +89,70 @@ def _are_variants(one: Candidate, other: Candidate) -> bool:
     return one.keys[0] in other.keys or other.keys[0] == one.keys[1]
 
 
+@dataclass(frozen=True)
 class Selection:
-    def __init__(
-        self,
-        snapshot: Snapshot,
-        wishes: Wishes,
-        queue: Queue,
-        sampler: Sampler,
-        echo: Echo,
-        rate: Rater,
-        holders: Callable[[Terms, int], float],
-    ) -> None:
-        """`holders` tells about how many of the slice's documents hold a phrase, given its id."""
-        self._wishes, self._queue, self._sampler, self._echo = wishes, queue, sampler, echo
-        self._rate, self._holders, self._traits = rate, holders, snapshot.vocabulary.traits.data
-        vocabulary = snapshot.vocabulary
+    rows: list[Row]
+    left_out: list[LeftOut]
+    lookup: PhraseLookup  # it knows the counts of all these
+    sampler: Sampler
+
+    @property
+    def heads(self) -> list[Candidate]:
+        return [row.head for row in self.rows]
+
+    def counts(self, candidates: list[Candidate]) -> Counts:
+        return self.lookup.counts([(one.terms, one.phrase) for one in candidates])
+
+
+def select_rows(ranking: Ranking, options: ListOptions) -> Selection:
+    effort.expect(options.k, 300_000)
+    return _Selector(ranking, options).run()
+
+
+class _Selector:
+    def __init__(self, ranking: Ranking, options: ListOptions) -> None:
+        counted = ranking.counted
+        snapshot, vocabulary = counted.snapshot, counted.snapshot.vocabulary
+        self._ranking, self._options = ranking, options
+        self._lookup = PhraseLookup(counted)
+        self._sampler = Sampler(
+            snapshot, counted.contrast.inside, counted.spans, counted.original_docs
+        )
+        self._query_words = QueryWords(counted)
+        asked = self._query_words.asked
+        self._queue = CandidateQueue(counted, options, *ranking.passed, asked, ranking.weighs_shape)
+        self._traits = vocabulary.traits.data
         self._terms, self._language = vocabulary.terms, snapshot.language
         self._complete = partial(complete, traits=vocabulary.traits, classes=vocabulary.classes)
-        self.rows: list[Row] = []
-        self.left_out: list[LeftOut] = []
+        self._rows: list[Row] = []
         self._seen: set[Terms] = set()
         self._demoted: dict[Terms, float] = {}  # the score at which each may come back
         self._two_things: set[Terms] = set()  # may be listed beside a part or whole
         # What is listed, by each of its content words; and the rows by their loose keys.
         self._listed: defaultdict[int, dict[Terms, tuple[Candidate, Row]]] = defaultdict(dict)
         self._by_key: defaultdict[int, list[Row]] = defaultdict(list)
-        self._stop = list(filter(None, (vocabulary.phrase(terms_of_text(s)) for s in wishes.stop)))
+        self._stop = list(filter(None, (vocabulary.phrase(terms_of_text(s)) for s in options.stop)))
 
-        for value in echo.value_phrases:
+        for value in self._query_words.value_phrases:
             self._learn_full_name(value, phrase_of(snapshot.trie, value))
-        for candidate in queue:
+
+    def run(self) -> Selection:
+        left_out = []
+        for candidate in self._queue:
             is_due = candidate.score <= self._demoted.get(candidate.terms, np.inf)
             if is_due and candidate.terms not in self._seen:
                 self._seen.add(candidate.terms)
-                if left_out := self._consider(candidate):
-                    self.left_out.append(left_out)
-                if len(self.rows) == wishes.k:
+                if reason := self._consider(candidate):
+                    left_out.append(reason)
+                if len(self._rows) == self._options.k:
                     break
+        return Selection(self._rows, left_out, self._lookup, self._sampler)
 
     def _consider(self, candidate: Candidate) -> LeftOut | None:
         terms = candidate.terms
         if self._stop and self._is_stopped(terms):
             return LeftOut(candidate, "in the stop list")
-        if self._echo.repeats(terms):
+        if self._query_words.repeats(terms):
             return LeftOut(candidate, "says the query again")
         if row := self._row_to_join(candidate):
             return LeftOut(candidate, "a variant of {}", row.head.terms)
@@ -124,42 +165,43 @@ class Selection:
                 return LeftOut(candidate, "a variant of {}", row.head.terms)
         if nested := self._nested(candidate, [listed for listed, _ in neighbours.values()]):
             return nested
-        usage = self._usage(candidate)
-        if not len(usage.places):
+        contexts = self._contexts(candidate)
+        if not len(contexts.places):
             return LeftOut(candidate, "only in the stop list's phrases")
-        if unfinished := self._unfinished(candidate, usage):
+        if unfinished := self._unfinished(candidate, contexts):
             return unfinished
         if not self._queue.is_wanted(terms):
             return LeftOut(candidate, "too short, or not of the pattern")
         if terms not in self._two_things and (
-            other := self._overlapping(usage, list(neighbours.values()))
+            other := self._overlapping(contexts, list(neighbours.values()))
         ):
             return LeftOut(candidate, "overlaps {}", other)
-        self._add_row(Row(self._queue.take(candidate), usage))
+        self._add_row(Row(self._queue.take(candidate), contexts))
         return None
 
     def _is_stopped(self, terms: Terms) -> bool:
         return any(_holds(terms, stop) for stop in self._stop)
 
-    def _sample(self, terms: Terms, phrase: int) -> Usage:
-        return self._sampler.read(terms, self._sampler.places(terms, self._holders(terms, phrase)))
+    def _sample(self, terms: Terms, phrase: int) -> Contexts:
+        n_docs = self._lookup.original_docs(terms, phrase)
+        return self._sampler.read(terms, self._sampler.places(terms, n_docs))
 
-    def _usage(self, candidate: Candidate) -> Usage:
+    def _contexts(self, candidate: Candidate) -> Contexts:
         terms = candidate.terms
-        usage = self._sample(terms, candidate.phrase)
+        contexts = self._sample(terms, candidate.phrase)
         shared = [stop for stop in self._stop if not set(stop).isdisjoint(terms)]
-        if not shared or not len(usage.places):
-            return usage
-        stopped = np.zeros(len(usage.places), np.bool_)
+        if not shared or not len(contexts.places):
+            return contexts
+        stopped = np.zeros(len(contexts.places), np.bool_)
         for stop in shared:
-            usage.overlaps(stop, stopped)
-        return usage.only(~stopped if stopped.mean() < 0.9 else stopped[:0].nonzero()[0])
+            contexts.overlaps(stop, stopped)
+        return contexts.only(~stopped if stopped.mean() < 0.9 else stopped[:0].nonzero()[0])
 
     def _learn_full_name(self, value: Terms, phrase: int) -> None:
         """The name that a value stands for says it again too: "Palmer House" for palmer."""
-        usage = self._sample(value, phrase)
-        if len(usage.places) and self._is_name(value):
-            self._echo.learn(self._complete(usage).terms)
+        contexts = self._sample(value, phrase)
+        if len(contexts.places) and self._is_name(value):
+            self._query_words.learn(self._complete(contexts).terms)
 
     def _is_name(self, terms: Terms) -> bool:
         return all(self._traits[term] & (NAME | FUNCTION) for term in terms)
@@ -194,7 +236,7 @@ class Selection:
                 self._listed[term][candidate.terms] = (candidate, row)
 
     def _add_row(self, row: Row) -> None:
-        self.rows.append(row)
+        self._rows.append(row)
         self._list(row.head, row)
         self._by_key[row.head.keys[1]].append(row)
         for variant in self._queue.alike(row.head):
@@ -236,13 +278,16 @@ class Selection:
         """Queue a phrase that the text suggests, if it is frequent and scores."""
         if terms in self._seen or self._queue.was_offered(terms):
             return
-        if (rating := self._rate(terms)) and rating[1] > 0:
-            self._queue.add(terms, *rating)
+        if (found := self._lookup.find(terms)) is None:
+            return
+        phrase, counts = found
+        if (score := self._ranking.rate_one(terms, counts)) > 0:
+            self._queue.add(terms, phrase, score, counts.scored[0])
 
-    def _unfinished(self, candidate: Candidate, usage: Usage) -> LeftOut | None:
+    def _unfinished(self, candidate: Candidate, contexts: Contexts) -> LeftOut | None:
         """Whether the phrase is only a piece. If so, what it is a piece of is queued."""
         terms = candidate.terms
-        whole = self._complete(usage)
+        whole = self._complete(contexts)
         goes_on = whole.terms != terms and len(terms) < _MOST_WORDS
         if goes_on and not self._is_stopped(whole.terms) and self._queue.is_wanted(whole.terms):
             self._offer(whole.terms)
@@ -250,11 +295,11 @@ class Selection:
         if whole.is_path:
             return LeftOut(candidate, "a path")
         if whole.halved:
-            for longer in neighbours(usage, whole.halved):
+            for longer in neighbours(contexts, whole.halved):
                 self._offer(longer)
             return LeftOut(candidate, "part of longer words")
         if whole.helped and self._traits[terms[0]] & NEGATION:
-            for longer in neighbours(usage, -1):
+            for longer in neighbours(contexts, -1):
                 if self._traits[longer[0]] & HELPER:
                     self._offer(longer)
             return LeftOut(candidate, "lacks its verb")
@@ -265,14 +310,14 @@ class Selection:
             )
         return LeftOut(candidate, "mostly negated") if whole.negated else None
 
-    def _overlapping(self, usage: Usage, listed: list[tuple[Candidate, Row]]) -> Terms:
+    def _overlapping(self, contexts: Contexts, listed: list[tuple[Candidate, Row]]) -> Terms:
         """A listed phrase whose uses are much the same words of the text, if there is one."""
-        overlapped = np.zeros(len(usage.places), np.bool_)
+        overlapped = np.zeros(len(contexts.places), np.bool_)
         for other, row in listed:
-            if not _can_overlap(usage.terms, other.terms):
+            if not _can_overlap(contexts.terms, other.terms):
                 continue
-            if usage.overlaps(other.terms, overlapped) >= _OVERLAP:
+            if contexts.overlaps(other.terms, overlapped) >= _OVERLAP:
                 return other.terms
-            if other.terms == row.head.terms and row.usage.overlaps(usage.terms) >= _OVERLAP:
+            if other.terms == row.head.terms and row.contexts.overlaps(contexts.terms) >= _OVERLAP:
                 return other.terms
         return ()

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from phrasemine.lang.edges import is_content_word, may_close, may_open
 from phrasemine.lang.lexicon import (
     ADDRESS,
     ADJ,
-    AUXILIARY,
     FILLER,
     FUNCTION,
     LETTER,
@@ -18,7 +18,6 @@ from phrasemine.lang.lexicon import (
     NOUN,
     NUMBER,
     PAIRS,
-    PARTICLE,
     PRONOUN,
     PROPN,
     SIGN,
@@ -31,9 +30,14 @@ from phrasemine.text.trie import NONE, Trie
 BROKEN, NUMBERED, CLAUSE, DESCRIPTION, THING = range(5)
 _WORD_WEIGHTS = np.array([0.4, 0.4, 0.4, 0.8, 1.0])
 _PHRASE_WEIGHTS = np.array([0.5, 0.6, 0.6, 0.8, 1.0])
-_LOOSE, _FIXED = 0.1, 0.45  # cohesion: at the first a phrase gains nothing, at the second all
-_NUMBER_OF_NAME, _NUMBER_OF_WORD = 0.35, 0.6  # the cohesion from which a number belongs
-MOST_WEIGHT, _ASKED_WEIGHT = 4.5, 0.6
+# cohesion: at the first a phrase gains nothing, at the second all
+_LOOSE = 0.1
+_FIXED = 0.45
+# the cohesion from which a number belongs
+_NUMBER_OF_NAME = 0.35
+_NUMBER_OF_WORD = 0.6
+MOST_WEIGHT = 4.5
+_ASKED_WEIGHT = 0.6
 
 
 @inlined
@@ -48,9 +52,9 @@ def _form(terms: Array, size: int, traits: Array, classes: Array) -> int:
         negated |= trait & NEGATION != 0 and word < 2
     if not has_content:
         return BROKEN
-    if first & FUNCTION and not first & NEGATION and not (first & AUXILIARY and negated):
-        return BROKEN
-    if last & FUNCTION and not (last & PARTICLE and not traits[terms[size - 2]] & FUNCTION):
+    if not may_open(first, negated) or not may_close(
+        last, is_content_word(traits[terms[size - 2]])
+    ):
         return BROKEN
     if first & NUMBER and traits[terms[1]] & FUNCTION:
         return BROKEN
@@ -96,10 +100,14 @@ def _describe(
         for word in range(size):
             trait = traits[terms[word]]
             if trait & blurred:
-                piece, scale = signed(trait & blurred), GOLDEN
+                piece = signed(trait & blurred)
+                scale = GOLDEN
             elif trait & (LINK | PAIRS) and moved == 0 and key == loose and 0 < word < size - 1:
                 is_pair = trait & PAIRS != 0
-                moved, moved_span, key, loose = key, span, 0, 0
+                moved = key
+                moved_span = span
+                key = 0
+                loose = 0
                 continue
             elif trait & FILLER and forms[row] != BROKEN:
                 continue
@@ -113,7 +121,10 @@ def _describe(
             if not (trait & LETTER and 0 < word < size - 1):
                 loose = mix(loose, scale, piece)
         if is_pair:  # a product has no order
-            key, loose, moved_span, moved = key | 1, loose | 1, moved | 1, 0
+            key = key | 1
+            loose = loose | 1
+            moved_span = moved | 1
+            moved = 0
         keys[row, 0], keys[row, 1] = mix(key, moved_span, moved), mix(loose, moved_span, moved)
 
 
@@ -134,7 +145,8 @@ def describe(snapshot: Snapshot, rows: Array, *, abstract: bool) -> tuple[Array,
 
 def with_whole_edges(snapshot: Snapshot, phrases: Array) -> Array:
     """A first cut of the broken phrases, by their outer words alone."""
-    trie, kept = snapshot.trie, np.empty_like(phrases)
+    trie = snapshot.trie
+    kept = np.empty_like(phrases)
     return kept[: _keep_whole(phrases, trie.parent, trie.last, snapshot.vocabulary.traits, kept)]
 
 
@@ -146,12 +158,12 @@ def _keep_whole(phrases: Array, parent: Array, last: Array, traits: Array, kept:
         ahead = phrases[min(at + 12, len(phrases) - 1)]
         prefetch(last, ahead)
         prefetch(parent, ahead)
-        if traits[last[phrase]] & (FUNCTION | PARTICLE) != FUNCTION:
+        if may_close(traits[last[phrase]], True):
             first = phrase
             while parent[first] != NONE:
                 first = parent[first]
             kept[size] = phrase
-            size += traits[last[first]] & (FUNCTION | NEGATION | AUXILIARY) != FUNCTION
+            size += may_open(traits[last[first]], True)
     return size
 
 

@@ -6,22 +6,24 @@ import numpy as np
 
 from phrasemine.runtime.kernels import GOLDEN, Array, helper, kernel, mix, prefetch, signed, written
 from phrasemine.store import shards as store
-from phrasemine.store.shards import POSITION, Shards
-from phrasemine.text import marks
+from phrasemine.store.shards import Shards, field_of, position_of
 from phrasemine.text.terms import tidy
+from phrasemine.text.token import GAP_SENTENCE, JOINERS, gap_of, spelling_of
 
-_JOINERS = np.frombuffer("".join(gap.ljust(2, "\0") for gap in marks.JOINERS).encode(), np.uint8)
+_JOINERS = np.frombuffer("".join(gap.ljust(2, "\0") for gap in JOINERS).encode(), np.uint8)
 _NEWLINE = ord("\n")
 
 
 @helper
 def _write_use(table: Array, shard: int, start: int, length: int, text: Array) -> tuple[int, int]:
     """Write a use as it is spelled, if there is room. Return its size and a hash of it."""
-    tokens, spellings = store.tokens_of(table, shard), store.spellings_of(table, shard)
+    tokens = store.tokens_of(table, shard)
+    spellings = store.spellings_of(table, shard)
     starts = store.spelling_starts_of(table, shard)
     size = mixed = 0
     for word in range(start, start + length):
-        gap, spelling = tokens[word] >> marks.GAP_SHIFT, tokens[word] & marks.SPELLING
+        gap = gap_of(tokens[word])
+        spelling = spelling_of(tokens[word])
         for at in range(-2 if word > start else 0, starts[spelling + 1] - starts[spelling]):
             byte = _JOINERS[2 * gap + 2 + at] if at < 0 else spellings[starts[spelling] + at]
             if size < len(text):
@@ -40,22 +42,22 @@ def _write_usual(table: Array, places: Array, length: int, votes: Array, text: A
     """
     shard = signed(0)
     for place in places:
-        shard = store.shard_of_field(table, place >> 32, shard)
-        for token in store.tokens_of(table, shard)[place & POSITION :][:length]:
-            prefetch(store.spelling_starts_of(table, shard), token & marks.SPELLING)
+        shard = store.shard_of_field(table, field_of(place), shard)
+        for token in store.tokens_of(table, shard)[position_of(place) :][:length]:
+            prefetch(store.spelling_starts_of(table, shard), spelling_of(token))
     best = (0, 0, shard, places[0])
     for place in places:
-        shard = store.shard_of_field(table, place >> 32, shard)
-        mixed = _write_use(table, shard, place & POSITION, length, text[:0])[1]
-        slot = (mixed & POSITION) % len(votes)
+        shard = store.shard_of_field(table, field_of(place), shard)
+        mixed = _write_use(table, shard, position_of(place), length, text[:0])[1]
+        slot = (mixed & 0xFFFFFFFF) % len(votes)
         while votes[slot, 1] and votes[slot, 0] != mixed:
             slot = (slot + 1) % len(votes)
-        opens = store.tokens_of(table, shard)[place & POSITION] >= marks.SENTENCE
+        opens = gap_of(store.tokens_of(table, shard)[position_of(place)]) >= GAP_SENTENCE
         votes[slot, 0] = mixed
         votes[slot, 1] += 1 if opens else 1 << 32
         if votes[slot, 1] > best[0] or (votes[slot, 1] == best[0] and mixed > best[1]):
             best = (votes[slot, 1], mixed, shard, place)
-    return _write_use(table, best[2], best[3] & POSITION, length, text)[0]
+    return _write_use(table, best[2], position_of(best[3]), length, text)[0]
 
 
 @kernel

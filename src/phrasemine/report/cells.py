@@ -19,7 +19,8 @@ def cell_text(column: str, value: Any) -> str:
     if value is None:
         return ""
     if _is_series(column, value):
-        step, highest = -(-len(value) // _MOST_BARS), max(value) or 1
+        step = -(-len(value) // _MOST_BARS)
+        highest = max(value) or 1
         peaks = (max(value[at : at + step]) for at in range(0, len(value), step))
         return "".join(_BARS[round(7 * peak / highest)] for peak in peaks)
     if isinstance(value, list):

@@ -12,11 +12,16 @@ from plotly.subplots import make_subplots
 from phrasemine.analyses.answer import Answer
 from phrasemine.stats.metrics import RECALL_LEVELS
 
-BLUE, ORANGE, GREY = "#2563a8", "#c8651b", "#b4bcc6"
+BLUE = "#2563a8"
+ORANGE = "#c8651b"
+GREY = "#b4bcc6"
 _PALETTE = (BLUE, ORANGE, "#2f8a5b", "#8a4fa3", "#b23a48", "#6b7280")
 _LEGEND_ABOVE = {"orientation": "h", "yref": "container", "y": 1, "yanchor": "top", "x": 0}
 _RATE = "uses per 10,000 words"
-_MOST_BARS, _MOST_PANELS, _PANEL_BARS, _LABEL_CHARACTERS = 40, 30, 6, 42
+_MOST_BARS = 40
+_MOST_PANELS = 30
+_PANEL_BARS = 6
+_LABEL_CHARACTERS = 42
 
 
 def _labels(values: Iterable[object], most: int = _LABEL_CHARACTERS) -> list[str]:
@@ -95,7 +100,8 @@ def top(answer: Answer) -> go.Figure:
 
 
 def compare(answer: Answer) -> go.Figure:
-    table, (a, b) = answer.table, answer.sizes.items()
+    table = answer.table
+    (a, b) = answer.sizes.items()
     if "uses_a" in table:
         series = [(a[0], table["uses_per_10k_a"], BLUE), (b[0], table["uses_per_10k_b"], ORANGE)]
         return _bars(table["phrase"], series, _RATE)
@@ -210,7 +216,8 @@ def classify(answer: Answer) -> go.Figure:
 
 def cluster(answer: Answer) -> go.Figure:
     assert answer.drawn
-    table, figure = answer.drawn(), go.Figure()
+    table = answer.drawn()
+    figure = go.Figure()
     names = {number: str(number) for number in table["cluster"].drop_nulls()}
     if "phrases" in answer.table:
         names = {

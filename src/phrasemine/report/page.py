@@ -19,12 +19,15 @@ from phrasemine.readable.passages import first_uses
 from phrasemine.report.cells import cell_text
 from phrasemine.report.figures import figure_of
 from phrasemine.runtime import notes
+from phrasemine.runtime.forked import fork_safe
 from phrasemine.store.output import checked_output, write_text
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import passages
 from phrasemine.text.markup import readable
 
-_PASSAGES, _PASSAGE_WORDS, _MOST_CITED_ROWS = 2, 14, 5000
+_PASSAGES = 2
+_PASSAGE_WORDS = 14
+_MOST_CITED_ROWS = 5000
 _UNSHOWN = ("example", "example_id", "g2", "scored_docs", "group_docs", "side", "basis")
 _HEADINGS = {"docs": "documents", "background_docs": "background documents", "series": "over time"}
 _HEADINGS |= {"uses_per_10k": "uses per 10,000 words", "scored_uses": "uses"}
@@ -100,8 +103,12 @@ class Report:
         answer: Answer,
         notes: list[str],
     ) -> None:
-        self._snapshot, self._command, self._asked, self._answer = snapshot, command, asked, answer
-        self.question, self.notes = _question(command, asked), notes
+        self._snapshot = snapshot
+        self._command = command
+        self._asked = asked
+        self._answer = answer
+        self.question = _question(command, asked)
+        self.notes = notes
         self.table: pl.DataFrame = answer.table
 
     @functools.cached_property
@@ -132,7 +139,8 @@ class Report:
             if "side" in row:
                 title, size = f"More in {sides[row['side']][0]}", sides[row["side"]][1]
             elif "group" in row and self._command == "top":
-                title, size = str(row["group"]), row["group_docs"]
+                title = str(row["group"])
+                size = row["group_docs"]
             section = sections.setdefault(title, {"title": title, "size": size, "rows": []})
             section["rows"].append((row, cited(row) if number < _MOST_CITED_ROWS else []))
         return list(sections.values())
@@ -193,7 +201,9 @@ class Report:
             today=date.today(),
         )
 
+    @fork_safe
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the page to the file `path`."""
         write_text(checked_output(path, indexes=[self._snapshot]), self.html())
 
     def _repr_html_(self) -> str:

@@ -28,7 +28,7 @@ class _Helper:
     def ask(self, request: bytes) -> Any:
         with self._lock:
             process = self._process = self._process or subprocess.Popen(
-                [sys.executable, "-m", __name__],
+                [sys.executable, "-c", f"from {__name__} import _serve; _serve()"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
@@ -104,6 +104,13 @@ def fork_safe[**Arguments, Result](
     return call
 
 
+@contextlib.contextmanager
+def _until_the_end() -> Iterator[None]:
+    with contextlib.suppress(EOFError, KeyboardInterrupt):
+        yield
+
+
+@_until_the_end()
 def _serve() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     while True:
@@ -117,8 +124,3 @@ def _serve() -> None:
                 answer = pickle.dumps((None, error, said))
         pickle.dump(answer, answers)
         answers.flush()
-
-
-if __name__ == "__main__":
-    with contextlib.suppress(EOFError, KeyboardInterrupt):
-        _serve()

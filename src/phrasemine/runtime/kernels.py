@@ -26,7 +26,9 @@ type Array = NDArray[Any]
 GOLDEN = -0x61C8864680B583EB  # 2**64 / phi as a signed integer: spreads keys over a hash table
 VECTOR = 64
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_BYTE, _INT32, _INT64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+_BYTE = ir.IntType(8)
+_INT32 = ir.IntType(32)
+_INT64 = ir.IntType(64)
 
 
 @functools.cache
@@ -75,7 +77,7 @@ def inlined[Function: Callable[..., Any]](function: Function) -> Function:
 
 def formula[Function: Callable[..., Any]](function: Function) -> Function:
     """Arithmetic that both Python and kernels call."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
@@ -131,7 +133,9 @@ def _prefetch(typing: Any, array: Any, at: Any) -> Any:
         address = _element_address(context, builder, signature, arguments)
         kind = ir.FunctionType(ir.VoidType(), [_BYTE.as_pointer(), _INT32, _INT32, _INT32])
         call = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        read, keep_close, data = _INT32(0), _INT32(3), _INT32(1)
+        read = _INT32(0)
+        keep_close = _INT32(3)
+        data = _INT32(1)
         builder.call(call, [builder.bitcast(address, _BYTE.as_pointer()), read, keep_close, data])
         return context.get_dummy_value()
 
@@ -235,7 +239,8 @@ def scrambled(value: int, state: int) -> int:
 @inlined
 def lower_bound(values: Array, wanted: int) -> int:
     """The first place in ascending `values` whose value is not below `wanted`."""
-    low, size = 0, len(values)
+    low = 0
+    size = len(values)
     while size > 0:
         half = size >> 1
         below = values[unsigned(low + half)] < wanted
@@ -256,7 +261,8 @@ def append_bits(bits: int, first: int, places: Array, size: int) -> int:
 
 @kernel
 def _list_true(flags: Array, places: Array) -> None:
-    size, whole = signed(0), len(flags) - len(flags) % VECTOR
+    size = signed(0)
+    whole = len(flags) - len(flags) % VECTOR
     for first in range(0, whole, VECTOR):
         size = append_bits(above(flags, first, 0), first, places, size)
     for at in range(whole, len(flags)):

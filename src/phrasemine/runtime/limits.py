@@ -11,7 +11,8 @@ SEGMENT_WORDS = 2_000_000  # of one document to segment
 NESTING = 100
 FIELDS = 2_000
 
-_EXPANSION, _ANY_ARCHIVE_BYTES = 200, 256_000_000
+_EXPANSION = 200
+_ANY_ARCHIVE_BYTES = 256_000_000
 
 
 def unpacked_bytes(packed: int) -> int:

@@ -4,7 +4,7 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterator
 
-from phrasemine.api.options import python_value
+from phrasemine.runtime.checks import python_value
 
 # Called with a stage's name and the share of it that is done, or None where that is unknown.
 type Progress = Callable[[str, float | None], None]

@@ -15,7 +15,8 @@ from phrasemine.runtime.kernels import (
 )
 
 LEAST_LIFT = 1.2  # the slice's share of a phrase, over the background's
-_PART, _AHEAD = 1 << 20, 32 * VECTOR
+_PART = 1 << 20
+_AHEAD = 32 * VECTOR
 
 
 @inlined
@@ -25,7 +26,7 @@ def _judge(counts: Array, totals: Array, rule: tuple[float, ...], passes: Array)
     for phrase in range(len(counts)):
         a, total = np.float32(counts[phrase]), np.float32(totals[phrase])
         b = total - a
-        other = m + b * growth  # as in `sides.like_for_like`
+        other = m + b * growth  # as in `length_adjusted`
         size = n + other
         excess = a * other - b * n - slack * size
         is_high = excess * abs(excess) * size >= gate * n * other * total * (size - total * unit)
@@ -33,10 +34,11 @@ def _judge(counts: Array, totals: Array, rule: tuple[float, ...], passes: Array)
 
 
 @kernel
-def _promising(counts: Array, totals: Array, settings: Array, passes: Array, kept: Array) -> int:
+def _screen(counts: Array, totals: Array, settings: Array, passes: Array, kept: Array) -> int:
     n, m, growth, unit, slack, gate, least = settings
     rule = (n, m, growth, unit, slack, gate, least)
-    size, whole = signed(0), len(counts) - len(counts) % VECTOR
+    size = signed(0)
+    whole = len(counts) - len(counts) % VECTOR
     for first in range(0, whole, VECTOR):
         ahead = min(first + _AHEAD, whole - VECTOR)
         is_needed = above(counts, ahead, signed(least) - 1) != 0
@@ -51,7 +53,7 @@ def _promising(counts: Array, totals: Array, settings: Array, passes: Array, kep
     return size
 
 
-def promising(
+def screened(
     counts: Array, totals: Array, n: float, m: float, length_ratio: float, gate: float, least: int
 ) -> Array:
     """The phrases whose G2 may reach `gate`, judged by Pearson's statistic, which needs no logs.
@@ -75,6 +77,6 @@ def promising(
         own = counts[first : first + _PART]
         passes = np.empty(VECTOR, np.uint8)
         kept = np.empty(len(own), np.int64)
-        return kept[: _promising(own, totals[first:], single, passes, kept)] + first
+        return kept[: _screen(own, totals[first:], single, passes, kept)] + first
 
     return np.concatenate(list(threads.spread(passing, range(0, len(counts) + 1, _PART))))

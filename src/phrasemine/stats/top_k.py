@@ -10,26 +10,28 @@ from phrasemine.runtime.kernels import VECTOR, Array, above, kernel
 
 
 @kernel
-def _contenders(counts: Array, k: int, tally: Array, kept: Array) -> int:
-    """`floor` is the k-th highest count so far, and `higher` of those seen exceed it."""
-    size = floor = higher = 0
+def _top_k_candidates(counts: Array, k: int, tally: Array, kept: Array) -> int:
+    """`threshold` is the k-th highest count so far, and `higher` of those seen exceed it."""
+    size = threshold = higher = 0
     for first in range(0, len(counts), VECTOR):
-        if first + VECTOR <= len(counts) and not above(counts, first, floor):
+        if first + VECTOR <= len(counts) and not above(counts, first, threshold):
             continue
         block = counts[first : first + VECTOR]
         for at in range(len(block)):
-            if block[at] > floor:
+            if block[at] > threshold:
                 kept[size] = first + at
                 size += 1
                 tally[block[at]] += 1
                 higher += 1
                 while higher >= k:
-                    floor += 1
-                    higher -= tally[floor]
+                    threshold += 1
+                    higher -= tally[threshold]
     return size
 
 
-def contenders(counts: Array, k: int, most: int) -> Array:
+def top_k_candidates(counts: Array, k: int, most: int) -> Array:
     """The places in `counts` that fewer than k earlier ones reach. No count exceeds `most`."""
     kept = np.empty(min(len(counts), k * (most + 1)), np.int64)
-    return kept[: _contenders(counts, min(k, len(counts) + 1), np.zeros(most + 2, np.uint32), kept)]
+    return kept[
+        : _top_k_candidates(counts, min(k, len(counts) + 1), np.zeros(most + 2, np.uint32), kept)
+    ]

@@ -16,7 +16,8 @@ def _unverified(
     (shards, starts, ends), (sizes, first_blocks, per_block) = ranges, layout
     size = 0
     for span in range(len(shards)):
-        start, end = max(starts[span], 0), min(ends[span], sizes[shards[span]])
+        start = max(starts[span], 0)
+        end = min(ends[span], sizes[shards[span]])
         for own in range(start // per_block, (end - 1) // per_block + 1 if end > start else 0):
             block = first_blocks[shards[span]] + own
             if not verified[block] and (size == 0 or found[size - 1] != block):

@@ -9,7 +9,8 @@ from phrasemine.store.pack import Pack
 
 def check(folder: Path) -> dict[str, int]:
     """The files and bytes that were verified. The error names every damaged file."""
-    entries, faults = read_manifest(folder)["packs"].values(), []
+    entries = read_manifest(folder)["packs"].values()
+    faults = []
     for entry in entries:
         try:
             Pack(folder / entry["file"], entry).verify()

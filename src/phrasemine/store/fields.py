@@ -38,7 +38,7 @@ def write_columns(path: Path, columns: Iterable[pl.Series]) -> Pack:
     return write_pack(path, {column.name: field_bytes(column) for column in columns})
 
 
-class Holdings(NamedTuple):
+class ValuePostings(NamedTuple):
     """Which document holds which value. A document holds a value at most once."""
 
     values: pl.Series  # distinct and ascending
@@ -63,36 +63,36 @@ class Field:
         return column_in(self._written, self.name)
 
     @cached_property
-    def holdings(self) -> Holdings:
+    def postings(self) -> ValuePostings:
         pairs = self.column.to_frame("value").with_row_index("doc")
         if self.type == "list":
             pairs = pairs.explode("value").unique(maintain_order=True)
         pairs = pairs.drop_nulls()
         values = pairs["value"].unique().sort()
         codes = values.search_sorted(pairs["value"])
-        return Holdings(values, pairs["doc"].to_numpy().astype(np.int64), codes.to_numpy())
+        return ValuePostings(values, pairs["doc"].to_numpy().astype(np.int64), codes.to_numpy())
 
     @cached_property
     def totals(self) -> Array:
         """The documents that hold each value."""
-        return np.bincount(self.holdings.codes, minlength=len(self.holdings.values))
+        return np.bincount(self.postings.codes, minlength=len(self.postings.values))
 
     @cached_property
     def hashes(self) -> Array:
-        """Of each document's value, or its list's first; 0 for none. Quicker than `holdings`."""
+        """Of each document's value, or its list's first; 0 for none. Quicker than `postings`."""
         column = self.column.list.first() if self.type == "list" else self.column
         return column.hash().to_numpy() * column.is_not_null().to_numpy()
 
     @cached_property
     def sorted_values(self) -> Array:
         """The distinct values of a number or date field."""
-        values = self.holdings.values.to_numpy()
+        values = self.postings.values.to_numpy()
         return values.astype("datetime64[us]") if self.type == "date" else values
 
     @cached_property
     def labels(self) -> pl.Series:
         """The distinct values as text."""
-        values = self.holdings.values
+        values = self.postings.values
         if values.dtype.is_float():
             return values.cast(pl.String).str.strip_suffix(".0")
         if values.dtype == pl.Datetime:
@@ -103,14 +103,14 @@ class Field:
     def folded_labels(self) -> pl.Series:
         return fold_labels(self.labels)
 
-    def holders(self, chosen: Array) -> Array:
+    def mask_of(self, chosen: Array) -> Array:
         """Whether each document holds one of the values that a mask over them chooses."""
-        holdings = self.holdings
-        held: Array = chosen.take(holdings.codes)
+        postings = self.postings
+        held: Array = chosen.take(postings.codes)
         if self.type != "list" and len(held) == len(self.column):
             return held
         mask = np.zeros(len(self.column), np.bool_)
-        mask[holdings.docs[held]] = True
+        mask[postings.docs[held]] = True
         return mask
 
 

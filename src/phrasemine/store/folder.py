@@ -27,8 +27,10 @@ from phrasemine.runtime.locations import is_url
 from phrasemine.store.migration import from_format_1
 from phrasemine.store.pack import Pack, damaged, pack_path
 
-FORMAT, VERSION = "phrasemine", 2
-MANIFEST, LOCK = "manifest.json", "phrasemine.lock"
+FORMAT = "phrasemine"
+VERSION = 2
+MANIFEST = "manifest.json"
+LOCK = "phrasemine.lock"
 _URL_LOCK = "phrasemine.writer"
 _OWN_FILE = re.compile(r"[0-9a-f]{8}-[a-z0-9-]+\.(pack|pending)")
 
@@ -185,7 +187,7 @@ def _refuse_unless_free(folder: Path, force: bool) -> None:
             )
             raise PhrasemineError(message) from None
     if (folder / MANIFEST).exists() and not force:
-        raise PhrasemineError(f"{folder} is already an index. Pass --force to replace it.")
+        raise PhrasemineError(f"{folder} is already an index. Pass `force=True` to replace it.")
 
 
 @contextlib.contextmanager
@@ -199,12 +201,12 @@ def _locked(folder: Path) -> Iterator[None]:
     try:
         lock.acquire()
     except filelock.Timeout:
-        holder = "Another process"
+        writer = "Another process"
         with contextlib.suppress(OSError):
-            holder = max(
+            writer = max(
                 folder.glob("*-writer.pending"), key=os.path.getmtime, default=folder
             ).read_text()
-        raise PhrasemineError(f"{holder} is writing {folder}. Try again after it.") from None
+        raise PhrasemineError(f"{writer} is writing {folder}. Try again after it.") from None
     try:
         yield
     finally:
@@ -224,7 +226,7 @@ def _locked_url(folder: Path) -> Iterator[None]:
     (folder / LOCK).write_bytes(b"")
     try:
         with lock.open("xb") as file:
-            file.write(_holder().encode())
+            file.write(_this_process().encode())
     except FileExistsError:
         raise PhrasemineError(
             f"{lock.read_text()} is writing {folder}. If it has died, delete {lock}."
@@ -235,7 +237,7 @@ def _locked_url(folder: Path) -> Iterator[None]:
         lock.unlink()
 
 
-def _holder() -> str:
+def _this_process() -> str:
     return f"Process {os.getpid()} on {platform.node()}, since {time.strftime('%Y-%m-%d %H:%M')},"
 
 
@@ -252,7 +254,7 @@ def writing(folder: Path, *, force: bool, durable: bool = True) -> Iterator[Writ
         try:
             _refuse_unless_free(folder, force)
             writer.sweep()  # what a killed writer left may be what fills the disk
-            writer.scratch("writer").write_text(_holder())
+            writer.scratch("writer").write_text(_this_process())
             yield writer
         finally:
             syncing.shutdown(cancel_futures=True)

@@ -16,7 +16,8 @@ from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
 from phrasemine.store.output import checked_output, replacing
 
-FORMAT, VERSION = "phrasemine model", 1
+FORMAT = "phrasemine model"
+VERSION = 1
 SHIPPED = Path(__file__).parents[1] / "shipped"
 
 

@@ -19,7 +19,7 @@ def check_name(snapshot: Snapshot, name: str, *, force: bool) -> None:
     if find(name, ["id", *snapshot.text_fields]):
         raise PhrasemineError(f"The field {name} cannot be replaced. Choose another name.")
     if find(name, snapshot.fields) and not force:
-        raise PhrasemineError(f"There is a field {name} already. Pass --force to replace it.")
+        raise PhrasemineError(f"There is a field {name} already. Pass `force=True` to replace it.")
 
 
 def with_field(judged: Snapshot, name: str, values: pl.DataFrame, *, force: bool) -> Snapshot:

@@ -23,7 +23,8 @@ from phrasemine.runtime.kernels import Array
 from phrasemine.runtime.locations import is_url, read_range
 
 BLOCK_BYTES = 1 << 16
-_ALIGNMENT, _FETCH_BYTES = 64, 32 << 20
+_ALIGNMENT = 64
+_FETCH_BYTES = 32 << 20
 
 
 def damaged(path: Path, fault: str) -> PhrasemineError:
@@ -57,7 +58,9 @@ def _fetched(path: Path, start: int, end: int) -> memoryview:
 class Pack:
     def __init__(self, path: Path, entry: dict[str, Any], *, trusted: bool = False) -> None:
         """A pack is `trusted` by the build that has just written it."""
-        self.path, self.entry, self.trusted = path, entry, trusted
+        self.path = path
+        self.entry = entry
+        self.trusted = trusted
         self._stored: dict[str, tuple[Array, memoryview, Array]] = {}
         self._verified: dict[str, Array] = {}
 
@@ -143,7 +146,8 @@ class Pack:
     def _checked_size(self) -> int:
         if not self.path.exists():
             raise damaged(self.path, "is missing")
-        size, expected = self.path.stat().st_size, self.entry["size"]
+        size = self.path.stat().st_size
+        expected = self.entry["size"]
         if size != expected:
             raise damaged(self.path, f"has {size:,} bytes, not {expected:,}")
         return size

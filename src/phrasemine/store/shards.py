@@ -14,9 +14,25 @@ from phrasemine.runtime.kernels import Array, count_ones, formula, inlined, offs
 from phrasemine.store.blocks import Blocks
 from phrasemine.store.pack import Pack
 
-POSITION = (1 << 32) - 1
+_LOW_HALF = (1 << 32) - 1
 COMMON_PHRASES = 1 << 16  # the commonest phrases are listed in 16 bits
-_ONE_BAND, _LEAST_BAND_BITS = 1 << 20, 18
+_ONE_BAND = 1 << 20
+_LEAST_BAND_BITS = 18
+
+
+@formula
+def field_of(place: Any) -> Any:
+    return place >> 32
+
+
+@formula
+def position_of(place: Any) -> Any:
+    return place & _LOW_HALF
+
+
+@formula
+def place_at(field: Any, position: Any) -> Any:
+    return field << 32 | position
 
 
 @formula
@@ -119,7 +135,8 @@ def field_at(field_ranks: Array, position: int) -> int:
 
 @inlined
 def is_copied(table: Array, shard: int, start: int, length: int) -> bool:
-    copied, found = copied_of(table, shard), False
+    copied = copied_of(table, shard)
+    found = False
     for at in range(start, start + length):
         found |= copied[at >> 3] >> (at & 7) & 1 != 0
     return found
@@ -141,13 +158,13 @@ def text_keys(word_packs: list[Pack], fields_per_doc: int) -> Array:
 
 
 class Shards:
-    """Each way to get the table gives the same one, once what its name promises is verified."""
+    """Each way to get a table gives one that never changes, with what its name promises."""
 
     def __init__(self, packs: list[list[Pack]], sizes: list[int], fields_per_doc: int) -> None:
-        self.packs, self.sizes, self.fields_per_doc = packs, sizes, fields_per_doc
+        self.packs = packs
+        self.sizes = sizes
+        self.fields_per_doc = fields_per_doc
         self.doc_starts = offsets_of(np.array(sizes))
-        self._table = np.zeros((len(packs) + 1, _FIRSTS + 1, 2), np.int64)
-        self._table[:, _FIRSTS] = np.outer(self.doc_starts, [1, fields_per_doc])
         self._blocks: dict[str, Blocks] = {}
         size = sum(pack.entry["size"] for own in packs for pack in own if not pack.trusted)
         self.is_large = size > _VERIFIED_AT_ONCE_BYTES
@@ -174,6 +191,9 @@ class Shards:
         return docs if per_doc == 1 else (docs[:, None] * per_doc + np.arange(per_doc)).reshape(-1)
 
     def _with(self, *names: str) -> Array:
+        """A table of some arrays' addresses. The other slots are empty."""
+        table = np.zeros((len(self) + 1, _FIRSTS + 1, 2), np.int64)
+        table[:, _FIRSTS] = np.outer(self.doc_starts, [1, self.fields_per_doc])
         for name in names:
             packs = [self._pack(shard, name) for shard in range(len(self))]
             if self.is_large and name in _LONG:
@@ -182,8 +202,9 @@ class Shards:
                 arrays = [pack[name] for pack in packs]
             assert all(array.dtype == _SLOTS[name] for array in arrays), name
             entries = [(array.ctypes.data, array.size) for array in arrays]
-            self._table[:-1, list(_SLOTS).index(name)] = entries
-        return self._table
+            table[:-1, list(_SLOTS).index(name)] = entries
+        table.flags.writeable = False
+        return table
 
     @cached_property
     def terms(self) -> Array:
@@ -224,8 +245,8 @@ class Shards:
         """`terms`, with the tokens near some places."""
         table = self.terms
         if self.lacks("tokens"):
-            shards = self._shards_of((places >> 32) // self.fields_per_doc)
-            self.verify_tokens(shards, places & POSITION, reach)
+            shards = self._shards_of(field_of(places) // self.fields_per_doc)
+            self.verify_tokens(shards, position_of(places), reach)
         return table
 
     def verify_tokens(self, shards: Array, positions: Array, reach: int) -> None:
@@ -236,7 +257,7 @@ class Shards:
         """`spellings`, with the tokens and gaps of the fields that some places are in."""
         table = self.spellings
         if self.lacks("tokens", "gaps"):
-            fields = places >> 32
+            fields = field_of(places)
             shards = self._shards_of(fields // self.fields_per_doc)
             starts, ends = self.field_spans[fields].T
             self._blocks["tokens"].verify(shards, starts, ends + 1)
@@ -247,7 +268,8 @@ class Shards:
         """The forward lists of some documents."""
         table = self._lists
         if self.lacks("common", "rare"):
-            shards, spans = self._shards_of(docs), self._list_spans[docs]
+            shards = self._shards_of(docs)
+            spans = self._list_spans[docs]
             self._blocks["common"].verify(shards, spans[:, 0], spans[:, 2])
             self._blocks["rare"].verify(shards, spans[:, 1], spans[:, 3])
         return table
@@ -285,3 +307,14 @@ class Shards:
         """The number of words in each document."""
         sizes: Array = self.field_spans[:, 1] - self.field_spans[:, 0]
         return sizes.reshape(-1, self.fields_per_doc).sum(axis=1)
+
+
+def stream_sizes(shards: Shards, docs: Array) -> Array:
+    return shards.doc_words[docs] + shards.fields_per_doc
+
+
+def batches(shards: Shards, docs: Array, words: int = 1 << 20) -> list[Array]:
+    """Some documents, in parts of about so many words."""
+    ends = np.cumsum(stream_sizes(shards, docs))
+    cuts = np.unique(ends.searchsorted(np.arange(words, ends[-1] if len(ends) else 0, words)))
+    return np.split(docs, cuts[cuts > 0])

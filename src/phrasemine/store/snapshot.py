@@ -101,7 +101,7 @@ class Snapshot:
         if self.language != ENGLISH:
             raise PhrasemineError(
                 f"{feature} needs English, and this text is in {NAMES[self.language].title()}. "
-                "If that is wrong, index it with --language en."
+                "If that is wrong, index it with `language='en'`."
             )
 
     def summary(self) -> dict[str, Any]:

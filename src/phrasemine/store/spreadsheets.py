@@ -8,7 +8,9 @@ already has apostrophes there gets one more, so that taking one off is exact.
 import polars as pl
 import polars.selectors as cs
 
-_EQUALS, _SIGNS = "=\uff1d", "+\\-@\uff0b\uff0d\uff20"  # with their full-width forms
+# with their full-width forms
+_EQUALS = "=\uff1d"
+_SIGNS = "+\\-@\uff0b\uff0d\uff20"
 _AT_START = rf"'*(?:[\t\r]|\s*[{_EQUALS}{_SIGNS}])"
 # Inside a cell, a list's dash and ";-)" stay as they are: they call nothing.
 _INSIDE = rf"""'*[ "]*(?:[{_EQUALS}]|[{_SIGNS}](?:[^\s;)\-]|[^;\t\r\n]*[(|]))"""
@@ -32,9 +34,13 @@ def _written(cells: pl.Expr) -> pl.Expr:
     return pl.when(cells.str.contains(r'^$|^\s|[,;\t"\r\n]')).then(quoted).otherwise(cells)
 
 
+def with_joined_lists(table: pl.DataFrame) -> pl.DataFrame:
+    return table.with_columns(cs.list().cast(pl.List(pl.String)).list.join("; "))
+
+
 def csv_text(table: pl.DataFrame) -> str:
     header = pl.select(_written(pl.lit(pl.Series(table.columns)))).to_series().str.join(",").item()
-    table = table.with_columns(cs.list().cast(pl.List(pl.String)).list.join("; "))
+    table = with_joined_lists(table)
     table = table.with_columns(_written(pl.col(pl.String)).name.keep())
     rows = table.write_csv(
         include_header=False, quote_style="never", datetime_format="%Y-%m-%d %H:%M:%S%.f"

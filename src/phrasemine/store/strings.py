@@ -21,7 +21,8 @@ def string_arrays(
 @kernel
 def _place(letters: Array, starts: Array, wanted: Array) -> int:
     """A binary search. UTF-8 bytes sort as their characters do."""
-    low, high = 0, len(starts) - 1
+    low = 0
+    high = len(starts) - 1
     while low < high:
         middle, at = (low + high) >> 1, 0
         own = letters[starts[middle] : starts[middle + 1]]

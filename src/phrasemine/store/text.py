@@ -12,10 +12,10 @@ from phrasemine.runtime.kernels import Array, inlined, kernel, signed, written
 from phrasemine.store import shards as store
 from phrasemine.store.field_names import unused
 from phrasemine.store.fields import Field
-from phrasemine.store.shards import Shards
+from phrasemine.store.shards import Shards, field_of, place_at, position_of
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text import marks
 from phrasemine.text.characters import END_BYTE
+from phrasemine.text.token import has_plain_gap, spelling_of
 
 
 class Text(NamedTuple):
@@ -39,14 +39,16 @@ def _restore(table: Array, field: int, text: Array, spans: Array) -> int:
     """Write a field's bytes and its words' spans. Return its size, which may exceed the room."""
     shard = store.shard_of_field(table, field, signed(0))
     field -= store.first_field(table, shard)
-    tokens, gaps = store.tokens_of(table, shard), store.gaps_of(table, shard)
-    spellings, starts = store.spellings_of(table, shard), store.spelling_starts_of(table, shard)
+    tokens = store.tokens_of(table, shard)
+    gaps = store.gaps_of(table, shard)
+    spellings = store.spellings_of(table, shard)
+    starts = store.spelling_starts_of(table, shard)
     first = store.field_starts_of(table, shard)[field]
     gap = store.gap_starts_of(table, shard)[field]
     size = characters = signed(0)
     for word in range(len(spans)):
         token = tokens[first + word]
-        if token & marks.PLAIN:
+        if has_plain_gap(token):
             characters += _put(text, size, signed(32))
             size += 1
         else:
@@ -55,7 +57,7 @@ def _restore(table: Array, field: int, text: Array, spans: Array) -> int:
                 size, gap = size + 1, gap + 1
             gap += 1
         spans[word, 0] = characters
-        for at in range(starts[token & marks.SPELLING], starts[(token & marks.SPELLING) + 1]):
+        for at in range(starts[spelling_of(token)], starts[spelling_of(token) + 1]):
             characters += _put(text, size, signed(spellings[at]))
             size += 1
         spans[word, 1] = characters
@@ -65,7 +67,7 @@ def _restore(table: Array, field: int, text: Array, spans: Array) -> int:
 def text_of(shards: Shards, field: int) -> Text:
     first, end = shards.field_spans[field].tolist()
     spans = np.empty((end - first + 1, 2), np.int64)  # the closing token carries the last gap
-    table = shards.text_at(np.array([field << 32]))
+    table = shards.text_at(np.array([place_at(field, 0)]))
     text = written(lambda room: _restore(table, field, room, spans), 12 * len(spans))
     return Text(text, first, spans[:-1])
 
@@ -75,11 +77,12 @@ def passages(snapshot: Snapshot, starts: Array, ends: Array, words: int | None) 
 
     `start` and `end` cut `match` from the field's original text.
     """
-    fields, per_doc = starts >> 32, len(snapshot.text_fields)
+    fields = field_of(starts)
+    per_doc = len(snapshot.text_fields)
     offsets = np.empty((len(starts), 2), np.int64)
     parts = {"left": [], "match": [], "right": list[str]()}
     edges = np.flatnonzero(np.diff(fields, prepend=-1, append=-1)).tolist()
-    positions = np.column_stack([starts, ends - 1]) & store.POSITION
+    positions = position_of(np.column_stack([starts, ends - 1]))
     for first, end in itertools.pairwise(edges):
         text, opening, spans = text_of(snapshot.shards, fields.item(first))
         own = positions[first:end] - opening

@@ -26,7 +26,8 @@ def _write_rows(rows: Array, letters: Array, starts: Array, text: Array) -> int:
     for row in range(len(rows)):
         for column in range(rows.shape[1]):
             term = unsigned(rows[row, column])
-            start, end = starts[term], starts[term + unsigned(1)]
+            start = starts[term]
+            end = starts[term + unsigned(1)]
             if size + end - start + _SPARE > len(text):
                 return 2 * (size + end - start + _SPARE)
             if start == end:

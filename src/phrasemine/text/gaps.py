@@ -2,8 +2,21 @@
 
 from phrasemine.runtime.kernels import Array, helper, load_eight, signed
 from phrasemine.text import characters as c
-from phrasemine.text import marks
 from phrasemine.text.characters import character_at, roles_of, skip_letters
+from phrasemine.text.token import (
+    GAP_ATTACHED,
+    GAP_DOT,
+    GAP_FIELD,
+    GAP_HYPHEN,
+    GAP_PARAGRAPH,
+    GAP_PLURAL_OWNER,
+    GAP_RUN,
+    GAP_SENTENCE,
+    GAP_SHORT_FORM,
+    GAP_SLASH,
+    GAP_SPACE,
+    token_of,
+)
 from phrasemine.text.words import is_possessive
 
 _LESS, _GREATER, _SLASH, _EQUALS, _COLON, _DOT, _SPACE, _RETURN, _FEED = b"<>/=:. \r\n"
@@ -93,9 +106,10 @@ def _dot_continues(text: Array, word: int, dot: int, following: int) -> bool:
 
 @helper
 def read_gap(text: Array, word: int, start: int) -> tuple[int, int]:
-    """Where the next word starts, and its marks, after the word from `word` to `start`."""
+    """The next word's start, and its token but for the spelling. The last word ends at `start`."""
     at = start
-    flags = lines = signs = 0
+    lines = signs = 0
+    is_quoted = has_colon = False
     sign, sign_end = c.END, start
     spaced = ends_sentence = False
     while True:
@@ -117,7 +131,7 @@ def read_gap(text: Array, word: int, start: int) -> tuple[int, int]:
             spaced = True
         elif kind == c.NEWLINE:
             lines += not (byte == _RETURN and text[after] == _FEED)
-            flags &= ~marks.QUOTED
+            is_quoted = False
             spaced = True
         elif kind == c.BLANK:
             spaced = True
@@ -127,31 +141,31 @@ def read_gap(text: Array, word: int, start: int) -> tuple[int, int]:
             signs += 1
             ends_sentence |= kind in (c.FULL_STOP, c.EXCLAMATION)
             if byte == _COLON:
-                flags |= marks.AFTER_COLON
+                has_colon = True
             if byte == _GREATER and (lines > 0 or word == start):
-                flags |= marks.QUOTED
+                is_quoted = True
         at = after
 
-    gap = marks.SENTENCE if ends_sentence else marks.RUN
+    gap = GAP_SENTENCE if ends_sentence else GAP_RUN
     if word == start or kind == c.END:
-        gap = marks.FIELD
+        gap = GAP_FIELD
     elif lines > 1:
-        gap = marks.PARAGRAPH
+        gap = GAP_PARAGRAPH
     elif signs == 0:
-        gap = marks.SPACE if spaced else marks.ATTACHED
+        gap = GAP_SPACE if spaced else GAP_ATTACHED
         if text[start - 1] == _DOT and not _dot_continues(text, word, start, at):
-            gap = marks.SENTENCE
+            gap = GAP_SENTENCE
     elif signs == 1 and sign == c.HYPHEN:
         if not spaced or text[sign_end] in (_RETURN, _FEED):
-            gap = marks.HYPHEN
+            gap = GAP_HYPHEN
     elif signs == 1 and sign == c.FULL_STOP:
         if _dot_continues(text, word, start, at):
-            gap = marks.SHORT_FORM if spaced else marks.DOT
+            gap = GAP_SHORT_FORM if spaced else GAP_DOT
         elif not spaced and kind != c.UPPER:
-            gap = marks.DOT
+            gap = GAP_DOT
     elif signs == 1 and sign == c.APOSTROPHE:
         if spaced and text[start - 1] | 32 == 115:
-            gap = marks.PLURAL_OWNER
+            gap = GAP_PLURAL_OWNER
     elif signs == 1 and not spaced and text[start] == _SLASH:
-        gap = marks.SLASH
-    return at, gap | flags | (marks.NEW_LINE if lines else 0)
+        gap = GAP_SLASH
+    return at, token_of(gap, lines > 0, is_quoted, has_colon)

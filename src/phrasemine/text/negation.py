@@ -6,7 +6,7 @@ import numpy as np
 
 from phrasemine.lang.lexicon import FUNCTION, NEGATION
 from phrasemine.runtime.kernels import Array, kernel
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_RUN
 
 REACH = 6  # words in all
 _CONTENT_REACH = 2  # of them, those that are not function words
@@ -30,7 +30,7 @@ def _distances(terms: Array, gaps: Array, kinds: Array, distances: Array) -> Non
     distance = content = negation = seen = 0
     for at in range(len(terms)):
         kind, roles = kinds[terms[at]] & _KIND, kinds[terms[at]] & ~_KIND
-        seen *= (gaps[at] < marks.GAP_RUN) & (kind != _ENDER) & (at - negation <= REACH)
+        seen *= (gaps[at] < GAP_RUN) & (kind != _ENDER) & (at - negation <= REACH)
         if seen and (
             (seen & _PRAISING and roles & _ENOUGH) or (seen & _BEING and roles & _COMPARATIVE)
         ):
@@ -41,13 +41,15 @@ def _distances(terms: Array, gaps: Array, kinds: Array, distances: Array) -> Non
         is_reached = (
             (distance <= REACH)
             & (content < _CONTENT_REACH)
-            & (gaps[at] < marks.GAP_RUN)
+            & (gaps[at] < GAP_RUN)
             & (kind != _ENDER)
         )
         distances[at] = distance = distance * is_reached
         distance, content = distance + (distance > 0), content + (kind == _CONTENT)
         if kind == _NEGATION:
-            distance, content, negation = 1, 0, at
+            distance = 1
+            content = 0
+            negation = at
             seen = (roles | kinds[terms[at - (at > 0)]]) & _ABILITY
 
 

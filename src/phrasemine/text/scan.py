@@ -1,4 +1,4 @@
-"""The tokenizer: UTF-8 bytes to the start, end and marks of each word."""
+"""The tokenizer: UTF-8 bytes to the start, end and token of each word."""
 
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -16,9 +16,18 @@ from phrasemine.runtime.kernels import (
     trailing_zeros,
 )
 from phrasemine.text import characters as c
-from phrasemine.text import marks
 from phrasemine.text.characters import character_at
 from phrasemine.text.gaps import read_gap
+from phrasemine.text.token import (
+    GAP_ATTACHED,
+    GAP_HYPHEN,
+    GAP_SLASH,
+    PLAIN_TOKEN,
+    gap_of,
+    spelling_of,
+    token_of,
+    with_spelling,
+)
 from phrasemine.text.unspaced import inner_breaks
 from phrasemine.text.words import word_end
 
@@ -27,15 +36,17 @@ TOKENIZER = f"2, Unicode {unicodedata.unidata_version}"
 _EACH_BYTE = 0x0101010101010101
 _HIGH_BITS = 0x80 * _EACH_BYTE - (1 << 64)
 _SPACE, _DOT = b" ."
-_UNBROKEN = 1  # marks a run of a script without spaces, until it is cut into words
+_UNBROKEN = (
+    1  # as a spelling, it stands for a run of a script without spaces, until it is cut into words
+)
 
 
 class Scanned(NamedTuple):
-    """Byte ranges and marks. An empty word closes each field."""
+    """Byte ranges, and tokens that have no spelling yet. An empty word closes each field."""
 
     starts: Array
     ends: Array
-    marks: Array
+    tokens: Array
 
 
 @inlined
@@ -54,13 +65,13 @@ def _scan(text: Array, at: int, stop: int, starts: Array, ends: Array, found: Ar
     while at < stop:
         letters = _leading_letters(load_eight(text, at + 1))
         if text[at] == _SPACE and letters > 0 and start < at and text[at - 1] != _DOT:
-            start, mark = at + 1, marks.PLAIN
+            start, token = at + 1, PLAIN_TOKEN
             at = start + letters
             if letters == 8:
                 at += _leading_letters(load_eight(text, at))
             kind = c.LOWER
         else:
-            start, mark = read_gap(text, start, at)
+            start, token = read_gap(text, start, at)
             kind, at = character_at(text, start)
             if kind <= c.UPPER:
                 at += _leading_letters(load_eight(text, at))
@@ -69,17 +80,22 @@ def _scan(text: Array, at: int, stop: int, starts: Array, ends: Array, found: Ar
                 at, is_mail = word_end(text, start, at)
                 # Take back the parts of an address such as john.smith@example.org.
                 while (
-                    is_mail and marks.HYPHEN <= mark < marks.SLASH and ends[size - 1] == start - 1
+                    is_mail
+                    and GAP_HYPHEN <= gap_of(token) < GAP_SLASH
+                    and ends[size - 1] == start - 1
                 ):
                     size -= 1
-                    start, mark = starts[size], signed(found[size])
+                    start = starts[size]
+                    token = signed(found[size])
         elif kind == c.APOSTROPHE:
             at += 1
         elif kind == c.UNSPACED and text[start] >= 128:  # an entity stays a word by itself
-            mark |= _UNBROKEN
+            token = with_spelling(token, _UNBROKEN)
             while text[at] >= 128 and character_at(text, at)[0] == c.UNSPACED:
                 at = character_at(text, at)[1]
-        starts[size], ends[size], found[size] = start, at, mark
+        starts[size] = start
+        ends[size] = at
+        found[size] = token
         size += 1
         if kind == c.END:
             start = at = at + 1
@@ -91,18 +107,21 @@ def scan(text: Array, start: int, stop: int) -> Scanned:
     most = stop - start
     words = Scanned(np.empty(most, np.int64), np.empty(most, np.int64), np.empty(most, np.uint32))
     size = _scan(text, start, stop, *words)
-    words = Scanned(words.starts[:size], words.ends[:size], words.marks[:size])
-    return _with_breaks(text, words) if np.bitwise_or.reduce(words.marks) & _UNBROKEN else words
+    words = Scanned(words.starts[:size], words.ends[:size], words.tokens[:size])
+    has_unbroken = spelling_of(np.bitwise_or.reduce(words.tokens)) == _UNBROKEN
+    return _with_breaks(text, words) if has_unbroken else words
 
 
 def _with_breaks(text: Array, words: Scanned) -> Scanned:
-    runs = (words.marks & _UNBROKEN).nonzero()[0]
+    runs = np.flatnonzero(spelling_of(words.tokens) == _UNBROKEN)
     breaks = inner_breaks(text, words.starts[runs], words.ends[runs])
     after = words.starts.searchsorted(breaks)
     return Scanned(
         np.insert(words.starts, after, breaks),
         np.insert(words.ends, after - 1, breaks),
-        np.insert(words.marks >> 1 << 1, after, marks.ATTACHED),
+        np.insert(
+            with_spelling(words.tokens, 0), after, token_of(GAP_ATTACHED, False, False, False)
+        ),
     )
 
 
@@ -111,7 +130,8 @@ def pad(parts: Iterable[bytes], ends: Array | Sequence[int]) -> Array:
 
     Each part has one or more, joined by one byte.
     """
-    text, size = np.empty(ends[-1] + c.PADDING, np.uint8), 0
+    text = np.empty(ends[-1] + c.PADDING, np.uint8)
+    size = 0
     for part in parts:
         text[size : size + len(part)] = np.frombuffer(part, np.uint8)
         size += len(part) + 1
@@ -121,8 +141,8 @@ def pad(parts: Iterable[bytes], ends: Array | Sequence[int]) -> Array:
 
 
 def split_words(text: str) -> tuple[list[str], list[int]]:
-    """The words of a short text as written, and their marks."""
+    """The words of a short text as written, and the gap before each."""
     encoded = text.encode(errors="replace")
     words = scan(pad([encoded], [len(encoded)]), 0, len(encoded) + 1)
     spans = zip(words.starts[:-1].tolist(), words.ends[:-1].tolist(), strict=True)
-    return [encoded[start:end].decode() for start, end in spans], words.marks[:-1].tolist()
+    return [encoded[start:end].decode() for start, end in spans], gap_of(words.tokens[:-1]).tolist()

@@ -19,9 +19,9 @@ from phrasemine.runtime.kernels import (
     signed,
     unsigned,
 )
-from phrasemine.text import marks
 from phrasemine.text.characters import END_BYTE, first_bytes
 from phrasemine.text.scan import Scanned, pad, scan
+from phrasemine.text.token import MOST_SPELLINGS, has_plain_gap, spelling_of, with_spelling
 
 _BATCH_BYTES = 1 << 17  # small enough for a batch's words to stay in the cache
 _HEAD, _TAIL, _SPAN, _USES = range(4)  # columns of a spelling's entry
@@ -62,7 +62,9 @@ def _hash_words(text: Array, words: Scanned, keys: Array) -> None:
         mixed = scrambled(tail, mixed) if size > 8 else mixed
         for offset in range(16, size, 8):
             mixed = scrambled(first_bytes(load_eight(text, start + offset), size - offset), mixed)
-        keys[word, _HEAD], keys[word, _TAIL], keys[word, _HASH] = head, tail, mixed
+        keys[word, _HEAD] = head
+        keys[word, _TAIL] = tail
+        keys[word, _HASH] = mixed
 
 
 @inlined
@@ -80,7 +82,7 @@ def _intern(
     keys: Array,
     hashes: Array,
 ) -> int:
-    """Add each word's spelling id to its marks, and return the number of spellings known.
+    """Add each word's spelling id to its token, and return the number of spellings known.
 
     `slots` is a hash table of ids plus one, with room for every word to be new. Words are hashed
     first, so that their slots and entries can be fetched ahead.
@@ -91,14 +93,19 @@ def _intern(
     for word in range(len(starts)):
         prefetch(slots, signed(_slot(keys[word + 2 * _AHEAD, _HASH], slots)))
         prefetch(entries, 4 * signed(slots[_slot(keys[word + _AHEAD, _HASH], slots)]) - 4)
-        head, tail, mixed = keys[word, _HEAD], keys[word, _TAIL], keys[word, _HASH]
+        head = keys[word, _HEAD]
+        tail = keys[word, _TAIL]
+        mixed = keys[word, _HASH]
         start = starts[word]
         size = ends[word] - starts[word]
         slot = _slot(mixed, slots)
         while True:
             if slots[slot] == 0:
-                entry, known = entries[unsigned(known)], known + 1
-                entry[_HEAD], entry[_TAIL], entry[_SPAN] = head, tail, start << 32 | size
+                entry = entries[unsigned(known)]
+                known = known + 1
+                entry[_HEAD] = head
+                entry[_TAIL] = tail
+                entry[_SPAN] = start << 32 | size
                 slots[slot] = known
                 break
             entry = entries[unsigned(slots[slot] - 1)]
@@ -107,7 +114,7 @@ def _intern(
                 break
             slot = slot + unsigned(1) & unsigned(len(slots) - 1)
         entry[_USES] += 1
-        tokens[word] |= slots[slot] - 1
+        tokens[word] = with_spelling(tokens[word], slots[slot] - 1)
         field_hash = scrambled(mixed, field_hash)
         if size == 0:
             hashes[field] = field_hash
@@ -137,13 +144,15 @@ def _keep(text: Array, at: int, words: Scanned, tokens: Array, gaps: Array, ends
 
     `ends` has the sizes of both so far in its first row, and gets them after each field.
     """
-    n_tokens, n_gaps, field = ends[0, 0], ends[0, 1], 0
-    for word in range(len(words.marks)):
-        token = tokens[n_tokens + word] = words.marks[word]
-        if not token & marks.PLAIN:
+    n_tokens = ends[0, 0]
+    n_gaps = ends[0, 1]
+    field = 0
+    for word in range(len(words.tokens)):
+        token = tokens[n_tokens + word] = words.tokens[word]
+        if not has_plain_gap(token):
             n_gaps = _append(text, at, words.starts[word], gaps, n_gaps)
         at = words.ends[word]
-        if token & marks.SPELLING == 0:
+        if spelling_of(token) == 0:
             field, at = field + 1, at + 1
             ends[field, 0], ends[field, 1] = n_tokens + word + 1, n_gaps
 
@@ -169,7 +178,7 @@ class _Spellings:
         if self.known + len(words.starts) > len(self.entries):
             self._grow(1 << (self.known + len(words.starts)).bit_length())
         self.known = self._interned(words, self.known, hashes)
-        if self.known > marks.SPELLING:
+        if self.known > MOST_SPELLINGS:
             raise PhrasemineError("A document has over 16 million different words; split it.")
 
     def _interned(self, words: Scanned, known: int, hashes: Array) -> int:

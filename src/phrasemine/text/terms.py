@@ -6,6 +6,7 @@ import unicodedata
 
 import polars as pl
 
+from phrasemine.lang.folding import fold
 from phrasemine.text.scan import split_words
 
 _APOSTROPHES = re.compile("[\u2019\u02bc\u00b4`]")
@@ -27,12 +28,6 @@ def tidy(spelling: str) -> str:
     if spelling.isascii():
         return spelling.replace("`", "'")
     return unicodedata.normalize("NFC", _APOSTROPHES.sub("'", _INVISIBLE.sub("", spelling)))
-
-
-def fold(text: str) -> str:
-    """Text without its case or its compatibility forms."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
-    return folded.replace("i\u0307", "i")  # the capital of a Turkish i folds to both
 
 
 def term_of(spelling: str) -> str:

@@ -21,7 +21,7 @@ from phrasemine.runtime.kernels import (
     unsigned,
 )
 from phrasemine.runtime.memory import Zeros
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_RUN, gap_of, spelling_of
 
 NONE = -1
 PHRASE_BYTES = 57  # while the trie is made
@@ -74,12 +74,15 @@ def _insert(parent: Array, last: Array, of_term: Array, children: Array, waiting
     n_waiting = 0
     for phrase in range(len(parent) - 1, -1, -1):
         before, term = signed(parent[phrase]), signed(last[phrase])
-        row, ahead = _slot(children, before, term), max(phrase - 16, 0)
+        row = _slot(children, before, term)
+        ahead = max(phrase - 16, 0)
         prefetch(children, 3 * _slot(children, signed(parent[ahead]), signed(last[ahead])))
         if before == NONE:
             of_term[term] = phrase
         elif children[row, 1] == 0:
-            children[row, 0], children[row, 1], children[row, 2] = before, term, phrase
+            children[row, 0] = before
+            children[row, 1] = term
+            children[row, 2] = phrase
         else:
             children[row, 1] |= _CROWDED
             waiting[n_waiting] = phrase
@@ -88,7 +91,9 @@ def _insert(parent: Array, last: Array, of_term: Array, children: Array, waiting
         row = _slot(children, signed(parent[phrase]), signed(last[phrase]))
         while children[row, 1] != 0:
             row = (row + 1) % len(children)
-        children[row, 0], children[row, 1], children[row, 2] = parent[phrase], last[phrase], phrase
+        children[row, 0] = parent[phrase]
+        children[row, 1] = last[phrase]
+        children[row, 2] = phrase
 
 
 @kernel
@@ -132,7 +137,8 @@ def trie_of(parts: list[list[Level]], n_terms: int, zeros: Zeros = np.zeros) -> 
         ]
     )
     trie.link[:] = NONE
-    ids, cursors = zeros(total + 1, np.int32), offsets_of(tally)
+    ids = zeros(total + 1, np.int32)
+    cursors = offsets_of(tally)
     for number, level in enumerate(itertools.chain.from_iterable(zip(*parts, strict=True))):
         parents = ids[starts[max(number - len(parts), 0)] - 1 :]
         own = ids[starts[number] : starts[number + 1]]
@@ -223,15 +229,17 @@ def walk(
     It goes a length at a time. A phrase is looked up only where both of its shorter parts were
     found, and the lookups of a length do not wait for each other's memory.
     """
-    found, places, joined = space[0], space[1], space[2]
+    found = space[0]
+    places = space[1]
+    joined = space[2]
     start, end = span
     size = unsigned(0)
     for at in range(unsigned(start), unsigned(end)):
         token = signed(tokens[at])
-        term = term_of[token & marks.SPELLING]
+        term = term_of[spelling_of(token)]
         phrase = of_term[term]
         place = at - unsigned(start)
-        joined[place] = term * (token < marks.RUN)
+        joined[place] = term * (gap_of(token) < GAP_RUN)
         found[size] = phrase | (copied[at >> unsigned(3)] >> (signed(at) & 7) & 1) << 31
         places[size] = place
         size += unsigned(phrase != NONE)
@@ -248,7 +256,8 @@ def walk(
             prefetch(children, cell + 5)
             asked += unsigned(term != 0)
         for use in range(shorter_end, asked):
-            place, parent = places[use], signed(found[use])
+            place = places[use]
+            parent = signed(found[use])
             phrase = child(children, parent & PHRASE, signed(joined[place + length]))
             found[size], places[size] = phrase | parent & COPIED, place
             size += unsigned(phrase != NONE)

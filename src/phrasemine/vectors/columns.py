@@ -9,24 +9,26 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from phrasemine.counts.streams import batches
+from phrasemine.lang.edges import may_close, may_open
 from phrasemine.lang.languages import stemmed
-from phrasemine.lang.lexicon import FUNCTION, NEGATION, may_be_function_word
+from phrasemine.lang.lexicon import may_be_function_word
 from phrasemine.runtime import threads
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array, kernel, offsets_of
 from phrasemine.store import models
+from phrasemine.store.shards import batches
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.strings import places_among
-from phrasemine.text import marks
 from phrasemine.text.stream import split_lines, stream_of
 from phrasemine.text.terms import terms_of
+from phrasemine.text.token import spelling_of
 from phrasemine.text.trie import NONE, first_terms, lookups_of, walk, walk_space
 from phrasemine.text.unspaced import without_spaces
 from phrasemine.vectors.concepts import concepts_of
 from phrasemine.vectors.rows import Rows, rows_of, stacked
 
-_BATCH_WORDS, _BATCH_BYTES = 1 << 18, 4 << 20
+_BATCH_WORDS = 1 << 18
+_BATCH_BYTES = 4 << 20
 
 
 @kernel
@@ -48,7 +50,7 @@ def _list_columns(
     for doc in range(len(spans)):
         first, span = size, (spans[doc, 0], spans[doc, 1])
         for at in range(*span):
-            stream[size] = of_spelling[tokens[at] & marks.SPELLING]
+            stream[size] = of_spelling[spelling_of(tokens[at])]
             size += stream[size] != 0
         if max_words > 1:
             for phrase in space[
@@ -177,7 +179,8 @@ class Columns:
 
     def names(self, wanted: Array) -> pl.Series:
         """Of columns counted from 0. A stem is shown as its shortest word."""
-        words, phrases = np.zeros(self.width + 1, np.int64), np.full(self.width + 1, NONE)
+        words = np.zeros(self.width + 1, np.int64)
+        phrases = np.full(self.width + 1, NONE)
         order = np.argsort(self.terms.str.len_chars().to_numpy(), kind="stable")[::-1]
         words[self.of_word[order]] = order
         phrases[self.of_phrase] = np.arange(len(self.of_phrase))
@@ -199,7 +202,8 @@ class Columns:
         for _ in range(self.max_words - 1):
             needed = is_needed[:-1].nonzero()[0]
             is_needed[self.parent[needed]] = is_needed[link[needed]] = True
-        needed, is_used = is_needed[:-1].nonzero()[0], self.of_word > 0
+        needed = is_needed[:-1].nonzero()[0]
+        is_used = self.of_word > 0
         is_used[self.last[needed]] = is_used[0] = True
         parent = np.append(np.cumsum(is_needed[:-1]) - 1, NONE)[self.parent[needed]].astype(
             np.int32
@@ -253,9 +257,8 @@ def columns_of(snapshot: Snapshot, max_words: int, *, stems: bool, function_word
     is_column = (trie.length > 1) & (trie.length <= max_words)
     if not function_words and max_words > 1:
         traits = snapshot.vocabulary.traits
-        is_column &= (traits[trie.last] & FUNCTION == 0) & (
-            traits[first_terms(trie, max_words)] & (FUNCTION | NEGATION) != FUNCTION
-        )
+        is_column &= may_open(traits[first_terms(trie, max_words)], False)
+        is_column &= may_close(traits[trie.last], False)
     of_phrase = ((np.cumsum(is_column) + len(concepts.names) - 1) * is_column).astype(np.uint32)
     terms = snapshot.vocabulary.terms.series()
     stemmer = snapshot.language if stems else None

@@ -12,8 +12,11 @@ from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
 from phrasemine.vectors.weights import with_values
 
-NEIGHBOURS, MOST_FOR_KERNEL = 30, 20_000
-_ALPHA, _BETA, _CELLS_AT_ONCE = 16, 4, 20_000_000
+NEIGHBOURS = 30
+MOST_FOR_KERNEL = 20_000
+_ALPHA = 16
+_BETA = 4
+_CELLS_AT_ONCE = 20_000_000
 
 
 SOLVING = threading.Lock()  # the solvers share one random generator, and the warnings' filters
@@ -25,7 +28,7 @@ class Rule(NamedTuple):
     weights: Array  # a column for each class
     biases: Array
     examples: Any = None
-    likeness: str = ""  # "nearest" or "gaussian"
+    similarity: str = ""  # "nearest" or "gaussian"
 
     def scores(self, vectors: Any) -> Array:
         if self.examples is None:
@@ -33,13 +36,13 @@ class Rule(NamedTuple):
         step = _CELLS_AT_ONCE // self.examples.shape[0] + 1
         others = self.examples.T.tocsr()
         parts = (
-            _likeness(self.likeness, vectors[at : at + step], others) @ self.weights
+            _similarity(self.similarity, vectors[at : at + step], others) @ self.weights
             for at in range(0, max(vectors.shape[0], 1), step)
         )
         return np.concatenate(list(parts)) + self.biases
 
 
-def _likeness(kind: str, vectors: Any, others: Any) -> Array:
+def _similarity(kind: str, vectors: Any, others: Any) -> Array:
     cosines = (vectors @ others).toarray()
     if kind == "gaussian":
         return np.exp(2 * cosines - 2)  # exp(-|x - z|^2), for unit vectors
@@ -91,7 +94,8 @@ def rocchio(task: Task) -> Rule:
 
 def _bayes(task: Task, logs: Callable[[Array, Array], tuple[Array, Array]]) -> Rule:
     """The log of each class's joint probability; with several labels, less that of its absence."""
-    sizes, total = task.truth.sum(axis=0), len(task.truth)
+    sizes = task.truth.sum(axis=0)
+    total = len(task.truth)
     sides = [
         (*logs(sums, size), np.log(np.maximum(size, 1e-9) / total))
         for sums, size in zip(task.sums(task.vectors), (sizes, total - sizes), strict=True)
@@ -170,11 +174,12 @@ def kernel_svm(task: Task) -> Rule:
     if (size := len(task.truth)) > MOST_FOR_KERNEL:
         raise PhrasemineError(
             f"A kernel SVM on {size:,} documents would need {12 * size**2 / 1e9:.0f} GB. Train on "
-            f"up to {MOST_FOR_KERNEL:,}, or use --method svm."
+            f"up to {MOST_FOR_KERNEL:,}, or use `method='svm'`."
         )
-    others, kernel = task.vectors.T.tocsr(), np.empty((size, size))
+    others = task.vectors.T.tocsr()
+    kernel = np.empty((size, size))
     for at in range(0, size, 1000):
-        kernel[at : at + 1000] = _likeness("gaussian", task.vectors[at : at + 1000], others)
+        kernel[at : at + 1000] = _similarity("gaussian", task.vectors[at : at + 1000], others)
 
     def fit(number: int, labels: Array) -> tuple[Array, float]:
         solver = SVC(C=task.cost, kernel="precomputed").fit(kernel, labels)

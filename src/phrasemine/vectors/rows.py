@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.counts.streams import batches, stream_sizes, term_stream
+from phrasemine.counts.streams import term_stream
 from phrasemine.runtime import threads
 from phrasemine.runtime.kernels import Array, kernel, offsets_of, signed, unsigned
+from phrasemine.store.shards import batches, stream_sizes
 from phrasemine.store.snapshot import Snapshot
 
 

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from phrasemine.analyses.answer import Answer
-from phrasemine.api import options as opt
-from phrasemine.api.command import answer_of
+from phrasemine.api import options
+from phrasemine.api.command import in_full, local_command
 from phrasemine.api.index import Index
 from phrasemine.api.keywords import keywords as keywords_of
+from phrasemine.query.clauses import value_clause
 from phrasemine.runtime import effort, notes
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.locations import is_url
@@ -23,16 +24,17 @@ from phrasemine.text.markup import without_markup
 from phrasemine.web import limits
 from phrasemine.web.completion import complete
 from phrasemine.web.document import document
-from phrasemine.web.facets import facets, overview
+from phrasemine.web.facets import clauses, facets, overview
 
 
+@local_command(text=options.ANY_TEXT, explain=options.WHY_KEYWORD)
 def keywords(
     index: Index | None,
     *,
-    text: opt.AnyText,
-    language: opt.Language = None,
-    explain: opt.Why = False,
-    k: opt.K = 10,
+    text: str | None,
+    language: str | None = None,
+    explain: bool = False,
+    k: int = 10,
 ) -> pl.DataFrame:
     """Give the keywords of a text, or of a web page's source."""
     return keywords_of(texts=text, language=language, explain=explain, k=k)
@@ -60,7 +62,9 @@ _SLOW = (
 _WARMED_WORDS = 50_000_000
 _SLOW_OPTIONS = {"by", "quotes", "explain", "pattern", "abstract", "unit", "near", "depth", "alone"}
 CALLS: dict[str, Callable[..., Any]] = {name: getattr(Index, name) for name in _QUICK + _SLOW}
-CALLS |= {call.__name__: call for call in (info, overview, facets, complete, document, keywords)}
+CALLS |= {
+    call.__name__: call for call in (info, overview, facets, clauses, complete, document, keywords)
+}
 
 
 class Call(NamedTuple):
@@ -112,12 +116,22 @@ def current(path: Path) -> Index:
     return _opened[path][1]
 
 
-def _in_full(table: pl.DataFrame, result: Any, said: list[str]) -> str:
+def _label(group: object) -> str:
+    """As the page's script writes a value of JSON."""
+    if isinstance(group, bool):
+        return json.dumps(group)
+    return str(int(group) if isinstance(group, float) and group.is_integer() else group)
+
+
+def _with_extras(table: pl.DataFrame, result: Any, said: list[str], by: str | None) -> str:
     """With what a page needs beside the rows, and passages as a reader should see them."""
     extras: dict[str, Any] = {"notes": said}
     if isinstance(result, Answer):
         extras |= {"sizes": result.sizes, "periods": result.periods, "chosen": result.chosen}
         extras["drawn"] = result.drawn and result.drawn().to_dicts()
+    if by and "group" in table:
+        groups = table["group"].drop_nulls().unique().to_list()
+        extras["clauses"] = {group: value_clause(by, group) for group in map(_label, groups)}
     sides = [name for name in ("left", "match", "right") if name in table and "start" in table]
     table = table.with_columns(
         pl.Series(name, map(without_markup, table[name]), pl.String) for name in sides
@@ -125,7 +139,8 @@ def _in_full(table: pl.DataFrame, result: Any, said: list[str]) -> str:
     return f'{{"rows": {table.write_json()}, {json.dumps(extras)[1:]}'
 
 
-def _reply(result: Any, said: list[str], form: str) -> Reply:
+def _reply(result: Any, said: list[str], call: Call) -> Reply:
+    form = call.form
     table = getattr(result, "table", result)
     most = limits.CSV_ROWS if form == "csv" else limits.ROWS
     if not isinstance(table, pl.DataFrame):
@@ -135,12 +150,13 @@ def _reply(result: Any, said: list[str], form: str) -> Reply:
         return Reply(
             200, json.dumps({"notes": said} | named if form == "full" else result, default=str)
         )
-    is_cut, table = len(table) > most, table[:most]
+    is_cut = len(table) > most
+    table = table[:most]
     if form != "full":
         return Reply(200, csv_text(table) if form == "csv" else table.write_json(), is_cut)
     if is_cut:
         said.append(f"Only the first {most:,} rows are given. The CSV has more.")
-    return Reply(200, _in_full(table, result, said), is_cut)
+    return Reply(200, _with_extras(table, result, said, call.named.get("by")), is_cut)
 
 
 TOO_SLOW = Reply(0, "")  # it is for the slow lane after all
@@ -153,8 +169,8 @@ def answer(path: Path | None, call: Call, is_slow: bool = True) -> Reply:
             raise PhrasemineError("There is no index yet. Drop a file on the explorer's page.")
         seconds = math.inf if is_slow else limits.QUICK_SECONDS
         with notes.withheld() as said, effort.at_most(seconds):
-            result = answer_of(function, path and current(path), *call.positional, **call.named)
-        return _reply(result, [sentence for _, sentence in said], call.form)
+            result = in_full(function, path and current(path), *call.positional, **call.named)
+        return _reply(result, [sentence for _, sentence in said], call)
     except PhrasemineError as error:
         return refused(400, str(error))
     except effort.TooSlowError:

@@ -5,17 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from phrasemine.api import options as opt
+from phrasemine.api.command import local_command
 from phrasemine.api.index import Index
+from phrasemine.api.options import Option
+from phrasemine.lang.folding import fold
+from phrasemine.query.clauses import field_prefix, value_clause
 from phrasemine.readable.shape import NUMBERED, describe
 from phrasemine.runtime.kernels import Array
 from phrasemine.store.field_names import find
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text.terms import fold, terms_of_text
+from phrasemine.text.terms import terms_of_text
 from phrasemine.text.trie import first_terms, terms_in
-from phrasemine.web.facets import clause, field_prefix
 
-_SHOWN, _LOOKED_AT = 7, 3_000
+_SHOWN = 7
+_LOOKED_AT = 3_000
 _OPEN_QUOTE = re.compile(r'(?:([\w.-]+):)?"([^"]*)$')
 _LAST_WORD = re.compile(r'(?:([\w.-]+):)?([^\s():"]*)$')
 
@@ -25,7 +28,8 @@ def _firsts(snapshot: Snapshot) -> Array:
 
 
 def _phrases(snapshot: Snapshot, typed: str) -> list[tuple[str, str, int]]:
-    terms, vocabulary = terms_of_text(typed), snapshot.vocabulary
+    terms = terms_of_text(typed)
+    vocabulary = snapshot.vocabulary
     if not 0 < len(terms) <= snapshot.max_words:
         return []
     ranges = [
@@ -51,7 +55,8 @@ def _phrases(snapshot: Snapshot, typed: str) -> list[tuple[str, str, int]]:
     ]
 
 
-def complete(index: Index, text: opt.Partial = "") -> dict[str, Any]:
+@local_command(text=Option("a query as typed so far", "TEXT"))
+def complete(index: Index, text: str = "") -> dict[str, Any]:
     """Give the ways to go on. Each replaces the text from `start`."""
     snapshot = index._snapshot
     rows = list[tuple[str, str, int | None]]()
@@ -66,7 +71,7 @@ def complete(index: Index, text: opt.Partial = "") -> dict[str, Any]:
         )
         best = np.argsort(-counts, kind="stable")[: min(_SHOWN, np.count_nonzero(counts))]
         rows += [
-            ("value", clause(field, field.labels[code]), counts.item(code))
+            ("value", value_clause(field.name, field.labels[code]), counts.item(code))
             for code in best.tolist()
         ]
     elif typed and typed not in ("AND", "OR", "NOT", "NEAR"):
@@ -75,7 +80,7 @@ def complete(index: Index, text: opt.Partial = "") -> dict[str, Any]:
             for field in snapshot.fields.values()
             if field.name.lower().startswith(typed.lower())
         ]
-        rows += [("field", field_prefix(field), None) for field in fields[:3] if not last[1]]
+        rows += [("field", field_prefix(field.name), None) for field in fields[:3] if not last[1]]
         rows += _phrases(snapshot, typed)
     start = last.start() if name or not last[1] else last.end(1) + 1
     return {

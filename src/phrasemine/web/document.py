@@ -7,12 +7,16 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from phrasemine.api import options as opt
+from phrasemine.api import options
+from phrasemine.api.command import local_command
 from phrasemine.api.index import Index
 from phrasemine.api.keywords import keywords
+from phrasemine.api.options import Option
 from phrasemine.query.places import Spans, docs_of, only
 from phrasemine.query.slices import literal_spans
 from phrasemine.runtime import notes
+from phrasemine.runtime.checks import listed
+from phrasemine.runtime.types import Names
 from phrasemine.store.text import passages
 from phrasemine.text.markup import without_markup
 
@@ -36,7 +40,8 @@ def _stretches(text: str, marked: dict[str, list[tuple[int, int]]]) -> list[dict
     ]
 
 
-def document(index: Index, id: opt.Document, *, phrase: opt.Marked = None) -> dict[str, Any]:
+@local_command(id=options.DOCUMENT_ID, phrase=Option("a phrase to mark", "PHRASE", repeats=True))
+def document(index: Index, id: str | int, *, phrase: Names = None) -> dict[str, Any]:
     """Give a document's fields, and its text with phrases, keywords and names marked."""
     snapshot = index._snapshot
     # JavaScript would round a large whole number, and JSON has no infinity.
@@ -58,7 +63,7 @@ def document(index: Index, id: opt.Document, *, phrase: opt.Marked = None) -> di
 
     with notes.withheld():
         names = index.names([id], spans=True).select("field", "start", "end").rows()
-    found = {"phrase": list(uses(opt.listed(phrase))), "keyword": list(uses(best)), "name": names}
+    found = {"phrase": list(uses(listed(phrase))), "keyword": list(uses(best)), "name": names}
     parts = {
         name: _stretches(
             text,

@@ -1,35 +1,28 @@
 """What a collection is made of, and the clauses that narrow a slice of it."""
 
-import re
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from phrasemine.api import options as opt
+from phrasemine.api.command import local_command
 from phrasemine.api.index import Index
+from phrasemine.api.options import Option
 from phrasemine.counts.groups import periods_of
 from phrasemine.counts.values import value_counts
+from phrasemine.query.clauses import phrase_clause, range_clause, value_clause
 from phrasemine.query.slices import slice_of
 from phrasemine.runtime import notes
 from phrasemine.runtime.kernels import Array
+from phrasemine.runtime.types import Query
 from phrasemine.store.fields import Field
 from phrasemine.store.snapshot import Snapshot
 
-_VALUES, _MOST_FACETS, _LONGEST_VALUE, _FEW_NUMBERS, _MOST_GROUPS, _FEW_BARS = 8, 12, 80, 12, 300, 3
-
-
-def _quoted(text: str) -> str:
-    if re.fullmatch(r"[\w.-]+", text) and not re.fullmatch("AND|OR|NOT|NEAR|and|or|-.*", text):
-        return text
-    return '"{}"'.format(re.sub('(["\u201c\u201d\\\\*])', r"\\\1", text))
-
-
-def field_prefix(field: Field) -> str:
-    return f"{field.name}:" if re.fullmatch(r"[^\W\d][\w.-]*", field.name) else f'"{field.name}":'
-
-
-def clause(field: Field, value: str) -> str:
-    return field_prefix(field) + _quoted(value)
+_VALUES = 8
+_MOST_FACETS = 12
+_LONGEST_VALUE = 80
+_FEW_NUMBERS = 12
+_MOST_GROUPS = 300
+_FEW_BARS = 3
 
 
 class Roles(NamedTuple):
@@ -40,7 +33,7 @@ class Roles(NamedTuple):
 def _roles(snapshot: Snapshot) -> Roles:
     facets, ordered = [], []
     for name, field in list(snapshot.fields.items())[1:]:
-        size = len(field.holdings.values)
+        size = len(field.postings.values)
         if field.type in ("number", "date") and size > 1 and np.isfinite(field.sorted_values).all():
             ordered.append(name)
         is_named = field.type in ("category", "list") or (
@@ -49,14 +42,14 @@ def _roles(snapshot: Snapshot) -> Roles:
         if (
             is_named
             and size > 1
-            and 2 * size <= len(field.holdings.docs)
+            and 2 * size <= len(field.postings.docs)
             and field.totals.max() >= 3
         ):
             facets += [name] * bool(np.median(field.labels.str.len_chars()) <= _LONGEST_VALUE)
     ordered.sort(
         key=lambda name: (snapshot.fields[name].type != "date", "year" not in name.lower())
     )
-    facets.sort(key=lambda name: len(snapshot.fields[name].holdings.values) > _MOST_GROUPS)
+    facets.sort(key=lambda name: len(snapshot.fields[name].postings.values) > _MOST_GROUPS)
     return Roles(
         [name for name in facets if name != "parent"][:_MOST_FACETS],
         [name for name in ordered if name != "paragraph"],
@@ -72,13 +65,13 @@ def _periods(field: Field, mask: Array) -> tuple[list[dict[str, Any]], Array]:
     with notes.withheld():
         groups = periods_of(field, mask, None)
     codes, values = np.zeros(len(mask), np.int64), np.zeros(len(mask), np.int64)
-    codes[groups.docs], values[field.holdings.docs] = groups.codes + 1, field.holdings.codes
+    codes[groups.docs], values[field.postings.docs] = groups.codes + 1, field.postings.codes
     bars = []
     for label, docs in zip(groups.labels, groups.members, strict=True):
         first, last = (field.labels[int(end)] for end in (values[docs].min(), values[docs].max()))
         if field.type == "date":
             first, last = first[:19], last[:19]
-        query = field_prefix(field) + (_quoted(first) if first == last else f"[{first} TO {last}]")
+        query = range_clause(field.name, first, last)
         bars.append({"label": label, "all_docs": len(docs), "query": query})
     return bars, codes
 
@@ -98,7 +91,8 @@ def _histogram(snapshot: Snapshot, name: str, docs: Array) -> list[dict[str, Any
     return [bar | {"docs": count} for bar, count in zip(bars, counts, strict=True)]
 
 
-def facets(index: Index, query: opt.Slice = "*") -> dict[str, Any]:
+@local_command()
+def facets(index: Index, query: Query = "*") -> dict[str, Any]:
     """Give a slice's size, its commonest values and its histogram, each with a clause to add."""
     snapshot = index._snapshot
     docs = slice_of(snapshot, query).docs
@@ -109,7 +103,7 @@ def facets(index: Index, query: opt.Slice = "*") -> dict[str, Any]:
         best = np.argsort(-counts, kind="stable")[: min(_VALUES, np.count_nonzero(counts))]
         best = np.sort(best) if field.type == "number" else best
         values = [
-            {"value": label, "docs": count, "query": clause(field, label)}
+            {"value": label, "docs": count, "query": value_clause(field.name, label)}
             for label, count in zip(field.labels.gather(best), counts[best].tolist(), strict=True)
         ]
         fields.append(
@@ -132,14 +126,13 @@ def overview(index: Index) -> dict[str, Any]:
     shared = (
         value["query"]
         for own in whole["fields"]
-        if own["field"] != "split"
         for value in own["values"][:2]
         if value["docs"] < 0.8 * whole["docs"]
     )
     queries = [*shared][:4] + [bar["query"] for bar in (whole["histogram"] or [])[-1:]]
     roles = roles_of(snapshot)
     groups = [
-        name for name in roles.facets if len(snapshot.fields[name].holdings.values) <= _MOST_GROUPS
+        name for name in roles.facets if len(snapshot.fields[name].postings.values) <= _MOST_GROUPS
     ]
     sizes = {name: info[name] for name in ("docs", "words", "phrases", "language", "fields")}
     with notes.withheld():
@@ -154,6 +147,12 @@ def overview(index: Index) -> dict[str, Any]:
         **sizes,
         "step": step or None,
         "queries": queries,
-        "groups": sorted(groups, key=lambda name: name == "split"),
+        "groups": groups,
         "ordered": roles.ordered,
     }
+
+
+@local_command(phrase=Option("a phrase as a list shows it", "PHRASE", repeats=True))
+def clauses(index: Index, *phrase: str) -> dict[str, Any]:
+    """Give the query for each phrase, with nothing in it taken as syntax."""
+    return {"queries": [phrase_clause(one) for one in phrase]}

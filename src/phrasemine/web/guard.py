@@ -52,7 +52,8 @@ class Guard:
         return hmac.compare_digest(given.encode(errors="replace"), (self.token or "").encode())
 
     def _instead(self, request: Request) -> Response | None:
-        headers, host = request.headers, request.headers.get("host", "")
+        headers = request.headers
+        host = request.headers.get("host", "")
         if self.token is None and not is_loopback(_host_name(host)):
             return refusal(403, "This server answers only at localhost.")
         is_foreign = headers.get("origin", f"//{host}").partition("//")[2] != host

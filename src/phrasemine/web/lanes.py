@@ -1,11 +1,8 @@
 """Two pools of worker processes, so that a slow analysis never holds up a quick one."""
 
 import asyncio
-import contextlib
 import os
 import signal
-import threading
-import time
 from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import Any
@@ -16,24 +13,16 @@ from loky.process_executor import ShutdownExecutorError
 
 from phrasemine.runtime.threads import cores
 from phrasemine.web import calls, limits
+from phrasemine.web.parent import when_ended
 
 _NICEST = 19
-
-
-def _end_with(server: int) -> None:
-    """On Windows a process keeps its parent's number, and the parent may be only a launcher."""
-    with contextlib.suppress(psutil.NoSuchProcess):
-        process = psutil.Process(server)
-        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(1)
-    os._exit(0)
 
 
 def _begin(server: int, path: Path | None, is_slow: bool) -> None:
     if is_slow:  # it gets only the processor time that the quick lane leaves
         psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", _NICEST))
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server hears it too, and ends us
-    threading.Thread(target=_end_with, args=[server], daemon=True).start()
+    when_ended(server, lambda: os._exit(0))
     calls.warm_up(path)
 
 

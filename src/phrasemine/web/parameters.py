@@ -1,18 +1,84 @@
 """A request's parameters, checked against the library's signatures and the limits."""
 
 import functools
-import inspect
 from collections.abc import Iterable
 from typing import Any
 
-from phrasemine.api import options
+from phrasemine.api.command import Declared, declared
+from phrasemine.api.options import Option
 from phrasemine.runtime.errors import PhrasemineError, unknown
 from phrasemine.web import limits
 from phrasemine.web.calls import CALLS, Call
 
 FORMS = ("json", "csv", "full")
-# What would read or write a file is not offered. Judgements come in the body.
-_WITHHELD = {"save", "save_model", "force", "export", "memory", "labels", "judgements"}
+# A new option is offered only when it is listed here. None of these reads or writes a file.
+_ALLOWED = frozenset(
+    [
+        "a",
+        "abstract",
+        "against",
+        "alone",
+        "apply",
+        "assignments",
+        "b",
+        "background",
+        "boolean",
+        "by",
+        "clusters",
+        "cost",
+        "cutoff",
+        "depth",
+        "each",
+        "every",
+        "evidence",
+        "exact",
+        "examples",
+        "explain",
+        "feedback",
+        "field",
+        "function_words",
+        "id",
+        "item",
+        "k",
+        "kind",
+        "label",
+        "language",
+        "max_words",
+        "method",
+        "min_group",
+        "min_hits",
+        "min_words",
+        "near",
+        "negative",
+        "over",
+        "page",
+        "pattern",
+        "phrase",
+        "phrases",
+        "plain",
+        "positive",
+        "quality",
+        "query",
+        "quotes",
+        "rank",
+        "raw",
+        "score",
+        "seed",
+        "share",
+        "show",
+        "sort",
+        "spans",
+        "stop",
+        "table",
+        "text",
+        "train",
+        "typed",
+        "unit",
+        "variant",
+        "within",
+        "words",
+    ]
+)
 _TYPES: dict[object, str] = {int: "integer", float: "number", str: "string"}
 _SWITCHES = dict.fromkeys(("", "1", "true", "yes"), True) | dict.fromkeys(
     ("0", "false", "no"), False
@@ -20,15 +86,11 @@ _SWITCHES = dict.fromkeys(("", "1", "true", "yes"), True) | dict.fromkeys(
 
 
 @functools.cache
-def offered(name: str) -> dict[str, tuple[inspect.Parameter, options.Option]]:
-    return {
-        one.name: (one, option)
-        for one, option in options.declared(CALLS[name])
-        if one.name not in _WITHHELD
-    }
+def offered(name: str) -> dict[str, Declared]:
+    return {key: one for key, one in declared(CALLS[name]).items() if key in _ALLOWED}
 
 
-def _value(name: str, option: options.Option, text: str) -> Any:
+def _value(name: str, option: Option, text: str) -> Any:
     if len(text) > limits.CHARACTERS:
         raise PhrasemineError(f"{name} is over the limit of {limits.CHARACTERS:,} characters.")
     try:
@@ -45,7 +107,9 @@ def _value(name: str, option: options.Option, text: str) -> Any:
 
 
 def call_of(name: str, pairs: Iterable[tuple[str, str]], from_body: dict[str, Any]) -> Call:
-    known, given, form = offered(name), dict[str, Any](), "json"
+    known = offered(name)
+    given = dict[str, Any]()
+    form = "json"
     for number, (key, text) in enumerate(pairs):
         if number == limits.PARAMETERS:
             raise PhrasemineError(f"There are over {limits.PARAMETERS} parameters.")
@@ -55,8 +119,8 @@ def call_of(name: str, pairs: Iterable[tuple[str, str]], from_body: dict[str, An
         elif key not in known:
             raise unknown("parameter", key[:100], [*known, "format"])
         else:
-            value = _value(key, known[key][1], text)
-            given[key] = [*given.get(key, ()), value] if known[key][1].repeats else value
+            value = _value(key, known[key].option, text)
+            given[key] = [*given.get(key, ()), value] if known[key].option.repeats else value
     given = given | from_body
     most = limits.CSV_ROWS if form == "csv" else limits.ROWS
     if given.get("k", 0) > most:
@@ -65,7 +129,7 @@ def call_of(name: str, pairs: Iterable[tuple[str, str]], from_body: dict[str, An
     is_list |= (name == "names" and not given.get("spans")) or (
         name == "cluster" and not given.get("assignments")
     )
-    if "k" in known and known["k"][0].default is None and not is_list:
+    if "k" in known and known["k"].parameter.default is None and not is_list:
         given.setdefault("k", 20 if given.get("page", 1) > 1 else most + 1)  # one more shows a cut
     positional = []
     for key, (parameter, _) in known.items():
@@ -89,7 +153,7 @@ def described(name: str) -> list[dict[str, Any]]:
                 "name": key,
                 "in": "query",
                 "required": is_needed,
-                "description": option.help.partition(", or @FILE")[0],
+                "description": option.help,
                 "schema": schema,
             }
         )

@@ -13,9 +13,11 @@ from pathlib import Path
 
 import uvicorn
 
+from phrasemine.api.serving import CALLER
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.web.app import app_for
 from phrasemine.web.guard import is_loopback
+from phrasemine.web.parent import when_ended
 
 
 def _token_for(host: str) -> str | None:
@@ -33,7 +35,7 @@ def serve(path: Path | None, host: str, port: int, *, browser: bool) -> None:
         )
     except (OSError, OverflowError) as error:
         raise PhrasemineError(
-            f"Nothing can listen at {host}, port {port}: {error}. Try another --port."
+            f"Nothing can listen at {host}, port {port}: {error}. Try another `port=`."
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     shown = {"0.0.0.0": "localhost", "::": "localhost"}.get(
@@ -52,6 +54,8 @@ def serve(path: Path | None, host: str, port: int, *, browser: bool) -> None:
         timeout_graceful_shutdown=2,
     )
     server = uvicorn.Server(settings)
+    if caller := os.environ.get(CALLER):
+        when_ended(int(caller), lambda: setattr(server, "should_exit", True))
     with listener, contextlib.ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
             # A closed terminal, too, must end with cleaning up.

@@ -11,7 +11,7 @@ from typing import Any
 from phrasemine.api.index import build
 from phrasemine.read.collection import open_collection
 from phrasemine.read.documents import Schema, sound_rows
-from phrasemine.read.files import Reading
+from phrasemine.read.files import ReadOptions
 from phrasemine.read.pieces import ORIGIN, ROW
 from phrasemine.read.plain_columns import as_text
 from phrasemine.read.sources import pieces_of
@@ -67,7 +67,7 @@ class Upload:
         """Each one with an example, and those chosen as text: none where that is unclear."""
         try:
             with notes.withheld():
-                piece = next(pieces_of(path, _SAMPLE_BYTES, Reading()), None)
+                piece = next(pieces_of(path, _SAMPLE_BYTES, ReadOptions()), None)
                 if piece is None:
                     raise PhrasemineError("The file holds no documents.")
                 table, broken = sound_rows(piece, True)

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from phrasemine.api.options import Query
 from phrasemine.counts.spans import around
 from phrasemine.counts.streams import is_affirmed
 from phrasemine.query import places
-from phrasemine.query.places import Spans, docs_of, holders_of, only
+from phrasemine.query.places import Spans, distinct_docs, docs_of, only
 from phrasemine.query.slices import mask_within, phrase_spans
 from phrasemine.runtime import notes
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
+from phrasemine.runtime.types import Query
 from phrasemine.store.snapshot import Snapshot
 
 MOST_PAIRS = 10_000
@@ -46,7 +46,7 @@ def associate(
     uses = {phrase: _affirmed(snapshot, phrase, mask) for phrase in {*items, *qualities}}
 
     def documents(spans: Spans) -> int:
-        return len(holders_of(snapshot.shards, spans.starts))
+        return len(distinct_docs(snapshot.shards, spans.starts))
 
     @functools.cache
     def room(item: str) -> int:

@@ -32,7 +32,7 @@ class Classifier:
     columns: Columns
     weighting: Weighting
     rule: Rule
-    telling: Array  # how much each column speaks for each class
+    feature_weights: Array  # how much each column speaks for each class
     classes: list[str]
     threshold: float | None  # where a document may have several labels
     needs_one: bool
@@ -59,7 +59,7 @@ class Classifier:
             labels = as_lists(
                 classes.gather(order[np.arange(len(classes)) < taken[:, None]]), taken
             )
-        gains = vectors.data * self.telling[vectors.indices, np.repeat(best, sizes)]
+        gains = vectors.data * self.feature_weights[vectors.indices, np.repeat(best, sizes)]
         at, shown = strongest(gains, vectors.indices, sizes, np.ones(len(sizes)))
         phrases = as_lists(self.columns.names(vectors.indices[at]), shown).alias("phrases")
         table = pl.DataFrame([labels, pl.Series("score", scores.max(axis=1), pl.Float64), phrases])
@@ -68,7 +68,7 @@ class Classifier:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         (about, arrays) = self.columns.stored()
-        (weights, biases, examples, likeness) = self.rule
+        (weights, biases, examples, similarity) = self.rule
         about |= {
             name: getattr(self, name)
             for name in ("classes", "threshold", "needs_one", "text_fields")
@@ -76,11 +76,11 @@ class Classifier:
         about |= {
             "damping": self.weighting.damping,
             "is_unit": self.weighting.is_unit,
-            "likeness": likeness,
+            "likeness": similarity,
         }
         optional = {
-            "rarities": self.weighting.rarities,
-            "telling": None if self.telling is weights else self.telling,
+            "rarities": self.weighting.idf,
+            "telling": None if self.feature_weights is weights else self.feature_weights,
         }
         optional |= {name: getattr(examples, name, None) for name in ("data", "indices", "indptr")}
         arrays |= {name: array for name, array in optional.items() if array is not None}
@@ -94,7 +94,8 @@ def classifier_of(path: object) -> Classifier:
         raise PhrasemineError("A model is the path of a file that classify saved.")
     _, about, arrays = models.load(path, KIND)
     with errors.about(path):
-        columns, examples = Columns.restored(about, arrays), None
+        columns = Columns.restored(about, arrays)
+        examples = None
     if "indptr" in arrays:
         examples = sparse.csr_array(
             (arrays["data"], arrays["indices"], arrays["indptr"]),

@@ -11,14 +11,14 @@ from phrasemine.analyses.answer import Answer
 from phrasemine.analyses.classes.classifier import Classifier
 from phrasemine.analyses.classes.labels import Labels
 from phrasemine.analyses.classes.training import Labelled, trained
-from phrasemine.api.options import Query
 from phrasemine.query.slices import nonempty_slice
 from phrasemine.runtime import notes
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
+from phrasemine.runtime.types import Query
 from phrasemine.stats import metrics
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.vectors.weights import holders
+from phrasemine.vectors.weights import doc_frequencies
 
 TABLES = ("documents", "scores", "confusion", "phrases")
 _HELD_BACK = 5
@@ -27,25 +27,27 @@ _HELD_BACK = 5
 def _slices(
     snapshot: Snapshot, labels: Labels, train: Query | None, apply: Query | None, *, to_score: bool
 ) -> tuple[Array, Array]:
-    taught = (
-        nonempty_slice(snapshot, "*" if train is None else train, "--train").mask & labels.is_given
+    training = (
+        nonempty_slice(snapshot, "*" if train is None else train, "`train=`").mask & labels.is_given
     )
-    applied = ~taught if apply is None else nonempty_slice(snapshot, apply, "--apply").mask
-    if train is None and apply is not None and (taught > applied).any():
-        taught = taught > applied
+    applied = ~training if apply is None else nonempty_slice(snapshot, apply, "`apply=`").mask
+    if train is None and apply is not None and (training > applied).any():
+        training = training > applied
     elif apply is None and not (applied & labels.is_given if to_score else applied).any():
-        applied = taught & (snapshot.shards.text_hashes % _HELD_BACK == 0)  # copies stay together
-        if applied.any() and labels.n_classes(taught > applied) >= min(labels.n_classes(taught), 2):
-            taught = taught > applied
+        applied = training & (snapshot.shards.text_hashes % _HELD_BACK == 0)  # copies stay together
+        if applied.any() and labels.n_classes(training > applied) >= min(
+            labels.n_classes(training), 2
+        ):
+            training = training > applied
             notes.inform(
                 f"One in {_HELD_BACK} of the labelled documents is held back to apply to. To train "
-                "on all, pass --apply '*'."
+                "on all, pass `apply=` '*'."
             )
         else:  # there are too few different texts to hold any back
-            applied = taught
-    if both := int((taught & applied).sum()):
+            applied = training
+    if both := int((training & applied).sum()):
         notes.warn(f"{both:,} of the applied documents were trained on, so the scores flatter.")
-    return taught.nonzero()[0], applied.nonzero()[0]
+    return training.nonzero()[0], applied.nonzero()[0]
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Classified:
     labels: Labels
     classifier: Classifier
     description: str
-    taught: Labelled
+    training: Labelled
     codes: Array  # the field's value for each class
     docs: Array
 
@@ -130,11 +132,11 @@ class Classified:
     def phrases(self, k: int) -> pl.DataFrame:
         """Those that do most for a class: by weight, and by how many of its documents have them."""
         classifier, tables = self.classifier, []
-        counts = classifier.columns.in_index(self.snapshot, self.taught.docs)
+        counts = classifier.columns.in_index(self.snapshot, self.training.docs)
         for label, truth, weights in zip(
-            classifier.classes, self.taught.truth.T, classifier.telling.T, strict=True
+            classifier.classes, self.training.truth.T, classifier.feature_weights.T, strict=True
         ):
-            held = holders(counts[truth])
+            held = doc_frequencies(counts[truth])
             best = np.argsort(-weights * np.log1p(held), kind="stable")[
                 : min(k, np.count_nonzero(weights * held > 0))
             ]
@@ -152,7 +154,7 @@ class Classified:
     def answer(self, table: str, k: int | None) -> Answer:
         is_checked = self.labels.is_given[self.docs].any()
         if is_checked:
-            measure = "Micro-F1" if self.taught.several else "Accuracy"
+            measure = "Micro-F1" if self.training.several else "Accuracy"
             known, _, chosen = self._checked
             f = metrics.of_labels(known.truth, chosen)[2]
             notes.inform(
@@ -160,7 +162,7 @@ class Classified:
                 "a label."
             )
         shown = self.phrases(k or 10) if table == "phrases" else getattr(self, table)[:k]
-        sizes = {"trained on": len(self.taught.docs), "applied to": len(self.docs)}
+        sizes = {"trained on": len(self.training.docs), "applied to": len(self.docs)}
         return Answer(
             shown,
             sizes,
@@ -186,12 +188,12 @@ def classified(
     docs, applied = _slices(
         snapshot, labels, train, apply, to_score=table in ("scores", "confusion")
     )
-    taught, codes = labels.of(docs)
-    if len(codes) < (1 if taught.several else 2):
+    training, codes = labels.of(docs)
+    if len(codes) < (1 if training.several else 2):
         raise PhrasemineError(
             f"The training documents need two or more values of {labels.name}; they have "
             f"{len(codes)}."
         )
     return Classified(
-        snapshot, labels, *trained(snapshot, taught, *settings), taught, codes, applied
+        snapshot, labels, *trained(snapshot, training, *settings), training, codes, applied
     )

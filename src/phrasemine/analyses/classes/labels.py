@@ -19,7 +19,7 @@ class Labels:
         # An empty list says that no label applies; a missing value says nothing.
         self.name = field.name
         self.is_given = field.column.is_not_null().to_numpy()
-        self.column, (_, docs, codes) = field.column, field.holdings
+        self.column, (_, docs, codes) = field.column, field.postings
         pairs = pl.DataFrame({"doc": docs, "label": field.labels.gather(codes), "order": codes})
         is_listed = field.type == "category" and field.labels.str.contains("[;|]").any()
         if is_listed:

@@ -10,7 +10,7 @@ import polars as pl
 from phrasemine.analyses.classes.classifier import Classifier
 from phrasemine.read.collection import identified, open_addition, open_collection, sampled
 from phrasemine.read.documents import Schema
-from phrasemine.read.files import Reading
+from phrasemine.read.files import ReadOptions
 from phrasemine.read.pieces import Piece
 from phrasemine.read.sources import pieces_of
 from phrasemine.store.field_names import named
@@ -26,7 +26,9 @@ def _with_ids(pieces: Iterator[Piece], name: str, skip_errors: bool) -> Iterator
     return itertools.chain(first, pieces)
 
 
-def predict(classifier: Classifier, source: Any, asked: Schema, reading: Reading) -> pl.DataFrame:
+def predict(
+    classifier: Classifier, source: Any, asked: Schema, reading: ReadOptions
+) -> pl.DataFrame:
     """The text is in the fields that were trained on, unless `asked` names others."""
     pieces = pieces_of(source, _PIECE_BYTES, reading)
     if asked.text:

@@ -15,7 +15,7 @@ from phrasemine.store.snapshot import Snapshot
 from phrasemine.vectors import learners as methods
 from phrasemine.vectors.columns import Columns, columns_of, narrowed
 from phrasemine.vectors.learners import Rule, Task
-from phrasemine.vectors.weights import Weighting, for_cosine, holders
+from phrasemine.vectors.weights import Weighting, doc_frequencies, for_cosine
 
 METHODS: dict[str, Callable[[Task], Rule]] = {
     "svm": methods.svm,
@@ -29,10 +29,13 @@ METHODS: dict[str, Callable[[Task], Rule]] = {
 }
 _ALIASES = {"multinomial": "nb"}
 _COSTS = {"nb-svm": 0.3, "svm": 2.0, "kernel-svm": 4.0}
-_HELD_OUT, _LEAST_FOR_TRIALS, _MOST_FOR_TRIALS, _MOST_WEIGHTS = 4, 40, 30_000, 400_000_000
+_HELD_OUT = 4
+_LEAST_FOR_TRIALS = 40
+_MOST_FOR_TRIALS = 30_000
+_MOST_WEIGHTS = 400_000_000
 
 
-class Recipe(NamedTuple):
+class Settings(NamedTuple):
     method: str
     max_words: int
     stems: bool = True
@@ -45,10 +48,10 @@ class Recipe(NamedTuple):
 
 # Words tell topics; how a thing is said takes longer phrases, and the small words.
 _CHOICES = [
-    Recipe("nb-svm", 2, True, True),
-    Recipe("nb-svm", 3, False, True),
-    Recipe("svm", 2),
-    Recipe("svm", 1),
+    Settings("nb-svm", 2, True, True),
+    Settings("nb-svm", 3, False, True),
+    Settings("svm", 2),
+    Settings("svm", 1),
 ]
 
 
@@ -65,7 +68,7 @@ class _Trainer:
     labelled: Labelled
     cost: float | None
 
-    def counts(self, recipe: Recipe) -> tuple[Columns, Any]:
+    def counts(self, recipe: Settings) -> tuple[Columns, Any]:
         columns = columns_of(
             self.snapshot,
             recipe.max_words,
@@ -75,11 +78,11 @@ class _Trainer:
         counts = columns.in_index(self.snapshot, self.labelled.docs)
         if not counts.nnz:
             raise PhrasemineError("The training documents have no words, but for such as 'the'.")
-        columns, counts = narrowed(columns, counts, holders(counts) > 0)
+        columns, counts = narrowed(columns, counts, doc_frequencies(counts) > 0)
         if (size := columns.width * len(self.labelled.classes)) > _MOST_WEIGHTS:
             raise PhrasemineError(
                 f"{len(self.labelled.classes):,} classes would need {size:,} weights, over the "
-                f"limit of {_MOST_WEIGHTS:,}. Is that the field of labels? If so, try --max-words "
+                f"limit of {_MOST_WEIGHTS:,}. Is that the field of labels? If so, try `max_words=` "
                 "1."
             )
         return columns, counts
@@ -97,9 +100,10 @@ class _Trainer:
         )
         return weighting, task, METHODS[method](task)
 
-    def trial(self, recipe: Recipe, rows: Array, is_held: Array) -> tuple[float, float | None]:
+    def trial(self, recipe: Settings, rows: Array, is_held: Array) -> tuple[float, float | None]:
         """The held-out F score, and the threshold that gives it."""
-        held, counts = rows[is_held], self.counts(recipe)[1]
+        held = rows[is_held]
+        counts = self.counts(recipe)[1]
         weighting, _, rule = self.fit(recipe.method, counts, rows[~is_held])
         scores = rule.scores(weighting.of(counts[held]))
         truth = self.labelled.truth[held]
@@ -121,11 +125,11 @@ class _Trainer:
         return bool(self.labelled.truth.any(axis=1).mean() > 0.95)
 
 
-def _recipes(snapshot: Snapshot, method: str, max_words: int | None) -> list[Recipe]:
+def _recipes(snapshot: Snapshot, method: str, max_words: int | None) -> list[Settings]:
     method = method.lower().replace("_", "-")
     if (method := _ALIASES.get(method, method)) not in ("auto", *METHODS):
         raise unknown("method", method, ["auto", *METHODS])
-    recipes = [one for one in _CHOICES if method in ("auto", one.method)] or [Recipe(method, 1)]
+    recipes = [one for one in _CHOICES if method in ("auto", one.method)] or [Settings(method, 1)]
     return list(
         dict.fromkeys(
             one._replace(max_words=max_words or min(one.max_words, snapshot.max_words))
@@ -138,9 +142,10 @@ def trained(
     snapshot: Snapshot, labelled: Labelled, method: str, max_words: int | None, cost: float | None
 ) -> tuple[Classifier, str]:
     """Also what it is, in words."""
-    trainer, recipes = _Trainer(snapshot, labelled, cost), _recipes(snapshot, method, max_words)
+    trainer = _Trainer(snapshot, labelled, cost)
+    recipes = _recipes(snapshot, method, max_words)
     if cost is not None and not (cost > 0 and recipes[0].method in _COSTS):
-        raise PhrasemineError("--cost goes only with an SVM, and must be above 0.")
+        raise PhrasemineError("`cost=` goes only with an SVM, and must be above 0.")
     rows = np.argsort(snapshot.ranks[labelled.docs])  # so that the order of indexing plays no part
     recipe = recipes[-1]
     threshold = 0.0 if labelled.several else None
@@ -162,7 +167,7 @@ def trained(
         )
     columns, counts = trainer.counts(recipe)
     weighting, task, rule = trainer.fit(recipe.method, counts, rows)
-    telling = (
+    feature_weights = (
         rule.weights
         if recipe.method in ("svm", "nb-svm", "perceptron", "rocchio")
         else methods.rocchio(task).weights
@@ -171,7 +176,7 @@ def trained(
         columns,
         weighting,
         rule,
-        telling,
+        feature_weights,
         labelled.classes,
         threshold,
         trainer.needs_one,

@@ -7,17 +7,19 @@ import polars as pl
 
 from phrasemine.analyses.answer import Answer
 from phrasemine.analyses.clusters.grouping import Grouping
-from phrasemine.analyses.top.top import Request, phrase_table
 from phrasemine.counts.contrast import Contrast
 from phrasemine.counts.totals import Totals
 from phrasemine.query.slices import Slice
-from phrasemine.readable.candidates import Wishes
+from phrasemine.readable.options import Counting, ListOptions
+from phrasemine.readable.steps import readable_list
 from phrasemine.runtime import notes
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import stored_documents
 from phrasemine.text.markup import readable
 
-_TYPICAL, _OPENING_CHARACTERS, _MAPPED_DOCS = 3, 160, 1_000
+_TYPICAL = 3
+_OPENING_CHARACTERS = 160
+_MAPPED_DOCS = 1_000
 
 
 def assignments_of(snapshot: Snapshot, grouping: Grouping) -> pl.DataFrame:
@@ -25,7 +27,7 @@ def assignments_of(snapshot: Snapshot, grouping: Grouping) -> pl.DataFrame:
         {
             "id": snapshot.ids.gather(grouping.docs),
             "cluster": grouping.labels + 1,
-            "score": grouping.likeness.astype(np.float64),
+            "score": grouping.similarity.astype(np.float64),
         }
     )
     return table[np.argsort(grouping.docs)]
@@ -41,21 +43,21 @@ def _shortened(text: str) -> str:
 
 
 def _summary(snapshot: Snapshot, inside: Slice, grouping: Grouping, k: int) -> pl.DataFrame:
-    whole, rows = Totals(snapshot, inside.docs), []
+    whole = Totals(snapshot, inside.docs)
+    rows = []
     for number in range(grouping.labels.max() + 1):
         members = np.flatnonzero(grouping.labels == number)
         mask = np.zeros(snapshot.n_docs, np.bool_)
         mask[grouping.docs[members]] = True
         contrast = Contrast(Slice(mask, inside.matches, inside.words, inside.values), whole)
-        phrases = (
-            phrase_table(contrast, Request(Wishes(k, evidence="none")))["phrase"].to_list()
-            if contrast.m
-            else []
-        )
+        phrases = []
+        if contrast.m:
+            named = readable_list(contrast, Counting(), ListOptions(k, evidence="none"))
+            phrases = named["phrase"].to_list()
         typical = stored_documents(
             snapshot,
             grouping.docs[
-                members[np.argsort(-grouping.likeness[members], kind="stable")[:_TYPICAL]]
+                members[np.argsort(-grouping.similarity[members], kind="stable")[:_TYPICAL]]
             ],
         )
         opening = readable(
@@ -128,7 +130,7 @@ def clusters(
     found = int(grouping.labels.max()) + 1
     if asked is None:
         notes.inform(
-            f"{found} clusters suit these documents. Ask for another number with --clusters."
+            f"{found} clusters suit these documents. Ask for another number with `clusters=`."
         )
     elif found < asked:
         notes.warn(f"These documents make only {notes.plural(found, 'cluster')}.")

@@ -13,12 +13,17 @@ from phrasemine.runtime.kernels import Array
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.vectors.columns import columns_of
 from phrasemine.vectors.learners import SOLVING, Task, multinomial
-from phrasemine.vectors.weights import for_cosine, holders
+from phrasemine.vectors.weights import doc_frequencies, for_cosine
 
 METHODS = ("kmeans", "hierarchical")
-MOST_CLUSTERS, MOST_FOR_HIERARCHY = 200, 20_000
-_DIMENSIONS, _FITTED_DOCS, _MOST_WORDS, _ROUNDS = 100, 20_000, 20_000, 10
-_TRIED_SIZES, _TRIAL_DOCS = (2, 3, 4, 5, 6, 8, 10, 12, 16, 20), 2_000
+MOST_CLUSTERS = 200
+MOST_FOR_HIERARCHY = 20_000
+_DIMENSIONS = 100
+_FITTED_DOCS = 20_000
+_MOST_WORDS = 20_000
+_ROUNDS = 10
+_TRIED_SIZES = (2, 3, 4, 5, 6, 8, 10, 12, 16, 20)
+_TRIAL_DOCS = 2_000
 _WORD_MASS = 8  # what a unit vector's entries weigh against naive Bayes' added one
 
 
@@ -28,7 +33,7 @@ class Grouping:
 
     docs: Array
     labels: Array  # from 0, the largest cluster first
-    likeness: Array  # each document's cosine with its cluster's centre
+    similarity: Array  # each document's cosine with its cluster's centre
     points: Array
     merges: Array | None  # SciPy's linkage matrix
 
@@ -41,7 +46,7 @@ def _vectors(snapshot: Snapshot, docs: Array, order: Array) -> Any:
     counts = columns_of(snapshot, 1, stems=True, function_words=False).in_index(snapshot, docs)[
         order
     ]
-    held = holders(counts)
+    held = doc_frequencies(counts)
     is_useful = (
         (held >= min(2, held.max(initial=0))) & (held > 0) & (held <= max(0.5 * len(docs), 20))
     )
@@ -119,7 +124,7 @@ def grouping_of(
     if method == "hierarchical" and len(docs) > MOST_FOR_HIERARCHY:
         raise PhrasemineError(
             f"A hierarchy of {len(docs):,} documents would need {8 * len(docs) ** 2 / 1e9:,.0f} "
-            f"GB. Narrow the slice to {MOST_FOR_HIERARCHY:,}, or use --method kmeans."
+            f"GB. Narrow the slice to {MOST_FOR_HIERARCHY:,}, or use `method='kmeans'`."
         )
     order = np.argsort(snapshot.ranks[docs])
     points = _latent(vectors := _vectors(snapshot, docs, order), seed)
@@ -127,7 +132,8 @@ def grouping_of(
         notes.warn(
             f"{idle:,} of the documents have no telling word, so their cluster means nothing."
         )
-    size, merges = size or suggested_size(points, seed), None
+    size = size or suggested_size(points, seed)
+    merges = None
     if method == "kmeans":
         labels = _refined(vectors, _kmeans(points, size, seed, 3))
     else:

@@ -4,17 +4,31 @@ import numpy as np
 import polars as pl
 
 from phrasemine.analyses.answer import Answer
-from phrasemine.analyses.top.top import Request, note_lopsided, note_shortfall, phrase_table
-from phrasemine.api.options import Query
 from phrasemine.counts.contrast import Contrast
 from phrasemine.counts.totals import Totals
 from phrasemine.query.slices import Slice, kept, labels_of, nonempty_slice
+from phrasemine.readable.options import Counting, ListOptions
+from phrasemine.readable.raw import check_raw, raw_top
+from phrasemine.readable.remarks import note_confounders, note_shortfall
+from phrasemine.readable.steps import readable_list
 from phrasemine.runtime import notes
 from phrasemine.runtime.errors import PhrasemineError
+from phrasemine.runtime.types import Query
 from phrasemine.store.snapshot import Snapshot
 
 
-def compare(snapshot: Snapshot, a: Query, b: Query, request: Request) -> Answer:
+def compare(
+    snapshot: Snapshot,
+    a: Query,
+    b: Query,
+    counting: Counting,
+    options: ListOptions,
+    *,
+    raw: bool,
+    examples: bool,
+) -> Answer:
+    if raw:
+        check_raw({*options.given(), *["examples"] * examples})
     a, b = kept(a), kept(b)
     first, second = nonempty_slice(snapshot, a, "Query a"), nonempty_slice(snapshot, b, "Query b")
     whole = Totals(snapshot, (first.mask ^ second.mask).nonzero()[0])
@@ -26,16 +40,19 @@ def compare(snapshot: Snapshot, a: Query, b: Query, request: Request) -> Answer:
         if contrast.n == 0:
             raise PhrasemineError(
                 f"Every document of query {side} is in the other slice too, and those count for "
-                "neither. To hold a slice against a wider one, use top --against."
+                "neither. To hold a slice against a wider one, use top `against=`."
             )
     if both := int(np.count_nonzero(first.mask & second.mask)):
         notes.inform(f"{notes.plural(both, 'document')} in both slices count for neither.")
-    tables, labels = [], dict(zip("ab", labels_of([a, b]), strict=True))
+    tables = []
+    labels = dict(zip("ab", labels_of([a, b]), strict=True))
     for (side, contrast), other in zip(contrasts.items(), "ba", strict=True):
-        table = phrase_table(contrast, request)
-        if request.is_readable:
-            note_shortfall(len(table), request.wishes, labels[side])
-            note_lopsided(contrast, f"{labels[side]}: ")
+        if raw:
+            table = raw_top(contrast, counting, options.k)
+        else:
+            table = readable_list(contrast, counting, options, examples=examples)
+            note_shortfall(len(table), options, labels[side])
+            note_confounders(contrast, f"{labels[side]}: ")
         names = {"docs": f"docs_{side}", "background_docs": f"docs_{other}"}
         names |= {"share": f"share_{side}", "background_share": f"share_{other}"}
         for name in ("uses", "uses_per_10k") if "uses" in table else ():

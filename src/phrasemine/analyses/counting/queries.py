@@ -6,13 +6,14 @@ import numpy as np
 import polars as pl
 
 from phrasemine.analyses.answer import Answer
-from phrasemine.api.options import Query, check_if_given
 from phrasemine.counts.groups import Groups, Step, grouped
 from phrasemine.query.places import docs_of
 from phrasemine.query.slices import Slice, kept, labels_of, mask_within, slice_of
 from phrasemine.runtime import notes
+from phrasemine.runtime.checks import check_if_given
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
+from phrasemine.runtime.types import Query
 from phrasemine.store.snapshot import Snapshot
 
 
@@ -45,7 +46,7 @@ def count_queries(
 ) -> Answer:
     check_if_given(1, k=k)
     if every is not None and by is None:
-        raise PhrasemineError("--every needs --by, with a number or date field.")
+        raise PhrasemineError("`every=` needs `by=`, with a number or date field.")
     scope = Slice(mask_within(snapshot, within))
     slices = {name: slice_of(snapshot, query).noted() for name, query in _by_name(queries).items()}
     if not slices:

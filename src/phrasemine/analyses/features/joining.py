@@ -9,9 +9,9 @@ from phrasemine.readable.shape import NUMBERED, cohesions, describe
 from phrasemine.runtime.kernels import Array, kernel, signed
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.strings import places_among
-from phrasemine.text import marks
 from phrasemine.text.stream import words_of
 from phrasemine.text.terms import terms_of
+from phrasemine.text.token import GAP_RUN, gap_of, spelling_of
 from phrasemine.text.trie import NONE, child, terms_in
 from phrasemine.vectors.columns import Columns, columns_of
 
@@ -40,11 +40,11 @@ def _mark_joints(
     """From the left, the longest phrase at each word that no earlier one took."""
     (of_term, children), start = lookups, 0
     while start < len(tokens):
-        phrase = signed(of_term[term_of[tokens[start] & marks.SPELLING]])
+        phrase = signed(of_term[term_of[spelling_of(tokens[start])]])
         at = start + 1
         end = start + 1
-        while phrase != NONE and tokens[at] < marks.RUN and term_of[tokens[at] & marks.SPELLING]:
-            phrase = child(children, phrase, signed(term_of[tokens[at] & marks.SPELLING]))
+        while phrase != NONE and gap_of(tokens[at]) < GAP_RUN and term_of[spelling_of(tokens[at])]:
+            phrase = child(children, phrase, signed(term_of[spelling_of(tokens[at])]))
             at = at + 1
             if phrase != NONE and of_phrase[phrase]:
                 end = at
@@ -63,7 +63,7 @@ def joined(columns: Columns, texts: pl.Series) -> list[str]:
         _mark_joints(tokens, term_of, columns.lookups, columns.of_phrase, is_joint)
         is_joint[1:] &= starts[1:] > ends[:-1]  # as in "Nokia's", there is no gap
         pieces, after = [], 0
-        for at in np.flatnonzero(is_joint | (tokens & marks.SPELLING == 0)).tolist():
+        for at in np.flatnonzero(is_joint | (spelling_of(tokens) == 0)).tolist():
             pieces.append(content[after : ends[at - 1] if is_joint[at] else starts[at]])
             after = starts[at] + (not is_joint[at])
             if not is_joint[at]:

@@ -8,7 +8,7 @@ import polars as pl
 from phrasemine.runtime.kernels import Array
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.vectors.columns import Columns, narrowed
-from phrasemine.vectors.weights import holders, weighting_named
+from phrasemine.vectors.weights import doc_frequencies, weighting_named
 
 
 class Matrix(NamedTuple):
@@ -21,7 +21,7 @@ class Matrix(NamedTuple):
 
 def matrix(snapshot: Snapshot, docs: Array, columns: Columns, weight: str, min_docs: int) -> Matrix:
     counts = columns.in_index(snapshot, docs)
-    columns, counts = narrowed(columns, counts, holders(counts) >= min_docs)
+    columns, counts = narrowed(columns, counts, doc_frequencies(counts) >= min_docs)
     counts.sort_indices()
     return Matrix(
         weighting_named(weight, counts).of(counts),

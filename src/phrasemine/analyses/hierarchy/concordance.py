@@ -8,17 +8,19 @@ import polars as pl
 from phrasemine.analyses.hierarchy.expansions import Expansions
 from phrasemine.analyses.hierarchy.rules import records_at, rules_of
 from phrasemine.analyses.hierarchy.tree import uses_of_phrase
-from phrasemine.api.options import Query, check_at_least, check_if_given
 from phrasemine.query.places import Spans, docs_of, only
 from phrasemine.query.slices import phrase_spans, slice_of
 from phrasemine.runtime import effort, notes
+from phrasemine.runtime.checks import check_at_least, check_if_given
 from phrasemine.runtime.errors import unknown
+from phrasemine.runtime.types import Query
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import passages, with_fields
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_FIELD
 
 SORTS = ("id", "left", "right")
-_SORTING_WORDS, _PAGE_ROWS = 6, 20
+_SORTING_WORDS = 6
+_PAGE_ROWS = 20
 
 
 def uses_to_show(snapshot: Snapshot, phrase: str, within: Query | None, *, alone: bool) -> Spans:
@@ -31,7 +33,7 @@ def uses_to_show(snapshot: Snapshot, phrase: str, within: Query | None, *, alone
         mask = slice_of(snapshot, within).noted().mask
         spans = only(spans, mask[docs_of(snapshot.shards, spans.starts)])
     if not len(spans.starts):
-        notes.inform("The phrase is not used there. To look in a slice, pass it as --within.")
+        notes.inform("The phrase is not used there. To look in a slice, pass it as `within=`.")
     return spans
 
 
@@ -56,7 +58,7 @@ def concordance(
     keys = {}
     if sort != "id":  # the ids of terms are in alphabetical order
         places, left = (spans.starts, _SORTING_WORDS) if sort == "left" else (spans.ends - 1, 0)
-        records = records_at(shards, places, left, 1 + _SORTING_WORDS - left, marks.FIELD)
+        records = records_at(shards, places, left, 1 + _SORTING_WORDS - left, GAP_FIELD)
         nearest_first = records[:, left:0:-1] if left else records[:, 2:]
         keys = {
             str(number): np.ascontiguousarray(key) for number, key in enumerate(nearest_first.T)

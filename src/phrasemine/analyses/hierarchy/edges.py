@@ -31,10 +31,11 @@ from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array, inlined, kernel, offsets_of, prefetch, unsigned
 from phrasemine.runtime.memory import bytes_in, working_bytes
 from phrasemine.store.output import checked_output, replacing
-from phrasemine.store.shards import POSITION
-from phrasemine.text import marks
+from phrasemine.store.shards import field_of, position_of
+from phrasemine.text.token import GAP_RUN
 
-_USE_BYTES, _USUAL_RANGE = 600, 150_000
+_USE_BYTES = 600
+_USUAL_RANGE = 150_000
 _MOST_PARENTS = LONGEST * (LONGEST + 1) // 2
 _LEFT = LONGEST - 2
 _PHRASES_AT_ONCE = 20_000
@@ -69,7 +70,9 @@ def _find_parents(
     """
     size = 0
     for phrase in range(len(terms)):
-        start, length, first = offsets[phrase] >> 4, offsets[phrase] & 15, size
+        start = offsets[phrase] >> 4
+        length = offsets[phrase] & 15
+        first = size
         prefetch(kept, offsets[min(phrase + 12, len(terms) - 1)] >> 4)
         for column in range(length, LONGEST):
             terms[phrase, column] = 0
@@ -89,7 +92,9 @@ def _find_parents(
 
 class _Passes:
     def __init__(self, rules: Rules, budget: Budget, scratch: Path) -> None:
-        self._rules, self._shards, self._scratch = rules, rules.snapshot.shards, scratch
+        self._rules = rules
+        self._shards = rules.snapshot.shards
+        self._scratch = scratch
         shards = self._shards
         self._starts = offsets_of(
             np.array([shards.array(n, "field_starts")[-1] for n in range(len(shards))])
@@ -101,20 +106,19 @@ class _Passes:
 
     def _offsets(self, places: Array) -> Array:
         """In the stream of all shards."""
-        return self._field_offsets[places >> 32] + (places & POSITION)
+        return self._field_offsets[field_of(places)] + position_of(places)
 
     def _places(self, terms: range) -> Array:
         """Of the terms of a range that are no function words. Each term's places ascend."""
         is_wanted = np.pad(~self._rules.is_function[terms.start : terms.stop], 1)
         edges = (np.flatnonzero(np.diff(is_wanted)).reshape(-1, 2) + terms.start).tolist()
-        parts = [
-            Search(self._rules.snapshot).find([(first, end, marks.RUN)]) for first, end in edges
-        ]
+        parts = [Search(self._rules.snapshot).find([(first, end, GAP_RUN)]) for first, end in edges]
         return self._rules.within(np.concatenate([*parts, np.zeros(0, np.int64)]))
 
     def count(self, terms: range) -> Path:
         """Mark a range's kept phrases, and save each one's place, length, uses and documents."""
-        rules, places = self._rules, self._places(terms)
+        rules = self._rules
+        places = self._places(terms)
         records = records_at(self._shards, places, _LEFT, LONGEST)
         first = _LEFT + 1
         miner = rules.miner(records)

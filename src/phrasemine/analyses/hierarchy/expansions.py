@@ -72,7 +72,8 @@ class Expansions:
         uses = np.concatenate([[0], *(phrases.rows[:, USES] for *_, phrases in self._kept)])
         # A phrase that holds this one several times is found once for each.
         enough = min(k * LONGEST, len(uses))
-        least, found = np.partition(uses, -enough)[-enough], {}
+        least = np.partition(uses, -enough)[-enough]
+        found = {}
         for first, end, phrases in self._kept:
             best = phrases.only(phrases.rows[:, USES] >= least)
             terms = self._records[best.firsts, first:end].tolist()

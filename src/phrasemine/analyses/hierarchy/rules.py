@@ -4,19 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from phrasemine.api.options import Query
 from phrasemine.indexing.miner import PARENT, TERM, USES, Miner, UseGroups
-from phrasemine.lang.lexicon import FUNCTION
+from phrasemine.lang.edges import is_content_word
 from phrasemine.query.places import docs_of
 from phrasemine.query.slices import slice_of
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array, kernel, prefetch, signed, unsigned
+from phrasemine.runtime.types import Query
 from phrasemine.store import shards as store
-from phrasemine.store.shards import POSITION, Shards
+from phrasemine.store.shards import Shards, field_of, position_of
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_RUN, gap_of, spelling_of
 
-LONGEST, SHARE = 10, 0.75
+LONGEST = 10
+SHARE = 0.75
 _AHEAD = 16
 
 
@@ -64,7 +65,7 @@ def rules_of(
         raise PhrasemineError(f"share must be above 0 and at most 1, such as 0.75, not {share!r}.")
     mask = None if within is None else slice_of(snapshot, within).noted().mask
     traits = snapshot.vocabulary.traits
-    is_function = np.zeros(len(traits), np.bool_) if function_words else traits & FUNCTION != 0
+    is_function = np.zeros(len(traits), np.bool_) if function_words else ~is_content_word(traits)
     return Rules(snapshot, mask, share, is_function)
 
 
@@ -75,27 +76,29 @@ def _read_records(
     shard = ahead = signed(0)
     for use in range(len(places)):
         later = places[min(use + _AHEAD, len(places) - 1)]
-        ahead = store.shard_of_field(table, later >> 32, ahead)
-        prefetch(store.tokens_of(table, ahead), (later & POSITION) - left)
-        prefetch(store.tokens_of(table, ahead), (later & POSITION) + records.shape[1] - left - 2)
-        shard = store.shard_of_field(table, places[use] >> 32, shard)
-        tokens, term_of = store.tokens_of(table, shard), store.spelling_terms_of(table, shard)
-        at, row = places[use] & POSITION, records[use]
-        row[0] = places[use] >> 32 if per_doc == 1 else (places[use] >> 32) // per_doc
+        ahead = store.shard_of_field(table, field_of(later), ahead)
+        prefetch(store.tokens_of(table, ahead), position_of(later) - left)
+        prefetch(store.tokens_of(table, ahead), position_of(later) + records.shape[1] - left - 2)
+        shard = store.shard_of_field(table, field_of(places[use]), shard)
+        tokens = store.tokens_of(table, shard)
+        term_of = store.spelling_terms_of(table, shard)
+        at = position_of(places[use])
+        row = records[use]
+        row[0] = field_of(places[use]) if per_doc == 1 else field_of(places[use]) // per_doc
         # A field starts and ends with a barrier, so neither loop leaves the stream.
         for step in range(len(row) - left - 1):
             token = tokens[unsigned(at + step)]
-            if step and token >= barrier:
+            if step and gap_of(token) >= barrier:
                 break
-            row[unsigned(left + 1 + step)] = term_of[token & marks.SPELLING]
+            row[unsigned(left + 1 + step)] = term_of[spelling_of(token)]
         for step in range(left):
-            if tokens[unsigned(at - step)] >= barrier:
+            if gap_of(tokens[unsigned(at - step)]) >= barrier:
                 break
-            row[unsigned(left - step)] = term_of[tokens[unsigned(at - step - 1)] & marks.SPELLING]
+            row[unsigned(left - step)] = term_of[spelling_of(tokens[unsigned(at - step - 1)])]
 
 
 def records_at(
-    shards: Shards, places: Array, left: int, right: int, barrier: int = marks.RUN
+    shards: Shards, places: Array, left: int, right: int, barrier: int = GAP_RUN
 ) -> Array:
     """Rows of a place's document, `left` terms before it and `right` from it on; 0 past the run."""
     records = np.zeros((len(places), 1 + left + right), np.uint32)

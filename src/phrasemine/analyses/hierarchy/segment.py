@@ -15,7 +15,7 @@ from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import GOLDEN, Array
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import Text, text_of
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_RUN
 
 _EXACT_ROUNDS = 25  # after these, counts are ignored, so that no text takes many more
 
@@ -46,7 +46,8 @@ def parse(terms: Array, joins: Array) -> Nodes:
     """`joins` tells whether a phrase may go on from each word to the next; never from the last."""
     symbols = terms.astype(np.int64) * GOLDEN
     starts = np.arange(len(terms))
-    ends, made = starts + 1, [np.zeros((5, 0), np.int64)]
+    ends = starts + 1
+    made = [np.zeros((5, 0), np.int64)]
     while len(pairs := joins.nonzero()[0]):
         keys = (symbols[pairs] ^ symbols[pairs] >> 29) * GOLDEN + symbols[pairs + 1]
         keys = (keys ^ keys >> 32) * GOLDEN  # a phrase's symbol is a hash of its parts'
@@ -105,14 +106,15 @@ def _pieces(text: Text, nodes: Nodes) -> pl.DataFrame:
 
 
 def segment(snapshot: Snapshot, doc: int) -> pl.DataFrame:
-    shards, docs = snapshot.shards, np.array([doc])
+    shards = snapshot.shards
+    docs = np.array([doc])
     if shards.doc_words[doc] > limits.SEGMENT_WORDS:
         raise PhrasemineError(
             f"The document has {shards.doc_words[doc]:,} words, over the limit of "
             f"{limits.SEGMENT_WORDS:,} for segment. Index it in parts, or use browse."
         )
     terms, gaps = term_stream(shards, docs)
-    nodes = parse(terms, np.append(gaps[1:] < marks.GAP_RUN, False))
+    nodes = parse(terms, np.append(gaps[1:] < GAP_RUN, False))
     tables, first = [], 0
     for name, field in zip(snapshot.text_fields, shards.fields_of(docs).tolist(), strict=True):
         text = text_of(shards, field)

@@ -7,21 +7,23 @@ import polars as pl
 
 from phrasemine.analyses.hierarchy.expansions import Expansion, Expansions
 from phrasemine.analyses.hierarchy.rules import LONGEST, Rules
-from phrasemine.api.options import check_at_least
-from phrasemine.counts.streams import batches, term_stream
+from phrasemine.counts.streams import term_stream
 from phrasemine.lang import lexicon
 from phrasemine.lang.frequencies import RAREST, general_share
-from phrasemine.query.places import docs_of, holders_of, places_of
+from phrasemine.query.places import distinct_docs, docs_of, places_of
 from phrasemine.readable.spelling import usual_spellings
 from phrasemine.runtime import notes
+from phrasemine.runtime.checks import check_at_least
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
 from phrasemine.stats.scores import best_first
-from phrasemine.text import marks
+from phrasemine.store.shards import batches
 from phrasemine.text.terms import terms_of_text
+from phrasemine.text.token import GAP_RUN
 
 MOST_ROWS = 50_000
-_POOL, _SPELLING_DOCS = 3000, 50
+_POOL = 3000
+_SPELLING_DOCS = 50
 _NO_START = lexicon.NUMBER | lexicon.LETTER | lexicon.ADDRESS
 _SCHEMA = {
     "phrase": pl.String,
@@ -38,7 +40,7 @@ def uses_of_phrase(rules: Rules, phrase: str) -> tuple[Array, int]:
     if not words or "*" in phrase:
         raise PhrasemineError(f"The hierarchy takes a word or a phrase, not {phrase!r}.")
     terms = rules.snapshot.vocabulary.phrase(words)
-    places = places_of(rules.snapshot, terms, marks.RUN) if terms else np.zeros(0, np.int64)
+    places = places_of(rules.snapshot, terms, GAP_RUN) if terms else np.zeros(0, np.int64)
     return rules.within(places), len(words)
 
 
@@ -65,8 +67,8 @@ def _starting_words(rules: Rules, k: int) -> Iterator[Expansion]:
     for term in fit[best_first(merits, 3 * k, fit)].tolist():
         by_stem.setdefault(vocabulary.stems[term], term)
     for term in sorted(list(by_stem.values())[:k], key=lambda term: -uses[term]):
-        places = rules.within(places_of(snapshot, (term,), marks.RUN))
-        docs = len(holders_of(snapshot.shards, places))
+        places = rules.within(places_of(snapshot, (term,), GAP_RUN))
+        docs = len(distinct_docs(snapshot.shards, places))
         yield Expansion((term,), int(docs), places)
 
 
@@ -91,7 +93,7 @@ def tree(rules: Rules, phrase: str | None, depth: int, k: int) -> pl.DataFrame:
         )
         if len(rows) > MOST_ROWS and depth > 1:
             raise PhrasemineError(
-                f"The tree has over {MOST_ROWS:,} rows. Lower -k, or use --export."
+                f"The tree has over {MOST_ROWS:,} rows. Lower `k=`, or use `export=`."
             )
         for longer in Expansions(rules, places, len(terms)).commonest(k) if level < depth else ():
             add(longer, level + 1, text)

@@ -4,14 +4,14 @@ from typing import Protocol
 
 import numpy as np
 
-from phrasemine.counts.phrase_counts import Sides
+from phrasemine.counts.phrase_counts import PhraseCounts
 from phrasemine.lang import lexicon
 from phrasemine.lang.frequencies import RAREST, general_share
 from phrasemine.query.places import originals, places_of
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_RUN
 from phrasemine.text.trie import NONE, phrases_of
 
 
@@ -37,12 +37,12 @@ def _smoothed(uses: Array, words: float) -> Array:
 class Rest:
     name, has_phrases = "the rest of the collection", True
 
-    def __init__(self, sides: Sides) -> None:
-        self._sides, self.words = sides, sides.m
+    def __init__(self, counted: PhraseCounts) -> None:
+        self._counted, self.words = counted, counted.m
 
     def word_shares(self, terms: Array) -> Array:
-        sides, words = self._sides, self._sides.snapshot.trie.of_term[terms]
-        return _smoothed(sides.totals[words] - sides.scored[words], self.words)
+        counted, words = self._counted, self._counted.snapshot.trie.of_term[terms]
+        return _smoothed(counted.totals[words] - counted.scored[words], self.words)
 
     def uses(self, rows: Array, elsewhere: Array, *, exact: bool) -> Array:
         return elsewhere
@@ -54,7 +54,9 @@ class OtherIndex:
     def __init__(self, snapshot: Snapshot, other: Snapshot, *, with_copies: bool) -> None:
         self.name = str(other.folder)
         self.words = float(max(other.n_words, 1))
-        self._other, self._with_copies, self._terms = other, with_copies, snapshot.vocabulary.terms
+        self._other = other
+        self._with_copies = with_copies
+        self._terms = snapshot.vocabulary.terms
         self._known = np.full(len(self._terms), NONE, np.int32)  # each term's id there, or 0
         self._known[0] = 0
 
@@ -78,7 +80,7 @@ class OtherIndex:
         uses[possible[phrases != NONE]] = totals[phrases[phrases != NONE]]
         for row in possible[phrases == NONE] if exact else ():
             terms = tuple(filter(None, theirs[row].tolist()))
-            places = places_of(other, terms, marks.RUN)
+            places = places_of(other, terms, GAP_RUN)
             uses[row] = len(
                 places if self._with_copies else originals(other.shards, places, len(terms))
             )
@@ -89,24 +91,24 @@ class Language:
     name, has_phrases = "general word frequencies", False
     words = 1 / RAREST
 
-    def __init__(self, sides: Sides) -> None:
-        language = sides.snapshot.language
+    def __init__(self, counted: PhraseCounts) -> None:
+        language = counted.snapshot.language
         if (share := general_share(language)) is None:
             raise PhrasemineError(
                 f"There are no general word frequencies for {language!r}. Name a slice, or another "
-                "index as --background."
+                "index as `background=`."
             )
-        self._sides, self._share = sides, share
+        self._counted, self._share = counted, share
 
     def word_shares(self, terms: Array) -> Array:
         """Numbers and clitics, which wordfreq counts otherwise, are as common as they are here."""
-        sides, vocabulary = self._sides, self._sides.snapshot.vocabulary
+        counted, vocabulary = self._counted, self._counted.snapshot.vocabulary
         shares = np.array([self._share(vocabulary.terms[term]) for term in terms.tolist()])
         traits = vocabulary.traits[terms]
         is_neutral = (traits & lexicon.NUMBER != 0) | (
             (traits & lexicon.FUNCTION != 0) & (shares == 0)
         )
-        own = (sides.scored[sides.snapshot.trie.of_term[terms]] + 0.5) / sides.n
+        own = (counted.scored[counted.snapshot.trie.of_term[terms]] + 0.5) / counted.n
         return np.where(is_neutral, own, np.maximum(shares, RAREST))
 
     def uses(self, rows: Array, elsewhere: Array, *, exact: bool) -> Array:

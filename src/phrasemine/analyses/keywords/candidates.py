@@ -7,7 +7,7 @@ import numpy as np
 from phrasemine.analyses.keywords.pages import PARTS
 from phrasemine.analyses.keywords.words import FUNCTION, NUMBER, Text, batch_of
 from phrasemine.runtime.kernels import Array, inlined, kernel, scrambled
-from phrasemine.text.marks import GAP_HYPHEN, GAP_RUN
+from phrasemine.text.token import GAP_HYPHEN, GAP_RUN
 
 MOST_WORDS = 5
 _PARTS = len(PARTS)

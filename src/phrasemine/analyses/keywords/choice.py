@@ -3,11 +3,11 @@
 import numpy as np
 
 from phrasemine.analyses.keywords.candidates import Candidates
-from phrasemine.analyses.keywords.described import Described
+from phrasemine.analyses.keywords.described import PageCandidates
 from phrasemine.analyses.keywords.pages import PARTS
 from phrasemine.analyses.keywords.words import ADJECTIVE, ADVERB, FUNCTION, PARTICIPLE, Text
 from phrasemine.runtime.kernels import Array, helper, inlined, kernel, lower_bound, offsets_of
-from phrasemine.text.marks import GAP_RUN
+from phrasemine.text.token import GAP_RUN
 
 _OVERLAP = 0.5  # the share of a candidate's uses that better keywords may touch
 _PARTS = len(PARTS)
@@ -34,7 +34,10 @@ def _is_capital(text: Text, at: int) -> bool:
 @helper
 def _whole_name(text: Text, found: Candidates, own: Array) -> int:
     """The name that a candidate is mostly part of, or is the last of two words of; or itself."""
-    whole, parts, uses, is_surname = found.owners[own[0]], 0, 0, False
+    whole = found.owners[own[0]]
+    parts = 0
+    uses = 0
+    is_surname = False
     for use in own:
         start, end = found.starts[use], found.ends[use]
         if text.fields[start] % _PARTS == 0:  # a title's capitals say nothing
@@ -45,7 +48,8 @@ def _whole_name(text: Text, found: Candidates, own: Array) -> int:
             start -= 1
         while text.gaps[end] < GAP_RUN and _is_capital(text, end) and end - start < 4:
             end += 1
-        uses, at = uses + 1, lower_bound(found.starts, start)
+        uses = uses + 1
+        at = lower_bound(found.starts, start)
         while at < len(found.starts) and found.starts[at] == start:
             if found.ends[at] == end and at != use:
                 if not parts:
@@ -60,7 +64,10 @@ def _whole_name(text: Text, found: Candidates, own: Array) -> int:
 def _is_unfit(
     text: Text, found: Candidates, own: Array, taken: Array, chosen: Array, for_publishers: bool
 ) -> bool:
-    candidate, opening, touched, is_name = found.owners[own[0]], found.starts[own[0]], 0, True
+    candidate = found.owners[own[0]]
+    opening = found.starts[own[0]]
+    touched = 0
+    is_name = True
     for use in own:
         is_touched = False
         for at in range(found.starts[use], found.ends[use]):
@@ -87,12 +94,12 @@ def _choose(
     ranked: Array,
     is_allowed: Array,
     edges: Array,
-    wishes: tuple[int, bool],
+    options: tuple[int, bool],
     taken: Array,
     chosen: Array,
 ) -> int:
     """`uses` has them grouped by candidate, and `edges` each page's part of `ranked`."""
-    (order, use_starts), (k, for_publishers), size = uses, wishes, 0
+    (order, use_starts), (k, for_publishers), size = uses, options, 0
     for page in range(len(edges) - 1):
         first = size
         for rated in ranked[edges[page] : edges[page + 1]]:
@@ -101,7 +108,9 @@ def _choose(
             best = best if is_allowed[best] else rated
             own = order[use_starts[best] : use_starts[best + 1]]
             if not _is_unfit(text, found, own, taken, chosen[0, first:size], for_publishers):
-                chosen[0, size], chosen[1, size], size = best, rated, size + 1
+                chosen[0, size] = best
+                chosen[1, size] = rated
+                size = size + 1
                 for use in own:
                     for at in range(found.starts[use], found.ends[use]):
                         taken[at] = True
@@ -111,7 +120,7 @@ def _choose(
 
 
 def best_candidates(
-    read: Described, odds: Array, k: int, *, for_publishers: bool
+    read: PageCandidates, odds: Array, k: int, *, for_publishers: bool
 ) -> tuple[Array, Array]:
     """The keywords, and for each the candidate whose score it has: itself, or a part of it."""
     found = read.found

@@ -46,7 +46,7 @@ def evaluate(
         )
 
     if groups and METHODS[recipe.method][1]:
-        raise PhrasemineError("--groups needs a method that takes all features.")
+        raise PhrasemineError("`groups=True` needs a method that takes all features.")
     fold_of = {
         own: at % folds for at, own in enumerate(sorted({one.text_hash for one in examples}))
     }

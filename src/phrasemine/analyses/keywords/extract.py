@@ -9,19 +9,20 @@ import numpy as np
 import polars as pl
 
 from phrasemine.analyses.keywords.choice import best_candidates
-from phrasemine.analyses.keywords.described import Described, described
+from phrasemine.analyses.keywords.described import PageCandidates, described
 from phrasemine.analyses.keywords.model import KeywordModel
 from phrasemine.analyses.keywords.pages import PARTS, Page
 from phrasemine.analyses.keywords.scorer import Scorer, probability
-from phrasemine.analyses.keywords.sources import Outside
+from phrasemine.analyses.keywords.sources import ExternalData
 from phrasemine.analyses.keywords.words import FUNCTION
 from phrasemine.runtime import notes, threads
 from phrasemine.runtime.kernels import Array, offsets_of
-from phrasemine.text.marks import GAP_SENTENCE
 from phrasemine.text.markup import readable
 from phrasemine.text.terms import tidy
+from phrasemine.text.token import GAP_SENTENCE
 
-_BATCH_CHARACTERS, _BATCHES_AT_ONCE = 120_000, 32
+_BATCH_CHARACTERS = 120_000
+_BATCHES_AT_ONCE = 32
 _REASONS = 3
 _SCHEMA = {"id": pl.String, "phrase": pl.String, "score": pl.Float64, "uses": pl.Int64}
 _SCHEMA |= {"field": pl.String, "start": pl.Int64, "end": pl.Int64}
@@ -40,7 +41,7 @@ def by_language(pages: Iterable[Page], language: str | None) -> Iterator[tuple[l
             yield batch, own
 
 
-def _uses_to_show(read: Described) -> Array:
+def _uses_to_show(read: PageCandidates) -> Array:
     """Each candidate's first use in the middle of a sentence, where capitals mean something."""
     found, text = read.found, read.batch.text
     shown = np.full(len(found.keys), np.iinfo(np.int64).max)
@@ -53,7 +54,7 @@ def _uses_to_show(read: Described) -> Array:
 
 
 def _reasons(
-    scorer: Scorer, read: Described, matrix: Array, odds: Array, chosen: Array
+    scorer: Scorer, read: PageCandidates, matrix: Array, odds: Array, chosen: Array
 ) -> list[str]:
     """What each keyword's log-odds would lose if a group of its features were typical."""
     groups = [name.partition(":")[0] for name in scorer.names]
@@ -71,12 +72,12 @@ def _reasons(
 @dataclass(frozen=True)
 class Extractor:
     model: KeywordModel
-    outside: Outside
+    external: ExternalData
     k: int
     restrict: bool = False
     explain: bool = False
 
-    def ranked(self, read: Described) -> tuple[Array, Array, Array, Array]:
+    def ranked(self, read: PageCandidates) -> tuple[Array, Array, Array, Array]:
         """What `best_candidates` gives; all candidates' log-odds, and their features."""
         scorer = self.model.scorer_for(read.language)
         odds = scorer.log_odds(matrix := scorer.matrix(read.features, read.found), read.found)
@@ -92,7 +93,7 @@ class Extractor:
         )
 
     def _rows(self, work: tuple[list[Page], str]) -> list[tuple[object, ...]]:
-        if (read := described(*work, self.outside)) is None:
+        if (read := described(*work, self.external)) is None:
             return []
         (chosen, rated, odds, matrix) = self.ranked(read)
         batch = read.batch
@@ -111,7 +112,8 @@ class Extractor:
         for field, (start, end), own in zip(
             fields.tolist(), (spans - openings).T.tolist(), figures, strict=True
         ):
-            page, part = read.pages[field // len(PARTS)], field % len(PARTS)
+            page = read.pages[field // len(PARTS)]
+            part = field % len(PARTS)
             shift, name = (
                 max(one for one in page.fields if one[0] <= start) if part else (0, "title")
             )
@@ -133,7 +135,8 @@ class Extractor:
     def table(self, pages: Iterable[Page], language: str | None) -> pl.DataFrame:
         schema = _SCHEMA | ({"why": pl.String} if self.explain else {})
         work = by_language(pages, language)
-        rows, total = list[tuple[object, ...]](), 0
+        rows = list[tuple[object, ...]]()
+        total = 0
         while some := list(itertools.islice(work, _BATCHES_AT_ONCE)):
             total += sum(len(own) for own, _ in some)
             rows += itertools.chain.from_iterable(threads.spread(self._rows, some))

@@ -6,16 +6,16 @@ import numpy as np
 
 from phrasemine.analyses.keywords.candidates import Candidates
 from phrasemine.analyses.keywords.pages import PARTS
-from phrasemine.analyses.keywords.sources import Outside, shares_in
-from phrasemine.analyses.keywords.surroundings import Surroundings, first_alike
+from phrasemine.analyses.keywords.sources import ExternalData, shares_in
+from phrasemine.analyses.keywords.surroundings import FeatureInputs, first_alike
 from phrasemine.analyses.keywords.words import FUNCTION, GERUND, NAME, NUMBER, Batch
 from phrasemine.runtime.hashing import span_keys
 from phrasemine.runtime.kernels import Array, offsets_of
-from phrasemine.text import marks
-from phrasemine.text.marks import GAP_HYPHEN, GAP_SENTENCE
+from phrasemine.text.token import GAP_HYPHEN, GAP_SENTENCE, starts_line
 
 _USUAL_WORDS = 300  # in a document, to guess from general frequencies how many hold a phrase
-_OPENING_WORDS, _LONGEST_HEADING = 250, 6
+_OPENING_WORDS = 250
+_LONGEST_HEADING = 6
 
 
 class Features(NamedTuple):
@@ -30,7 +30,7 @@ class Features(NamedTuple):
 
 def _on_short_line(batch: Batch) -> Array:
     """For each word. Such lines are mostly headings, where they end with no full stop."""
-    lines = np.cumsum((batch.tokens & marks.NEW_LINE != 0) | (batch.text.gaps > GAP_SENTENCE))
+    lines = np.cumsum(starts_line(batch.tokens) | (batch.text.gaps > GAP_SENTENCE))
     sizes = np.bincount(lines)
     ends_sentence = batch.text.gaps.take(np.cumsum(sizes), mode="clip") == GAP_SENTENCE
     return ((sizes <= _LONGEST_HEADING) & ~ends_sentence)[lines]
@@ -39,17 +39,21 @@ def _on_short_line(batch: Batch) -> Array:
 type Named = dict[str, Array]
 
 
-def _frequencies(found: Surroundings, outside: Outside, language: str) -> Named:
-    counts, page_words, rarities = found.counts, found.page_words, found.text.rarities
+def _frequencies(found: FeatureInputs, external: ExternalData, language: str) -> Named:
+    counts = found.counts
+    page_words = found.page_words
+    rarities = found.text.rarities
     word_counts = np.log(np.bincount(found.same_word, found.is_body)[found.same_word] + 0.01)
     used, rare = found.over_words(word_counts), found.over_words(rarities)
     telling = found.over_words(word_counts + np.log(10) * rarities)
-    if outside.snapshot is None:
+    if external.snapshot is None:
         share = -np.expm1(-_USUAL_WORDS * 10 ** -(rare.most + 1.5 * (found.n_words - 1.0))) + 1e-5
     else:
-        share = shares_in(outside.snapshot, found.batch, found.start, found.end)
+        share = shares_in(external.snapshot, found.batch, found.start, found.end)
     idf = -np.log(share)
-    searches = outside.log(language).counts_of(found.keys) if outside.log else np.zeros(len(counts))
+    searches = (
+        external.log(language).counts_of(found.keys) if external.log else np.zeros(len(counts))
+    )
     opens_page = np.diff(found.pages, prepend=-1) > 0
     most_used = np.maximum.reduceat(counts, np.flatnonzero(opens_page))[np.cumsum(opens_page) - 1]
     return {
@@ -72,7 +76,7 @@ def _frequencies(found: Surroundings, outside: Outside, language: str) -> Named:
     }
 
 
-def _markings(found: Surroundings) -> Named:
+def _markings(found: FeatureInputs) -> Named:
     is_in_title = found.greatest(found.in_title[found.starts])
     is_name = found.greatest(found.capital_tells & (found.text.capitals[found.starts] > 0))
     is_title_word = np.bincount(found.same_word, found.in_title)[found.same_word] > 0
@@ -88,12 +92,13 @@ def _markings(found: Surroundings) -> Named:
     }
 
 
-def _positions(found: Surroundings) -> tuple[Named, Named]:
+def _positions(found: FeatureInputs) -> tuple[Named, Named]:
     """Of the candidates, and of their uses."""
     first, each = found.positions[found.start], found.positions[found.starts]
     page_words = found.page_words[found.owners]
     sentences = np.cumsum(found.text.gaps >= GAP_SENTENCE)
-    sizes, own = np.bincount(sentences), sentences[found.starts]
+    sizes = np.bincount(sentences)
+    own = sentences[found.starts]
     return {
         "position: first": np.log1p(first),
         "position: first, as a share": first / found.page_words,
@@ -108,7 +113,7 @@ def _positions(found: Surroundings) -> tuple[Named, Named]:
     }
 
 
-def _lengths(found: Surroundings) -> Named:
+def _lengths(found: FeatureInputs) -> Named:
     return {
         "length: words": found.n_words,
         "length: one word": found.n_words == 1,
@@ -120,7 +125,7 @@ def _lengths(found: Surroundings) -> Named:
     }
 
 
-def _capitals(found: Surroundings) -> Named:
+def _capitals(found: FeatureInputs) -> Named:
     capitals, n_words = found.text.capitals, found.ends - found.starts
     first, last = capitals[found.starts] > 0, capitals[found.lasts] > 0
     cut_left = first & (capitals[found.starts - 1] > 0) & (found.before < FUNCTION)
@@ -133,10 +138,15 @@ def _capitals(found: Surroundings) -> Named:
     }
 
 
-def _boundaries(found: Surroundings) -> tuple[Named, Named]:
+def _boundaries(found: FeatureInputs) -> tuple[Named, Named]:
     """Of the candidates, and of their uses."""
-    starts, ends, before, after = found.starts, found.ends, found.before, found.after
-    stems, tags, rarities = found.text.stems, found.text.tags, found.text.rarities
+    starts = found.starts
+    ends = found.ends
+    before = found.before
+    after = found.after
+    stems = found.text.stems
+    tags = found.text.tags
+    rarities = found.text.rarities
 
     def held_by(neighbours: Array, kinds: Array, unique: Array) -> Array:
         """The share of a candidate's uses that have its commonest neighbour, if that is content."""
@@ -164,10 +174,13 @@ def _boundaries(found: Surroundings) -> tuple[Named, Named]:
     }
 
 
-def _kinds(found: Surroundings) -> Named:
-    starts, ends, lasts = found.starts, found.ends, found.lasts
+def _kinds(found: FeatureInputs) -> Named:
+    starts = found.starts
+    ends = found.ends
+    lasts = found.lasts
     stems, tags = found.text.stems, found.text.tags
-    before, after = found.before.astype(np.int64), found.after.astype(np.int64)
+    before = found.before.astype(np.int64)
+    after = found.after.astype(np.int64)
     both_edges = (before << 8 | after) << 8 | tags[lasts]
     return {
         "class: pattern": span_keys(tags + 1, starts, ends),
@@ -182,12 +195,14 @@ def _kinds(found: Surroundings) -> Named:
     }
 
 
-def features_of(batch: Batch, candidates: Candidates, outside: Outside, language: str) -> Features:
-    found = Surroundings(batch, candidates)
+def features_of(
+    batch: Batch, candidates: Candidates, external: ExternalData, language: str
+) -> Features:
+    found = FeatureInputs(batch, candidates)
     positions, use_positions = _positions(found)
     boundaries, use_boundaries = _boundaries(found)
     return Features(
-        _frequencies(found, outside, language)
+        _frequencies(found, external, language)
         | _markings(found)
         | positions
         | _lengths(found)

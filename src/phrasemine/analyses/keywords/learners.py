@@ -4,24 +4,27 @@ from collections.abc import Callable
 
 import numpy as np
 
-from phrasemine.analyses.keywords.scorer import DEPTH, Forest, Learned
+from phrasemine.analyses.keywords.scorer import DEPTH, DecisionRule, Forest
 from phrasemine.runtime.kernels import Array
 
-_TREES, _KEA_BINS, LINEAR_SHARE = 150, 8, 0.25
+_TREES = 150
+_KEA_BINS = 8
+LINEAR_SHARE = 0.25
 
 
-def logistic(matrix: Array, labels: Array, weights: Array) -> Learned:
+def logistic(matrix: Array, labels: Array, weights: Array) -> DecisionRule:
     from sklearn.linear_model import LogisticRegression
 
-    means, scales = matrix.mean(axis=1), matrix.std(axis=1) + 1e-6
+    means = matrix.mean(axis=1)
+    scales = matrix.std(axis=1) + 1e-6
     fitted = LogisticRegression(solver="newton-cholesky").fit(
         ((matrix.T - means) / scales).astype(np.float64), labels, weights
     )
     slopes = fitted.coef_[0] / scales * (np.ptp(matrix, axis=1) > 0)
-    return Learned(np.append(slopes, fitted.intercept_[0] - slopes @ means), Forest.of(0))
+    return DecisionRule(np.append(slopes, fitted.intercept_[0] - slopes @ means), Forest.of(0))
 
 
-def trees(matrix: Array, labels: Array, weights: Array) -> Learned:
+def trees(matrix: Array, labels: Array, weights: Array) -> DecisionRule:
     """Boosted trees, averaged with the logistic rule, which carries better to other text."""
     from sklearn.ensemble import HistGradientBoostingClassifier
 
@@ -50,15 +53,15 @@ def trees(matrix: Array, labels: Array, weights: Array) -> Learned:
             )
             level = np.where(is_leaf, level, [nodes["left"], nodes["right"]]).T.reshape(-1)
         forest.leaves[tree] = predictor.nodes["value"][level]
-    constant = fitted.decision_function(matrix.T[:1]) - Learned(
+    constant = fitted.decision_function(matrix.T[:1]) - DecisionRule(
         np.zeros(len(matrix) + 1), forest
     ).log_odds(matrix[:, :1].copy())
     linear = LINEAR_SHARE * logistic(matrix, labels, weights).weights
     linear[-1] += (1 - LINEAR_SHARE) * constant[0]
-    return Learned(linear, forest._replace(leaves=(1 - LINEAR_SHARE) * forest.leaves))
+    return DecisionRule(linear, forest._replace(leaves=(1 - LINEAR_SHARE) * forest.leaves))
 
 
-def kea(matrix: Array, labels: Array, weights: Array) -> Learned:
+def kea(matrix: Array, labels: Array, weights: Array) -> DecisionRule:
     """Naive Bayes on binned features (Frank et al. 1999), with a stump for each bin's edge."""
     from sklearn.naive_bayes import CategoricalNB
 
@@ -72,14 +75,14 @@ def kea(matrix: Array, labels: Array, weights: Array) -> Learned:
     forest.features[:, 0] = np.repeat(np.arange(len(matrix)), _KEA_BINS - 1)
     forest.thresholds[:, 0] = edges.reshape(-1)
     forest.leaves[:, 1 << DEPTH - 1 :] = np.diff(ratios).reshape(-1, 1)
-    return Learned(
+    return DecisionRule(
         np.append(np.zeros(len(matrix)), np.diff(fitted.class_log_prior_) + ratios[:, 0].sum()),
         forest,
     )
 
 
 # Each method's learner, and the features that it is held to.
-METHODS: dict[str, tuple[Callable[[Array, Array, Array], Learned], tuple[str, ...]]] = {
+METHODS: dict[str, tuple[Callable[[Array, Array, Array], DecisionRule], tuple[str, ...]]] = {
     "trees": (trees, ()),
     "logistic": (logistic, ()),
     "kea": (kea, ("df: tfidf", "position: first, as a share")),

@@ -10,11 +10,14 @@ from phrasemine.runtime import errors
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.store import models
 
-KIND, ANY_LANGUAGE = "keywords", "any"
+KIND = "keywords"
+ANY_LANGUAGE = "any"
 
 
 @dataclass(frozen=True)
 class KeywordModel:
+    """What `train` learned. Pass it, or the file that `save` writes, as `model=`."""
+
     scorers: dict[str, Scorer]
     log: QueryLog | None = None
     source: str = ""
@@ -25,6 +28,7 @@ class KeywordModel:
         return self.scorers.get(language) or self.scorers[ANY_LANGUAGE]
 
     def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to the file `path`."""
         about = {}
         arrays = (
             {}

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from phrasemine.api.options import python_value
 from phrasemine.lang.languages import ENGLISH, detect
 from phrasemine.read.collection import identified, open_collection
 from phrasemine.read.documents import Schema
-from phrasemine.read.files import Reading
-from phrasemine.read.formats.html import page_record
+from phrasemine.read.files import ReadOptions
+from phrasemine.read.formats.html import is_page, page_record
 from phrasemine.read.sources import pieces_of
 from phrasemine.runtime import limits
+from phrasemine.runtime.checks import python_value
 from phrasemine.runtime.errors import PhrasemineError, about
 from phrasemine.store.field_names import find, named
 from phrasemine.text.terms import terms_of_text
@@ -21,9 +21,6 @@ from phrasemine.text.terms import terms_of_text
 # Keywords come from the first two. The others only mark them.
 PARTS = ("title", "text", "keywords", "description", "headings", "link_texts", "url")
 _PIECE_BYTES = 4 << 20
-_IS_PAGE = re.compile(
-    r"[^\w<]*+(?>(?:<\?xml.*?>|<!--.*?-->)\s*)*+(<!doctype html|<html|<head|<body)", re.I | re.S
-)
 _TITLE_PARTS = re.compile(
     " [-|\u2013\u2014\u00b7\u00bb] | :: |^(?i:breaking(?: news)?|exclusive|watch):?"
 )
@@ -86,7 +83,7 @@ def page_of(
     parts = _parts_of(others | {"text": "\n\n".join(record[name] for name in body)})
     starts = itertools.accumulate((len(record[name]) + 2 for name in body), initial=0)
     fields = tuple(zip(starts, body, strict=False))
-    if _IS_PAGE.match(parts["text"]):
+    if is_page(parts["text"]):
         with about(f"The document {page_id}"):
             read = _parts_of(page_record(parts["text"].encode(errors="replace").decode()))
         fields = ((0, "article"),)
@@ -122,11 +119,12 @@ def _listed(cell: Any) -> list[str]:
 
 
 def pages_of(
-    source: Any, asked: Schema, reading: Reading, labels: str | None = None
+    source: Any, asked: Schema, reading: ReadOptions, labels: str | None = None
 ) -> Iterator[Page]:
     """`labels` is the field of keywords to learn from, which then is no part of the page."""
     collection = open_collection(asked, pieces_of(source, _PIECE_BYTES, reading))
-    mined, seen = collection.schema.text, set[str]()
+    mined = collection.schema.text
+    seen = set[str]()
     for texts, table in identified(collection):
         table = table.with_columns(
             texts.gather_every(len(mined), n).alias(name) for n, name in enumerate(mined)
@@ -144,7 +142,7 @@ def pages_of(
         ]
         body = body or [name for name in mined if name != field][-1:]
         if not body:
-            raise PhrasemineError("Name the field of the text with --text.")
+            raise PhrasemineError("Name the field of the text with `text=`.")
         marks = {
             name: found for name, found in columns.items() if found not in body and name != "text"
         }
@@ -154,7 +152,7 @@ def pages_of(
         ):
             if (page_id := record["id"]) in seen:
                 raise PhrasemineError(
-                    f"The id {page_id!r} is repeated. Name another field with --id."
+                    f"The id {page_id!r} is repeated. Name another field with `id=`."
                 )
             seen.add(page_id)
             yield page_of(page_id, record, _listed(cell), body)

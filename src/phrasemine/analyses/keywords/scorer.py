@@ -12,8 +12,11 @@ from phrasemine.analyses.keywords.features import Features
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import GOLDEN, Array, kernel, unsigned
 
-DEPTH, RATE_BITS, RATE_STEPS = 5, 23, 16
-_INNER, _BLOCK = (1 << DEPTH) - 1, 128
+DEPTH = 5
+RATE_BITS = 23
+RATE_STEPS = 16
+_INNER = (1 << DEPTH) - 1
+_BLOCK = 128
 
 
 def rate_slots(name: str, kinds: Array) -> Array:
@@ -79,7 +82,7 @@ def _add_trees(matrix: Array, forest: Forest, block: Array, nodes: Array, odds: 
                 odds[unsigned(first) + at] += leaves[unsigned(nodes[at] - _INNER)]
 
 
-class Learned(NamedTuple):
+class DecisionRule(NamedTuple):
     weights: Array  # for each feature, and then the constant
     forest: Forest
 
@@ -109,7 +112,7 @@ class Scorer:
 
     instances: str
     names: list[str]
-    rules: list[Learned]
+    rules: list[DecisionRule]
     typical: Array  # each feature's median
     rated: Array  # the slots of the kinds that training saw
     rates: Array  # the log of how much more often each was a keyword than expected, in steps
@@ -160,7 +163,7 @@ class Scorer:
     def restored(prefix: str, about: dict[str, Any], arrays: Any) -> Scorer:
         own = {name.removeprefix(f"{prefix}."): array for name, array in arrays.items()}
         rules = [
-            Learned(weights, Forest(*(own[f"{name}{number}"] for name in Forest._fields)))
+            DecisionRule(weights, Forest(*(own[f"{name}{number}"] for name in Forest._fields)))
             for number, weights in enumerate(own["weights"])
         ]
         for _, forest in rules:  # the kernel checks no bounds

@@ -20,8 +20,8 @@ from phrasemine.runtime.kernels import Array
 from phrasemine.runtime.locations import is_path, location, name_of
 from phrasemine.store.field_names import find_any
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text import marks
 from phrasemine.text.terms import term_of
+from phrasemine.text.token import spelling_of
 from phrasemine.text.trie import NONE, phrases_of
 
 _QUERIES_AT_ONCE = 50_000
@@ -96,9 +96,7 @@ def shares_in(snapshot: Snapshot, batch: Batch, starts: Array, ends: Array) -> A
         [next(iter(snapshot.vocabulary.ids(term_of(one))), -1) for one in batch.spellings]
     )
     offsets = starts[:, None] + np.arange(MOST_WORDS)
-    rows = known[batch.tokens.take(offsets, mode="clip") & marks.SPELLING] * (
-        offsets < ends[:, None]
-    )
+    rows = known[spelling_of(batch.tokens.take(offsets, mode="clip"))] * (offsets < ends[:, None])
     phrases = phrases_of(snapshot.trie, np.maximum(rows, 0).astype(np.int32))
     is_listed = (phrases != NONE) & (rows >= 0).all(axis=1)
     docs = np.full(len(starts), snapshot.min_docs / 2)
@@ -106,6 +104,6 @@ def shares_in(snapshot: Snapshot, batch: Batch, starts: Array, ends: Array) -> A
     return docs / (snapshot.n_docs + 1)
 
 
-class Outside(NamedTuple):
+class ExternalData(NamedTuple):
     snapshot: Snapshot | None = None
     log: Callable[[str], QueryLog] | None = None

@@ -8,8 +8,7 @@ from phrasemine.analyses.keywords.candidates import Candidates
 from phrasemine.analyses.keywords.pages import PARTS
 from phrasemine.analyses.keywords.words import FUNCTION, Batch
 from phrasemine.runtime.kernels import Array, kernel, offsets_of
-from phrasemine.text import marks
-from phrasemine.text.marks import GAP_RUN, GAP_SENTENCE
+from phrasemine.text.token import GAP_RUN, GAP_SENTENCE, starts_line
 
 _LONGEST_TITLE = 20
 
@@ -40,14 +39,19 @@ def first_alike(keys: Array, pages: Array) -> Array:
 @kernel
 def _reduce(values: Array, starts: Array, ends: Array, found: Array) -> None:
     for span in range(len(starts)):
-        least, most, total, size = np.inf, -np.inf, 0.0, 0
+        least = np.inf
+        most = -np.inf
+        total = 0.0
+        size = 0
         for at in range(starts[span], ends[span]):
             if not np.isnan(values[at]):
                 least = min(least, values[at])
                 most = max(most, values[at])
                 total = total + values[at]
                 size = size + 1
-        found[0, span], found[1, span], found[2, span] = least, total / size, most
+        found[0, span] = least
+        found[1, span] = total / size
+        found[2, span] = most
 
 
 class Spread(NamedTuple):
@@ -60,14 +64,14 @@ def _in_title(batch: Batch, parts: Array, pages: Array, positions: Array) -> Arr
     """For each word. Where a page has no title, a short first line is one."""
     is_untitled = np.bincount(pages, parts == 0) == 1
     breaks = np.flatnonzero(
-        (batch.tokens & marks.NEW_LINE != 0) & (positions > 1) & (positions <= _LONGEST_TITLE)
+        starts_line(batch.tokens) & (positions > 1) & (positions <= _LONGEST_TITLE)
     )
     line_ends = np.zeros(len(is_untitled), np.int64)
     line_ends[pages[breaks[::-1]]] = positions[breaks[::-1]]
     return (parts == 0) | ((parts == 1) & (positions < (line_ends * is_untitled)[pages]))
 
 
-class Surroundings:
+class FeatureInputs:
     def __init__(self, batch: Batch, found: Candidates) -> None:
         self.batch, self.text = batch, batch.text
         tags, gaps = batch.text.tags, batch.text.gaps
@@ -80,7 +84,9 @@ class Surroundings:
         self.same_word = first_alike(batch.text.stems, word_pages)
 
         # For each use. `before` and `after` are a neighbour's tag, or above all tags a break.
-        self.starts, self.ends, self.owners = found.starts, found.ends, found.owners
+        self.starts = found.starts
+        self.ends = found.ends
+        self.owners = found.owners
         self.lasts = found.ends - 1
         self.opens, self.closes = gaps[self.starts] >= GAP_RUN, gaps[self.ends] >= GAP_RUN
         self.before = np.where(self.opens, FUNCTION + gaps[self.starts], tags[self.starts - 1])

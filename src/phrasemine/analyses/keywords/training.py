@@ -9,12 +9,12 @@ import numpy as np
 import xxhash
 
 from phrasemine.analyses.keywords.candidates import stems_of_phrases
-from phrasemine.analyses.keywords.described import Described, described
+from phrasemine.analyses.keywords.described import PageCandidates, described
 from phrasemine.analyses.keywords.learners import METHODS
 from phrasemine.analyses.keywords.model import ANY_LANGUAGE, KeywordModel
 from phrasemine.analyses.keywords.pages import PARTS, Page
 from phrasemine.analyses.keywords.scorer import RATE_BITS, RATE_STEPS, Scorer, matrix_of, rate_slots
-from phrasemine.analyses.keywords.sources import Outside
+from phrasemine.analyses.keywords.sources import ExternalData
 from phrasemine.runtime.errors import PhrasemineError, unknown
 from phrasemine.runtime.hashing import span_keys
 from phrasemine.runtime.kernels import Array
@@ -30,11 +30,14 @@ UNTAUGHT = {
     "markup: url": 0.4,
     "queries: found": 0.4,
 }
-_FOLDS, _MOST_WRONG, _LEAST_RIGHT, _LEAST_RATE = 5, 2000, 10, 3
+_FOLDS = 5
+_MOST_WRONG = 2000
+_LEAST_RIGHT = 10
+_LEAST_RATE = 3
 
 
 class Example(NamedTuple):
-    read: Described
+    read: PageCandidates
     wanted: set[int]  # the keys of the page's keywords that are in its text
     is_right: Array  # for each candidate
     weight: float = 1
@@ -45,11 +48,13 @@ class Example(NamedTuple):
         return xxhash.xxh32_intdigest(self.read.batch.text.stems.tobytes())
 
 
-def examples_of(pages: Iterable[Page], language: str | None, outside: Outside) -> list[Example]:
+def examples_of(
+    pages: Iterable[Page], language: str | None, external: ExternalData
+) -> list[Example]:
     """One for each page that has any of its keywords."""
     examples = []
     for page in pages:
-        read = described([page], language or page.language, outside) if page.given else None
+        read = described([page], language or page.language, external) if page.given else None
         if read:
             text = read.batch.text
             (stems, starts, ends) = stems_of_phrases(list(page.given), read.language)
@@ -174,17 +179,17 @@ class Training:
             rates[rates != 0],
         )
 
-    def model(self, examples: Sequence[Example], outside: Outside) -> KeywordModel:
+    def model(self, examples: Sequence[Example], external: ExternalData) -> KeywordModel:
         """A scorer for the commonest language, and one for any."""
         neutral = Training(self.method, self.instances, self.without + ONE_LANGUAGE).scorer(
             examples
         )
         language = Counter(example.read.language for example in examples).most_common(1)[0][0]
-        log = outside.log(language) if outside.log else None
+        log = external.log(language) if external.log else None
         return KeywordModel(
             {language: self.scorer(examples), ANY_LANGUAGE: neutral},
             log,
-            needs_index=outside.snapshot is not None,
+            needs_index=external.snapshot is not None,
         )
 
 

@@ -12,11 +12,11 @@ import xxhash
 
 from phrasemine.lang import english, languages
 from phrasemine.lang.frequencies import RAREST, general_share
-from phrasemine.lang.lexicon import penn_tags
+from phrasemine.lang.tagger import UNKNOWN, tag_of
 from phrasemine.runtime.kernels import Array
-from phrasemine.text import marks
 from phrasemine.text.stream import words_of
 from phrasemine.text.terms import term_of
+from phrasemine.text.token import gap_of, spelling_of
 
 # Tags up to NAME may stand in a noun phrase, and those from NOUN to NAME may end one.
 (
@@ -33,33 +33,11 @@ from phrasemine.text.terms import term_of
     FUNCTION,
     NOTHING,
 ) = range(12)
-_BY_PENN_TAG = {
-    "JJ": ADJECTIVE,
-    "JJR": ADJECTIVE,
-    "JJS": ADJECTIVE,
-    "VBN": PARTICIPLE,
-    "VBD": PARTICIPLE,
-    "CD": NUMBER,
-}
-_BY_PENN_TAG |= {
-    "VBG": GERUND,
-    "NN": NOUN,
-    "NNS": PLURAL,
-    "VB": VERB,
-    "VBP": VERB,
-    "VBZ": VERB_S,
-    "RB": ADVERB,
-}
-_BY_ENDING = {
-    "ly": ADVERB,
-    "ed": PARTICIPLE,
-    "ing": GERUND,
-    "al": ADJECTIVE,
-    "ic": ADJECTIVE,
-    "ive": ADJECTIVE,
-    "ous": ADJECTIVE,
-    "s": PLURAL,
-}
+# By what the tagger says. A word that it does not list is a name, unless its ending tells more.
+_BY_TAG = {"CD": NUMBER, "VBG": GERUND, "NN": NOUN, "NNS": PLURAL, "VBZ": VERB_S, "RB": ADVERB}
+_BY_TAG |= {"-ly": ADVERB, "-ing": GERUND, "-s": PLURAL, "-less": PLURAL, "VB": VERB, "VBP": VERB}
+_BY_TAG |= dict.fromkeys(("JJ", "JJR", "JJS", "-al", "-ic", "-ive", "-ous"), ADJECTIVE)
+_BY_TAG |= dict.fromkeys(("VBN", "VBD", "-ed"), PARTICIPLE)
 _COUNTING = frozenset(f"{english.NUMBERS} {english.CALENDAR}".split())
 _NO_WORD = re.compile(r"^\W*$|^'|'$|@|://|^www\.|^.{41}")
 _ENTRY = np.dtype(
@@ -105,9 +83,8 @@ def _tag(term: str, language: str) -> int:
         return NOUN
     if term in _COUNTING:
         return NUMBER
-    if tag := penn_tags().get(term):
-        return _BY_PENN_TAG.get(tag, NOUN)
-    return next((tag for ending, tag in _BY_ENDING.items() if term.endswith(ending)), NAME)
+    tag = tag_of(term)
+    return _BY_TAG.get(tag, NAME if tag.startswith(UNKNOWN) else NOUN)
 
 
 @functools.cache
@@ -130,10 +107,8 @@ def _describer(language: str) -> Callable[[str], bytes]:
 def batch_of(fields: list[str], language: str) -> Batch:
     content, (starts, ends, tokens), spellings = words_of(fields)
     entries = np.frombuffer(b"".join(map(_describer(language), spellings)), _ENTRY)
-    numbers = (tokens & marks.SPELLING).astype(np.int64)
+    numbers = spelling_of(tokens).astype(np.int64)
     known = (entries[name].take(numbers) for name in Text._fields[:5])
     closes = numbers == 0
-    text = Text._make(
-        [*known, (tokens >> marks.GAP_SHIFT).astype(np.uint8), np.cumsum(closes) - closes]
-    )
+    text = Text._make([*known, gap_of(tokens).astype(np.uint8), np.cumsum(closes) - closes])
     return Batch(text, content, starts, ends, tokens, spellings)

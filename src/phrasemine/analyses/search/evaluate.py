@@ -9,12 +9,12 @@ import polars as pl
 
 from phrasemine.analyses.answer import Answer
 from phrasemine.analyses.search.ranking import Ranker
-from phrasemine.analyses.search.search import asked_by, ranked
-from phrasemine.api.options import check_at_least, listed
+from phrasemine.analyses.search.search import ranked, search_query
 from phrasemine.read.collection import whole_table
 from phrasemine.read.field_types import typed
 from phrasemine.read.plain_columns import as_text
 from phrasemine.runtime import notes
+from phrasemine.runtime.checks import check_at_least, listed
 from phrasemine.runtime.errors import PhrasemineError, about
 from phrasemine.runtime.locations import name_of
 from phrasemine.stats import metrics
@@ -122,7 +122,7 @@ def evaluate(
     for query, grades in relevant.items():
         if grades:
             ids = ranked(
-                ranker, asked_by(ranker, query, None, plain=plain), feedback, max(DEPTH, cutoff)
+                ranker, search_query(ranker, query, None, plain=plain), feedback, max(DEPTH, cutoff)
             )[1]
             rows[query] = {"relevant": len(grades), **_figures(ids.to_list(), grades, cutoff)}
     first = next(iter(rows.values()))

@@ -8,11 +8,13 @@ import numpy as np
 
 from phrasemine.query.positions import Search
 from phrasemine.runtime.kernels import Array, kernel, true_places, unsigned
+from phrasemine.store.shards import field_of
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_RUN
 
 type Ranges = tuple[tuple[int, int], ...]  # of terms
-_KEPT_BYTES, _ENTRY_BYTES = 200_000_000, 500
+_KEPT_BYTES = 200_000_000
+_ENTRY_BYTES = 500
 
 
 class Postings(NamedTuple):
@@ -23,7 +25,7 @@ class Postings(NamedTuple):
 @kernel
 def _add_uses(places: Array, per_doc: int, counts: Array) -> None:
     for place in places:
-        counts[unsigned(place >> 32 if per_doc == 1 else (place >> 32) // per_doc)] += 1
+        counts[unsigned(field_of(place) if per_doc == 1 else field_of(place) // per_doc)] += 1
 
 
 class PostingsCache:
@@ -31,7 +33,8 @@ class PostingsCache:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._kept: OrderedDict[Ranges, Postings] = OrderedDict()
-        self._lock, self._size = threading.Lock(), 0
+        self._lock = threading.Lock()
+        self._size = 0
 
     def of(self, snapshot: Snapshot, ranges: Ranges) -> Postings:
         with self._lock:
@@ -41,7 +44,7 @@ class PostingsCache:
         counts = np.zeros(snapshot.n_docs, np.uint32)
         search = Search(snapshot)
         for first, end in ranges:
-            _add_uses(search.find([(first, end, marks.RUN)]), len(snapshot.text_fields), counts)
+            _add_uses(search.find([(first, end, GAP_RUN)]), len(snapshot.text_fields), counts)
         docs = true_places(counts != 0)
         found = Postings(docs.astype(np.uint32), counts.take(docs).astype(np.float32))
         with self._lock:

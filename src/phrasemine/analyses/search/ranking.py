@@ -8,18 +8,21 @@ import numpy as np
 import polars as pl
 
 from phrasemine.analyses.search.postings import PostingsCache, Ranges
-from phrasemine.counts.streams import batches
 from phrasemine.runtime.errors import unknown
 from phrasemine.runtime.kernels import Array, kernel
+from phrasemine.store.shards import batches
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.vectors.concepts import concepts_of
+from phrasemine.vectors.weights import Weighting, plain_idf
 
 RANKS = ("bm25", "tfidf", "tf", "binary")
-K1, B = 1.5, 0.75
-_FEEDBACK_WORDS, _QUERY_SHARE = 30, 0.4
+K1 = 1.5
+B = 0.75
+_FEEDBACK_WORDS = 30
+_QUERY_SHARE = 0.4
 _BLOCK = 64
 
-type Wanted = Mapping[Ranges, float]  # a query's words, with their weights
+type QueryWeights = Mapping[Ranges, float]  # a query's words, with their weights
 
 
 @kernel
@@ -33,7 +36,7 @@ def _damping(snapshot: Snapshot) -> Array:
     return (K1 * (1 - B + B * words / (words.mean() or 1))).astype(np.float32)
 
 
-def _holders(snapshot: Snapshot, stems: bool, function_words: bool) -> Array:
+def _doc_frequencies(snapshot: Snapshot, stems: bool, function_words: bool) -> Array:
     """Each concept's documents."""
     concepts = concepts_of(snapshot, stems=stems, function_words=function_words)
     parts = map(concepts.rows, batches(snapshot.shards, np.arange(snapshot.n_docs), 1 << 23))
@@ -44,13 +47,14 @@ def _holders(snapshot: Snapshot, stems: bool, function_words: bool) -> Array:
 def _inverse_lengths(snapshot: Snapshot, rank: str, stems: bool, function_words: bool) -> Array:
     """Of each document's vector; 0 for an empty one."""
     concepts = concepts_of(snapshot, stems=stems, function_words=function_words)
+    weighting = Weighting("binary" if rank == "binary" else "tf")
+    if rank == "tfidf":
+        frequencies = snapshot.derived(_doc_frequencies, stems, function_words)
+        weighting = Weighting("tf", plain_idf(snapshot.n_docs, frequencies))
     squares = []
     for docs in batches(snapshot.shards, np.arange(snapshot.n_docs), 1 << 23):
         rows = concepts.rows(docs)
-        weights = np.ones(len(rows.counts)) if rank == "binary" else rows.counts
-        if rank == "tfidf":
-            holders = snapshot.derived(_holders, stems, function_words)
-            weights = weights * np.log(snapshot.n_docs / np.maximum(holders, 1))[rows.features]
+        weights = weighting.of_rows(rows._replace(counts=rows.counts.astype(np.float64))).counts
         squares.append(np.bincount(rows.owners, weights**2, len(docs)))
     lengths = np.sqrt(np.concatenate(squares))
     return np.divide(1, lengths, out=np.zeros(len(lengths)), where=lengths > 0)
@@ -71,26 +75,26 @@ class Ranker:
     def wanted(self, terms: Iterable[str]) -> Counter[Ranges]:
         return Counter(map(self.ranges, filter(None, map(self.concepts.of_word, terms))))
 
-    def rarity(self, ranges: Ranges) -> float:
+    def idf(self, ranges: Ranges) -> float:
         """Inverse document frequency: Lucene's for BM25, and otherwise log(N / df)."""
         total = self.snapshot.n_docs
         held = len(self._postings.of(self.snapshot, ranges).docs)
         if self.rank == "bm25":
             return math.log(1 + (total - held + 0.5) / (held + 0.5))
-        return math.log(total / max(held, 1))
+        return float(plain_idf(total, np.array(held)))
 
-    def scores(self, wanted: Wanted) -> Array:
+    def scores(self, wanted: QueryWeights) -> Array:
         snapshot, squares = self.snapshot, 0.0
         scores: Array = np.zeros(snapshot.n_docs, np.float32 if self.rank == "bm25" else np.float64)
         for ranges, weight in wanted.items():
             docs, counts = self._postings.of(snapshot, ranges)
             if self.rank == "bm25":
-                weight *= self.rarity(ranges) * (K1 + 1)
+                weight *= self.idf(ranges) * (K1 + 1)
                 _add_bm25(docs, counts, weight, snapshot.derived(_damping), scores)
                 continue
-            rarity = self.rarity(ranges) if self.rank == "tfidf" else 1
-            weight = 1 if self.rank == "binary" else weight * rarity
-            scores[docs] += weight * rarity * (1 if self.rank == "binary" else counts)
+            idf = self.idf(ranges) if self.rank == "tfidf" else 1
+            weight = 1 if self.rank == "binary" else weight * idf
+            scores[docs] += weight * idf * (1 if self.rank == "binary" else counts)
             squares += weight**2
         if squares:
             scores *= snapshot.derived(_inverse_lengths, self.rank, *self._settings) / math.sqrt(
@@ -123,7 +127,7 @@ class Ranker:
             "id", [row[2] for row in order], pl.String
         )
 
-    def with_feedback(self, wanted: Wanted, docs: Array, scores: Array) -> Wanted:
+    def with_feedback(self, wanted: QueryWeights, docs: Array, scores: Array) -> QueryWeights:
         """RM3: mix in the likeliest words of the best documents (Abdul-Jaleel et al. 2004)."""
         rows = self.concepts.rows(docs)
         trust = scores / np.maximum(np.bincount(rows.owners, rows.counts, len(docs)), 1)

@@ -6,14 +6,15 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from phrasemine.analyses.search.ranking import Ranker, Wanted
+from phrasemine.analyses.search.ranking import QueryWeights, Ranker
 from phrasemine.analyses.search.snippets import snippets
-from phrasemine.api.options import Query, check_at_least
 from phrasemine.query.slices import mask_within, slice_of
 from phrasemine.query.syntax import MOST_CHARACTERS
 from phrasemine.runtime import notes
+from phrasemine.runtime.checks import check_at_least
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
+from phrasemine.runtime.types import Query
 from phrasemine.store.text import with_fields
 from phrasemine.text.terms import term_of, terms_of_text
 
@@ -21,23 +22,23 @@ FEEDBACK_DOCS = 10
 _LONGEST_TEXT = 20 * MOST_CHARACTERS
 
 
-class Asked(NamedTuple):
-    wanted: Wanted
+class SearchQuery(NamedTuple):
+    wanted: QueryWeights
     mask: Array | None = None  # the documents that match, whatever their scores
     allowed: Array | None = None  # otherwise, those of these that score
 
 
-def _plain_words(ranker: Ranker, text: object) -> Wanted:
+def _plain_words(ranker: Ranker, text: object) -> QueryWeights:
     if not isinstance(text, str) or not text.strip() or len(text) > _LONGEST_TEXT:
         raise PhrasemineError(f"Give a text of 1 to {_LONGEST_TEXT:,} characters.")
     return ranker.wanted(terms_of_text(text))
 
 
-def asked_by(ranker: Ranker, query: Query, within: Query | None, *, plain: bool) -> Asked:
+def search_query(ranker: Ranker, query: Query, within: Query | None, *, plain: bool) -> SearchQuery:
     snapshot = ranker.snapshot
     allowed = None if within is None else slice_of(snapshot, within).noted().mask
     if plain:
-        return Asked(_plain_words(ranker, query), allowed=allowed)
+        return SearchQuery(_plain_words(ranker, query), allowed=allowed)
     found = slice_of(snapshot, query).noted()
     words = [(term_of(word), is_prefix) for part in found.words for word, is_prefix, _ in part]
     wanted = ranker.wanted(term for term, is_prefix in words if not is_prefix)
@@ -53,11 +54,11 @@ def asked_by(ranker: Ranker, query: Query, within: Query | None, *, plain: bool)
             )
     if not wanted:  # function words count where they are all that was asked for
         wanted.update(((term, term + 1),) for word, _ in words for term in vocabulary.ids(word))
-    return Asked(wanted, found.mask if allowed is None else found.mask & allowed)
+    return SearchQuery(wanted, found.mask if allowed is None else found.mask & allowed)
 
 
 def ranked(
-    ranker: Ranker, asked: Asked, feedback: int | None, k: int
+    ranker: Ranker, asked: SearchQuery, feedback: int | None, k: int
 ) -> tuple[Array, pl.Series, Array]:
     """The best documents, their ids and their scores."""
     if feedback is None:
@@ -65,7 +66,7 @@ def ranked(
     check_at_least(1, k=k)
     check_at_least(0, feedback=feedback)
 
-    def best(wanted: Wanted, count: int) -> tuple[Array, pl.Series, Array]:
+    def best(wanted: QueryWeights, count: int) -> tuple[Array, pl.Series, Array]:
         scores = ranker.scores(wanted)
         if asked.allowed is not None:
             scores *= asked.allowed
@@ -79,14 +80,19 @@ def ranked(
 
 
 def results(
-    ranker: Ranker, asked: Asked, feedback: int | None, words: int, show: Sequence[str], k: int
+    ranker: Ranker,
+    asked: SearchQuery,
+    feedback: int | None,
+    words: int,
+    show: Sequence[str],
+    k: int,
 ) -> pl.DataFrame:
     check_at_least(0, words=words)
     docs, ids, scores = ranked(ranker, asked, feedback, k)
     if not len(docs) and asked.mask is None:
         notes.warn("No document has any of these words, but for such as 'the'.")
     elif not len(docs):
-        notes.warn("No document matches. To rank by any of the words, pass --plain.")
+        notes.warn("No document matches. To rank by any of the words, pass `plain=True`.")
     columns = [ids, pl.Series("score", scores)]
     if words:
         columns.append(snippets(ranker, asked.wanted, docs, words))
@@ -95,16 +101,16 @@ def results(
 
 def like(
     ranker: Ranker, document: str | int | None, text: str | None, within: Query | None
-) -> Asked:
+) -> SearchQuery:
     """A document's words, or a text's, as a query that does not find the document itself."""
     if (document is None) == (text is None):
-        raise PhrasemineError("Give either a document's id or --text.")
+        raise PhrasemineError("Give either a document's id or `text=`.")
     if document is None:
-        return asked_by(ranker, text or "", within, plain=True)
+        return search_query(ranker, text or "", within, plain=True)
     own = slice_of(ranker.snapshot, [document])
     rows = ranker.concepts.rows(own.docs)
     allowed = mask_within(ranker.snapshot, within)
     wanted = dict(
         zip(map(ranker.ranges, rows.features.tolist()), rows.counts.tolist(), strict=True)
     )
-    return Asked(wanted, allowed=allowed & ~own.mask)
+    return SearchQuery(wanted, allowed=allowed & ~own.mask)

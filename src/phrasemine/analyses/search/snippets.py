@@ -5,9 +5,10 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from phrasemine.analyses.search.ranking import Ranker, Wanted
-from phrasemine.counts.streams import stream_sizes, term_stream
+from phrasemine.analyses.search.ranking import QueryWeights, Ranker
+from phrasemine.counts.streams import term_stream
 from phrasemine.runtime.kernels import Array, kernel, offsets_of
+from phrasemine.store.shards import stream_sizes
 from phrasemine.store.text import text_of
 from phrasemine.text.markup import readable
 
@@ -32,19 +33,20 @@ def _best_window(terms: Array, words: Array, weights: Array, width: int, held: A
         held[words[at]] += 1
         start = at + 1 if terms[at] == 0 else start
         if value > highest + 1e-9:
-            highest, opening = value, max(first, start)
+            highest = value
+            opening = max(first, start)
             while words[opening] == 0:
                 opening += 1
             best = max(start, opening - (width - (at + 1 - opening)) // 2)
     return best
 
 
-def snippets(ranker: Ranker, wanted: Wanted, docs: Array, width: int) -> pl.Series:
+def snippets(ranker: Ranker, wanted: QueryWeights, docs: Array, width: int) -> pl.Series:
     shards = ranker.snapshot.shards
     terms = term_stream(shards, docs)[0]
     starts = offsets_of(stream_sizes(shards, docs)).tolist()
     numbers = np.zeros(len(ranker.snapshot.vocabulary), np.int32)
-    weighed = {ranges: weight * ranker.rarity(ranges) + 0.01 for ranges, weight in wanted.items()}
+    weighed = {ranges: weight * ranker.idf(ranges) + 0.01 for ranges, weight in wanted.items()}
     marked = sorted(weighed, key=weighed.__getitem__, reverse=True)[:_MOST_MARKED]
     for number, ranges in enumerate(marked, 1):
         for first, end in ranges:
@@ -52,7 +54,8 @@ def snippets(ranker: Ranker, wanted: Wanted, docs: Array, width: int) -> pl.Seri
     words, found = numbers[terms], []
     weights = np.array([0.0, *map(weighed.__getitem__, marked)])
     for doc, start, end in zip(docs.tolist(), starts, starts[1:], strict=False):
-        own, held = slice(start, end), np.zeros(len(weights), np.int64)
+        own = slice(start, end)
+        held = np.zeros(len(weights), np.int64)
         at = _best_window(terms[own], words[own], weights, width, held) or int(
             (terms[own] != 0).argmax()
         )

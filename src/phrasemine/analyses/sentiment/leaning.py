@@ -11,26 +11,27 @@ import polars as pl
 
 from phrasemine.analyses.sentiment.seeds import Seeds
 from phrasemine.counts.orthography import case_counts
-from phrasemine.counts.streams import (
-    is_affirmed,
-    negations_in,
-    sample_of,
-    stream_sizes,
-    term_stream,
-)
+from phrasemine.counts.streams import is_affirmed, negations_in, sample_of, term_stream
 from phrasemine.lang.lexicon import ADJ, FUNCTION, NOUN, NUMBER
 from phrasemine.query.places import docs_of
 from phrasemine.runtime.kernels import Array
 from phrasemine.store import models
+from phrasemine.store.shards import stream_sizes
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.strings import places_among
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_SPACE
 from phrasemine.vectors.reasons import Verdicts, reasons_as_text, strongest
 from phrasemine.vectors.rows import Rows, rows_of, word_rows
+from phrasemine.vectors.weights import Weighting
 
-_SAMPLE_WORDS, _ROUNDS, _UNSURE_SHARE = 3_000_000, 2, 0.2
-_SMOOTHING, _LEAST_DOCS = 3, 3
-_ENOUGH_DOCS, _ENOUGH_SHARE = 30, 0.2  # on the smaller side, for the collection to count in full
+_SAMPLE_WORDS = 3_000_000
+_ROUNDS = 2
+_UNSURE_SHARE = 0.2
+_SMOOTHING = 3
+_LEAST_DOCS = 3
+# on the smaller side, for the collection to count in full
+_ENOUGH_DOCS = 30
+_ENOUGH_SHARE = 0.2
 _SEED_WEIGHT = 0.25
 
 
@@ -50,9 +51,9 @@ def _features(snapshot: Snapshot, terms: Array, distances: Array) -> Array:
 
 
 def _unit(rows: Rows) -> Rows:
-    damped = 1 + np.log(rows.counts)
-    lengths = np.sqrt(np.bincount(rows.owners, damped**2))
-    return rows._replace(counts=damped / lengths[rows.owners])
+    return Weighting("log", is_unit=True).of_rows(
+        rows._replace(counts=rows.counts.astype(np.float64))
+    )
 
 
 def vectors(snapshot: Snapshot, docs: Array) -> Rows:
@@ -76,7 +77,8 @@ def log_ratios(rows: Rows, sides: Array, size: int) -> Array:
 
 def _adapted(rows: Rows, start: Array, size: int, *, is_seeded: bool) -> Array:
     """What the collection adds to each weight, given each document's score to start with."""
-    scores, added = start, np.zeros(size)
+    scores = start
+    added = np.zeros(size)
     for _ in range(_ROUNDS):
         scores = scores.round(6)  # so that the order of a sum settles no tie
         sides = np.sign(scores) * (np.abs(scores) >= np.quantile(np.abs(scores), _UNSURE_SHARE))
@@ -130,7 +132,7 @@ class Leaning:
         has_noun = (
             (classes[terms[at]] == ADJ)
             & (classes[terms[at + 1]] == NOUN)
-            & (gaps[at + 1] == marks.SPACE)
+            & (gaps[at + 1] == GAP_SPACE)
         )
         return Verdicts(
             scores,

@@ -38,7 +38,7 @@ class Seeds(NamedTuple):
 
     def uses(self, snapshot: Snapshot) -> tuple[Spans, Spans]:
         if not self.positive or not self.negative:
-            raise PhrasemineError("Give seeds for both poles, with --positive and --negative.")
+            raise PhrasemineError("Give seeds for both poles, with `positive=` and `negative=`.")
         if both := {seed.casefold() for seed in self.positive} & {
             seed.casefold() for seed in self.negative
         }:
@@ -63,6 +63,6 @@ def seeds_for(language: str) -> Seeds:
     if language not in _BUILT_IN:
         raise PhrasemineError(
             f"There are no built-in seeds for {NAMES[language].title()}. Give a few words of each "
-            "pole with --positive and --negative."
+            "pole with `positive=` and `negative=`."
         )
     return Seeds(*(tuple(words.split()) for words in _BUILT_IN[language]))

@@ -4,16 +4,19 @@ import numpy as np
 import polars as pl
 
 from phrasemine.analyses.sentiment.seeds import Seeds
-from phrasemine.counts.streams import batches, stream_places, stream_sizes, term_stream
+from phrasemine.counts.streams import stream_places, term_stream
 from phrasemine.lang.lexicon import ADJ, ADV, NOUN, VERB
 from phrasemine.query.places import Spans, docs_of, near, only
 from phrasemine.runtime.kernels import Array
+from phrasemine.store.shards import batches, stream_sizes
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_RUN
 from phrasemine.vectors.reasons import Verdicts, reasons_as_text, strongest
 
 PUBLISHED_SEEDS = Seeds(("excellent",), ("poor",))
-_NEAR, _LEAST_HITS, _ADDED = 10, 4, 0.01
+_NEAR = 10
+_LEAST_HITS = 4
+_ADDED = 0.01
 
 
 def orientation(near_positive: Array, near_negative: Array, positive: int, negative: int) -> Array:
@@ -23,7 +26,7 @@ def orientation(near_positive: Array, near_negative: Array, positive: int, negat
 def _pairs(terms: Array, gaps: Array) -> Array:
     """At each word, it and the next as one number; 0 at the end of a run."""
     pairs = terms[:-1].astype(np.int64) << 32 | terms[1:]
-    return np.append(pairs * (gaps[1:] < marks.GAP_RUN), 0)
+    return np.append(pairs * (gaps[1:] < GAP_RUN), 0)
 
 
 def _fits_pattern(classes: Array, pairs: Array) -> Array:
@@ -53,7 +56,7 @@ def _hits(snapshot: Snapshot, seeds: Spans, name: str) -> tuple[pl.DataFrame, in
 
 class Turney:
     def __init__(self, snapshot: Snapshot, seeds: Seeds) -> None:
-        snapshot.needs_english("--method turney")
+        snapshot.needs_english("`method='turney'`")
         (above, n), (below, m) = (
             _hits(snapshot, spans, name)
             for spans, name in zip(seeds.uses(snapshot), "ab", strict=True)

@@ -10,24 +10,25 @@ import polars as pl
 from phrasemine.analyses.sentiment.leaning import Leaning, leaning_of
 from phrasemine.analyses.sentiment.seeds import Seeds, seeds_for
 from phrasemine.analyses.sentiment.turney import PUBLISHED_SEEDS, Turney
-from phrasemine.analyses.top.top import Request, note_shortfall, phrase_table
 from phrasemine.counts.contrast import Contrast
-from phrasemine.counts.streams import batches
 from phrasemine.counts.totals import Totals
 from phrasemine.lang.languages import ENGLISH
 from phrasemine.query.slices import Slice
-from phrasemine.readable.candidates import Wishes
+from phrasemine.readable.options import Counting, ListOptions
+from phrasemine.readable.remarks import note_shortfall
+from phrasemine.readable.steps import readable_list
 from phrasemine.runtime import notes, threads
 from phrasemine.runtime.errors import PhrasemineError, unknown
+from phrasemine.store.shards import batches
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import with_fields
 
-type Judge = Leaning | Turney
+type SentimentModel = Leaning | Turney
 POLES = {"positive": 1, "negative": -1}
 _LEAST_OPPOSED = 10  # with fewer documents of the other pole, the rest of the collection joins them
 
 
-def judge_of(snapshot: Snapshot, method: str, seeds: Seeds) -> Judge:
+def model_for(snapshot: Snapshot, method: str, seeds: Seeds) -> SentimentModel:
     if method.lower() == "turney":
         return Turney(snapshot, seeds if any(seeds) else PUBLISHED_SEEDS)
     if method.lower() != "default":
@@ -40,8 +41,8 @@ def judge_of(snapshot: Snapshot, method: str, seeds: Seeds) -> Judge:
 
 
 @dataclass(frozen=True)
-class Judged:
-    judge: Judge
+class ScoredSlice:
+    judge: SentimentModel
     inside: Slice
 
     @cached_property
@@ -61,7 +62,7 @@ class Judged:
         )
 
 
-def verdicts(judged: Judged, show: Sequence[str], k: int | None) -> pl.DataFrame:
+def verdicts(judged: ScoredSlice, show: Sequence[str], k: int | None) -> pl.DataFrame:
     scores = judged.table["score"].to_numpy()
     docs = judged.inside.docs
     notes.inform(
@@ -71,7 +72,7 @@ def verdicts(judged: Judged, show: Sequence[str], k: int | None) -> pl.DataFrame
     return with_fields(judged.judge.snapshot, judged.table[:k], docs[:k], show)
 
 
-def pole_phrases(judged: Judged, wishes: Wishes) -> pl.DataFrame:
+def pole_phrases(judged: ScoredSlice, options: ListOptions) -> pl.DataFrame:
     """What the documents of each pole say that those of the other don't."""
     judge, inside = judged.judge, judged.inside
     snapshot, tables = judge.snapshot, []
@@ -81,7 +82,7 @@ def pole_phrases(judged: Judged, wishes: Wishes) -> pl.DataFrame:
             rated.filter(pl.col("score") * sign > 0).insert_column(1, pl.lit(pole).alias("side"))
             for pole, sign in POLES.items()
         )
-        return pl.concat(side[: wishes.k] for side in sides)
+        return pl.concat(side[: options.k] for side in sides)
     signs = np.zeros(snapshot.n_docs)
     signs[inside.docs] = np.sign(judged.table["score"].to_numpy())
     if judge.votes.any():  # documents far from both poles would bring in their own subjects
@@ -93,8 +94,10 @@ def pole_phrases(judged: Judged, wishes: Wishes) -> pl.DataFrame:
             Totals(snapshot, signs.nonzero()[0] if is_opposed else None),
         )
         if contrast.n and contrast.m:
-            table = phrase_table(contrast, Request(wishes)).with_columns(pl.col("score") * sign)
-            note_shortfall(len(table), wishes, f"the {pole} documents")
+            table = readable_list(contrast, Counting(), options).with_columns(
+                pl.col("score") * sign
+            )
+            note_shortfall(len(table), options, f"the {pole} documents")
             tables.append(table.insert_column(1, pl.lit(pole).alias("side")))
     if not tables:
         raise PhrasemineError("The documents all lean the same way, or none does. Try keyphrases.")

@@ -3,29 +3,30 @@
 import numpy as np
 import polars as pl
 
-from phrasemine.counts.phrase_counts import Sides
+from phrasemine.counts.contrast import Contrast
+from phrasemine.counts.lookup import Terms
+from phrasemine.counts.phrase_counts import PhraseCounts
 from phrasemine.readable import shape
 from phrasemine.readable.candidates import Candidate
-from phrasemine.readable.keyness import Distinction
+from phrasemine.readable.keyness import Keyness, tested
+from phrasemine.readable.options import Counting, ListOptions
 from phrasemine.readable.raw import best_phrases
-from phrasemine.readable.selection import LeftOut
-from phrasemine.readable.table import ReadableList
+from phrasemine.readable.selection import LeftOut, Selection, select_rows
+from phrasemine.readable.table import list_table, written_forms
 from phrasemine.stats import scores
 from phrasemine.text.trie import terms_in
 
 _RAW_ROWS = 40
 
 
-def _never_considered(
-    readable: ReadableList, distinction: Distinction, with_copies: Sides
-) -> list[LeftOut]:
+def _never_considered(keyness: Keyness, with_copies: PhraseCounts) -> list[LeftOut]:
     """The best phrases of the raw list, as the selection would see them."""
-    snapshot = readable.snapshot
+    snapshot = keyness.counted.snapshot
     phrases, _ = best_phrases(with_copies, scores.g2, _RAW_ROWS)
     rows = terms_in(snapshot.trie, phrases, snapshot.max_words)
-    counts = readable.sides.of_phrases(phrases)
+    counts = keyness.counted.of_phrases(phrases)
     forms, _ = shape.describe(snapshot, rows, abstract=False)
-    values = distinction.rate(counts)
+    values = keyness.rate(counts)
     reasons = np.select(
         [
             2 * counts.scored <= with_copies.scored[phrases],
@@ -49,25 +50,38 @@ def _never_considered(
     ]
 
 
-def left_out(readable: ReadableList, distinction: Distinction, with_copies: Sides) -> pl.DataFrame:
+def _left_out_table(
+    selection: Selection, passed_over: list[LeftOut], keyness: Keyness
+) -> pl.DataFrame:
     """The phrases that a list passed over, with the reason in the column `left_out`."""
-    vocabulary = readable.snapshot.vocabulary
-    passed: dict[tuple[int, ...], LeftOut] = {}
-    for one in [*readable.left_out, *_never_considered(readable, distinction, with_copies)]:
-        passed.setdefault(one.candidate.terms, one)
-    for row in readable.rows:
-        passed.pop(row.head.terms, None)
+    first: dict[Terms, LeftOut] = {}
+    for one in passed_over:
+        first.setdefault(one.candidate.terms, one)
+    for head in selection.heads:
+        first.pop(head.terms, None)
+    write = keyness.counted.snapshot.vocabulary.write
     reasons = [
-        one.reason.format(f'"{vocabulary.write(np.array([one.other], np.int32))[0]}"')
-        for one in passed.values()
+        one.reason.format(f'"{write(np.array([one.other], np.int32))[0]}"')
+        for one in first.values()
     ]
-    candidates = [one.candidate for one in passed.values()]
+    candidates = [one.candidate for one in first.values()]
     return pl.DataFrame(
         {
-            "phrase": pl.Series(readable.spellings(candidates), dtype=pl.String),
-            **distinction.figures(
-                list(passed), readable.counts(candidates), [one.score for one in candidates]
-            ),
+            "phrase": pl.Series(written_forms(selection, candidates), dtype=pl.String),
+            **keyness.figures_of(selection, candidates),
             "left_out": pl.Series(reasons, dtype=pl.String),
         }
     )
+
+
+def explained_list(
+    contrast: Contrast, counting: Counting, options: ListOptions, *, examples: bool
+) -> pl.DataFrame:
+    """As `readable_list`, and then what it left out."""
+    counted = PhraseCounts(contrast, counting.unit, counting.near)
+    keyness = tested(counted, counting.score, options)
+    selection = select_rows(keyness, options)
+    rows = list_table(selection, keyness.figures_of(selection), examples=examples)
+    with_copies = PhraseCounts(contrast, counted.unit, counting.near, with_copies=True)
+    passed_over = [*selection.left_out, *_never_considered(keyness, with_copies)]
+    return pl.concat([rows, _left_out_table(selection, passed_over, keyness)], how="diagonal")

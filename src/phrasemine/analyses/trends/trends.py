@@ -4,7 +4,7 @@ A phrase's score is the G2 of its best stretch of periods against all the others
 a rise if it runs to the end, a fall if it runs from the start, and otherwise a burst.
 """
 
-import dataclasses
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,24 +14,27 @@ from phrasemine.analyses.answer import Answer, Row
 from phrasemine.counts.bunching import LEAST_INDEPENDENT
 from phrasemine.counts.contrast import Contrast
 from phrasemine.counts.groups import Groups, Step, periods_of, span_label
-from phrasemine.counts.phrase_counts import Counts, Sides, length_ratio_of, like_for_like, unit_for
+from phrasemine.counts.lookup import Terms
+from phrasemine.counts.phrase_counts import Counts, PhraseCounts, length_ratio_of, unit_for
 from phrasemine.counts.totals import Totals
-from phrasemine.query.places import docs_of, holders_of, originals, places_of
+from phrasemine.query.places import distinct_docs, docs_of, originals, places_of
 from phrasemine.query.slices import Slice
-from phrasemine.readable.candidates import Wishes
-from phrasemine.readable.contexts import Terms
+from phrasemine.readable.keyness import tests_in
+from phrasemine.readable.options import ListOptions
+from phrasemine.readable.selection import select_rows
 from phrasemine.readable.shape import with_whole_edges
-from phrasemine.readable.table import ReadableList
+from phrasemine.readable.table import list_table
 from phrasemine.runtime import notes, threads
 from phrasemine.runtime.errors import PhrasemineError, unknown
 from phrasemine.runtime.kernels import Array, offsets_of
-from phrasemine.stats.evidence import Evidence, corrected_g2, tests_in
+from phrasemine.stats.evidence import corrected_g2, evidence_for, length_adjusted
 from phrasemine.stats.scores import best_first
-from phrasemine.text import marks
+from phrasemine.text.token import GAP_RUN
 
 KINDS = ("rise", "fall", "burst")
 MOST_PERIODS = 500
-_POOL, _LEAST_LIFT = 2500, 2
+_POOL = 2500
+_LEAST_LIFT = 2
 _BURST_WIDTHS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 
 
@@ -45,11 +48,12 @@ class _Best(NamedTuple):
 class _Timeline:
     """The periods' sizes, the stretches to try, and the phrases that vary most among periods."""
 
-    def __init__(self, sides: Sides, periods: Groups, wishes: Wishes) -> None:
-        self.sides, self.periods = sides, periods
-        snapshot, count = sides.snapshot, len(periods.labels)
+    def __init__(self, counted: PhraseCounts, periods: Groups, options: ListOptions) -> None:
+        self.counted, self.periods = counted, periods
+        snapshot = counted.snapshot
+        count = len(periods.labels)
         self.words = periods.total(snapshot.shards.doc_words)
-        self.sizes = self.words if sides.by_uses else periods.sizes
+        self.sizes = self.words if counted.by_uses else periods.sizes
         self._period_of = np.full(snapshot.n_docs, count)
         self._period_of[periods.docs] = periods.codes
         spans = [(first, count, 0) for first in range(1, count)]
@@ -57,27 +61,27 @@ class _Timeline:
         widths = [width for width in _BURST_WIDTHS if 3 * width <= count]
         spans += [(at, at + width, 2) for width in widths for at in range(1, count - width)]
         self.firsts, self.ends, self.kinds = np.array(spans).T
-        self.evidence = Evidence(
-            tests_in(sides, max(self.sizes.min(), 1) / max(self.sizes.sum(), 2)) * count,
-            wishes.evidence,
+        evidence = evidence_for(
+            tests_in(counted, max(self.sizes.min(), 1) / max(self.sizes.sum(), 2)) * count,
+            options.evidence,
         )
-        self.phrases = self._varying(wishes)
+        self.phrases = self._most_varying(options)
         columns = threads.spread(lambda docs: self._count(docs)[self.phrases], periods.members)
-        dispersion = sides.bunching.of_phrases(self.phrases) if sides.by_uses else 1
+        dispersion = counted.bunching.of_phrases(self.phrases) if counted.by_uses else 1
         self.best = self.best_of((np.stack(list(columns)) / dispersion).T)
-        self.evidence.settle(self.best.g2)
+        self.evidence = evidence.settled(self.best.g2)
 
     def _count(self, docs: Array) -> Array:
-        return Totals(self.sides.snapshot, docs).counts(
-            by_uses=self.sides.by_uses, with_copies=False
+        return Totals(self.counted.snapshot, docs).counts(
+            by_uses=self.counted.by_uses, with_copies=False
         )
 
-    def _varying(self, wishes: Wishes) -> Array:
+    def _most_varying(self, options: ListOptions) -> Array:
         """The phrases with the highest Poisson deviance, over all periods or in one."""
-        phrases = (self.sides.scored > 1).nonzero()[0]
-        if not wishes.function_words:
-            phrases = with_whole_edges(self.sides.snapshot, phrases)
-        totals = self.sides.scored[phrases].astype(np.float32)
+        phrases = (self.counted.scored > 1).nonzero()[0]
+        if not options.function_words:
+            phrases = with_whole_edges(self.counted.snapshot, phrases)
+        totals = self.counted.scored[phrases].astype(np.float32)
 
         def deviance(period: int) -> tuple[Array, Array]:
             seen = self._count(self.periods.members[period])[phrases].astype(np.float32)
@@ -88,7 +92,7 @@ class _Timeline:
         for part, is_above in threads.spread(deviance, range(len(self.words))):
             overall += part
             np.maximum(highest, part * is_above, out=highest)
-        size = _POOL + 20 * wishes.k
+        size = _POOL + 20 * options.k
         return phrases[np.union1d(*(best_first(one, size, phrases) for one in (overall, highest)))]
 
     def split(self, per_period: Array) -> tuple[Array, Array]:
@@ -105,7 +109,7 @@ class _Timeline:
         found = []
         for rows in np.array_split(counts, len(counts) * len(n) // 50_000 + 1):
             a, b = self.split(rows)
-            others = like_for_like(b, m, length_ratio)
+            others = length_adjusted(b, m, length_ratio)
             g2 = corrected_g2(a, b, n, others) * (
                 (a * others >= _LEAST_LIFT * b * n) & (a >= LEAST_INDEPENDENT)
             )
@@ -113,30 +117,31 @@ class _Timeline:
         return _Best(*map(np.concatenate, zip(*found, strict=True)))
 
     def by_period(self, terms: Terms, *, by_uses: bool, with_copies: bool) -> Array:
-        snapshot = self.sides.snapshot
-        places = places_of(snapshot, terms, marks.RUN)
+        snapshot = self.counted.snapshot
+        places = places_of(snapshot, terms, GAP_RUN)
         places = places if with_copies else originals(snapshot.shards, places, len(terms))
         docs = docs_of(snapshot.shards, places)
-        periods = self._period_of[docs if by_uses else holders_of(snapshot.shards, places)]
+        periods = self._period_of[docs if by_uses else distinct_docs(snapshot.shards, places)]
         return np.bincount(periods, minlength=len(self.sizes) + 1)[:-1]
 
     def best_for(self, terms: Terms) -> _Best:
-        sides, snapshot = self.sides, self.sides.snapshot
-        counts = self.by_period(terms, by_uses=sides.by_uses, with_copies=False)
-        if sides.by_uses:
-            places = originals(snapshot.shards, places_of(snapshot, terms, marks.RUN), len(terms))
-            counts = counts / sides.bunching.of_places(places)
+        counted, snapshot = self.counted, self.counted.snapshot
+        counts = self.by_period(terms, by_uses=counted.by_uses, with_copies=False)
+        if counted.by_uses:
+            places = originals(snapshot.shards, places_of(snapshot, terms, GAP_RUN), len(terms))
+            counts = counts / counted.bunching.of_places(places)
         return self.best_of(counts[None])
 
     def describe(self, terms: Terms) -> Row:
         (stretch,), (g2,) = self.best_for(terms)
-        first, end = self.firsts.item(stretch), self.ends.item(stretch)
+        first = self.firsts.item(stretch)
+        end = self.ends.item(stretch)
         docs = self.by_period(terms, by_uses=False, with_copies=True)
         (a, b), (n, m) = (
             [side[stretch] for side in self.split(x)] for x in (docs, self.periods.sizes)
         )
         series, shown_uses = docs / self.periods.sizes, {}
-        if self.sides.by_uses:
+        if self.counted.by_uses:
             uses = self.by_period(terms, by_uses=True, with_copies=True)
             series = uses * 10_000 / np.maximum(self.words, 1)
             inside, outside = (int(side[stretch]) for side in self.split(uses))
@@ -155,11 +160,11 @@ class _Timeline:
         }
 
 
-@dataclasses.dataclass
+@dataclass(frozen=True)
 class _Trend:
     """The ranking of one kind of trend."""
 
-    sides: Sides
+    counted: PhraseCounts
     timeline: _Timeline
     kind: int
     weighs_shape = True
@@ -168,7 +173,8 @@ class _Trend:
         fits = self.timeline.kinds[best.stretch] == self.kind
         return best.g2 * (fits & (best.g2 >= self.timeline.evidence.gate))
 
-    def candidates(self, wishes: Wishes) -> tuple[Array, Array]:
+    @property
+    def passed(self) -> tuple[Array, Array]:
         values = self._scores(self.timeline.best)
         return self.timeline.phrases[values > 0], values[values > 0]
 
@@ -186,7 +192,7 @@ def _dated(asked: Slice, periods: Groups, over: str) -> Slice:
     if not 2 <= len(periods.labels) <= MOST_PERIODS:
         raise PhrasemineError(
             f"In steps of {periods.step}, {over} has {notes.plural(len(periods.labels), 'period')}"
-            f"; trends need 2 to {MOST_PERIODS}. Change --every or the query."
+            f"; trends need 2 to {MOST_PERIODS}. Change `every=` or the query."
         )
     mask = np.zeros_like(asked.mask)
     mask[periods.docs] = True
@@ -199,7 +205,7 @@ def trends(
     every: Step | None,
     unit: str | None,
     kind: str | None,
-    wishes: Wishes,
+    options: ListOptions,
     *,
     examples: bool,
 ) -> Answer:
@@ -210,19 +216,20 @@ def trends(
     inside = _dated(contrast.inside, periods, over)
     words = periods.total(snapshot.shards.doc_words)
     unit = unit_for(unit, np.median(periods.sizes), np.median(words))
-    sides = Sides(Contrast(inside, contrast.whole), unit)
-    timeline, tables = _Timeline(sides, periods, wishes), []
+    counted = PhraseCounts(Contrast(inside, contrast.whole), unit)
+    timeline = _Timeline(counted, periods, options)
+    tables = []
     for number in range(len(KINDS)) if kind is None else [KINDS.index(kind)]:
-        readable = ReadableList(_Trend(sides, timeline, number), wishes)
-        rows = [timeline.describe(head.terms) | {"score": head.score} for head in readable.heads]
-        figures = pl.DataFrame(rows, _SCHEMA).drop(() if sides.by_uses else _USES).to_dict()
-        tables.append(readable.table(figures, examples=examples).with_row_index("turn"))
+        selection = select_rows(_Trend(counted, timeline, number), options)
+        rows = [timeline.describe(head.terms) | {"score": head.score} for head in selection.heads]
+        figures = pl.DataFrame(rows, _SCHEMA).drop(() if counted.by_uses else _USES).to_dict()
+        tables.append(list_table(selection, figures, examples=examples).with_row_index("turn"))
     # The kinds take turns, or slow changes would crowd out the bursts.
-    table = pl.concat(tables).sort("turn", -pl.col("score"), "phrase").head(wishes.k)
+    table = pl.concat(tables).sort("turn", -pl.col("score"), "phrase").head(options.k)
     table = table.sort(-pl.col("score"), "phrase").drop("turn")
 
     labels = periods.labels.to_list()
-    measure = "uses per 10,000 words" if sides.by_uses else "share of documents"
+    measure = "uses per 10,000 words" if counted.by_uses else "share of documents"
     notes.inform(
         f"{len(labels)} periods of {over}, in steps of {periods.step}: {labels[0]} first, "
         f"{labels[-1]} last. The series shows each period's {measure}."

@@ -3,9 +3,8 @@
 import numpy as np
 
 from phrasemine.counts.layouts import frequency, phrases, prefix, text
-from phrasemine.counts.layouts.layout import Layout, ToBeat
+from phrasemine.counts.layouts.layout import Layout, TopBounds
 from phrasemine.runtime.kernels import Array
-from phrasemine.stats.scores import Score
 from phrasemine.store.snapshot import Snapshot
 
 MOST_AT_ONCE = (1 << 16) - 1  # documents that 16-bit counters can take
@@ -41,10 +40,10 @@ def count_slice(snapshot: Snapshot, docs: Array, parts: int = 1) -> Array:
     return totals if len(docs) > MOST_AT_ONCE else totals.astype(np.uint16)
 
 
-def count_for_top(snapshot: Snapshot, docs: Array, score: Score, to_beat: ToBeat) -> Array:
-    """As `count_slice`; but a layout may leave at 0 the phrases that cannot reach `to_beat` of
-    what it has counted so far."""
+def count_for_top(snapshot: Snapshot, docs: Array, bounds: TopBounds) -> Array:
+    """As `count_slice`; but a layout may leave at 0 the phrases that cannot reach the k-th
+    score of what it has counted so far."""
     skipping = LAYOUTS[snapshot.layout].count_for_top
     if skipping and len(docs) <= min(MOST_AT_ONCE, _BY_COMPLEMENT * snapshot.n_docs):
-        return skipping(snapshot, docs, score, to_beat)
+        return skipping(snapshot, docs, bounds)
     return count_slice(snapshot, docs)[0]

@@ -55,7 +55,8 @@ def _count(table: Array, docs: Array, rare: bool, counts: Array) -> None:
     shard = signed(0)
     for number in range(len(docs)):
         shard = store.shard_of_doc(table, docs[number], shard)
-        starts, first_doc = store.list_starts_of(table, shard), store.first_doc(table, shard)
+        starts = store.list_starts_of(table, shard)
+        first_doc = store.first_doc(table, shard)
         prefetch(starts, 4 * (docs[min(number + 3 * _AHEAD, len(docs) - 1)] - first_doc))
         ahead = min(4 * (docs[min(number + _AHEAD, len(docs) - 1)] - first_doc), len(starts) - 4)
         at = 4 * (docs[number] - first_doc)
@@ -83,7 +84,9 @@ def _count_bands(
             cursor = start + (
                 lower_bound(store.rare_of(table, shard)[start:stop], first) if first else 0
             )
-            lists[size, 0], lists[size, 1], lists[size, 2] = shard, cursor, stop
+            lists[size, 0] = shard
+            lists[size, 1] = cursor
+            lists[size, 2] = stop
             lists[size, 3] = min(part, len(counts) - 1)
             size += cursor < stop
     for low in range(first, end, step):
@@ -127,7 +130,8 @@ def count_lists(
     snapshot: Snapshot, docs: Array, parts: int, *, rare: bool = True, common: bool = True
 ) -> Array:
     """Threads share the rare phrases by bands, and the few common ones by documents."""
-    table, n_phrases = snapshot.shards.lists_of(docs), len(snapshot.trie.docs)
+    table = snapshot.shards.lists_of(docs)
+    n_phrases = len(snapshot.trie.docs)
     first_common = store.first_common(n_phrases)
 
     def count_common(some: Array) -> Array:
@@ -142,7 +146,8 @@ def count_lists(
     if rare:
         total, bands = _rare_counts(table, docs, n_phrases, parts, doc_words)
     else:
-        total, bands = np.zeros((parts, n_phrases), np.uint16), []
+        total = np.zeros((parts, n_phrases), np.uint16)
+        bands = []
     firsts = range(0, len(docs), size) if common else ()
     commons = (functools.partial(count_common, docs[at : at + size]) for at in firsts)
     jobs: list[Callable[[], Any]] = [*bands[:1], *commons, *bands[1:]]

@@ -9,23 +9,13 @@ import bisect
 import numpy as np
 
 from phrasemine.counts.layouts.counting import count_lists, fetch_list
-from phrasemine.counts.layouts.layout import Layout, Lists, ToBeat
+from phrasemine.counts.layouts.layout import Layout, TopBounds
 from phrasemine.runtime.kernels import Array, inlined, kernel, lower_bound, signed, unsigned
-from phrasemine.stats import scores
-from phrasemine.stats.scores import Score
 from phrasemine.store import shards as store
 from phrasemine.store.snapshot import Snapshot
 
 _GROWTH = 8  # of the frequency, from one look for a score to beat to the next
 _AHEAD = 3
-
-
-def _stored(lists: Lists, parent: Array) -> Lists:
-    """Ids ascend with frequency already."""
-    for entries, rare in ((lists.common, False), (lists.rare, True)):
-        sizes = np.diff(lists.part_starts(rare=rare))
-        entries[:] = np.sort(np.repeat(np.arange(len(sizes)) << 32, sizes) | entries) & 0xFFFFFFFF
-    return lists
 
 
 @inlined
@@ -37,10 +27,12 @@ def _add_below(entries: Array, first: int, end: int, counts: Array) -> None:
 
 @kernel
 def _count_range(table: Array, docs: Array, first: int, end: int, counts: Array) -> None:
-    shard, first_common = signed(0), store.first_common(len(counts))
+    shard = signed(0)
+    first_common = store.first_common(len(counts))
     later = signed(0)
     for number in range(len(docs)):
-        doc, ahead = docs[number], docs[min(number + _AHEAD, len(docs) - 1)]
+        doc = docs[number]
+        ahead = docs[min(number + _AHEAD, len(docs) - 1)]
         later = store.shard_of_doc(table, ahead, later)
         starts = store.list_starts_of(table, later)[store.list_row(table, later, ahead) :]
         if first < first_common:
@@ -58,25 +50,25 @@ def _count_range(table: Array, docs: Array, first: int, end: int, counts: Array)
                 _add_below(common, first - first_common, end - first_common, counts[first_common:])
 
 
-def _count_for_top(snapshot: Snapshot, docs: Array, score: Score, to_beat: ToBeat) -> Array:
+def _count_for_top(snapshot: Snapshot, docs: Array, bounds: TopBounds) -> Array:
     """Count the rare phrases until k have a score, then the others that could still beat those.
 
     Each further look at the score would cost another pass over the lists.
     """
     totals = snapshot.trie.docs
     n = float(len(docs))
-    m = float(snapshot.n_docs - len(docs))
-    if score is scores.frequency or not len(totals):  # the commonest come last
+    if bounds.ignores_background or not len(totals):  # the commonest come last
         return count_lists(snapshot, docs, 1)[0]
     table = snapshot.shards.lists_of(docs)
     counts = np.zeros(len(totals), np.uint16)
 
     def negated_bound(phrase: int) -> float:
-        return -float(score(np.array(n), np.array(totals[phrase] - n), n, m))
+        return -bounds.score(n, totals[phrase] - n)
 
     # A phrase in every document is used no more in the slice than outside it.
     end = int(totals.searchsorted(np.uint32(snapshot.n_docs)))
-    first, frequency = 0, max(len(docs), int(totals[0]))
+    first = 0
+    frequency = max(len(docs), int(totals[0]))
     while first < end:
         last = min(
             int(totals.searchsorted(np.uint32(min(frequency, snapshot.n_docs)), "right")), end
@@ -84,11 +76,11 @@ def _count_for_top(snapshot: Snapshot, docs: Array, score: Score, to_beat: ToBea
         _count_range(table, docs, first, last, counts)
         first, frequency = last, frequency * _GROWTH
         if first < end:
-            least = to_beat(counts)
+            least = bounds.kth_score(counts)
             end = bisect.bisect(range(end), -least + 1e-9 * abs(least), first, key=negated_bound)
             if least > -np.inf:
                 frequency = snapshot.n_docs
     return counts
 
 
-LAYOUT = Layout(_stored, count_lists, _count_for_top)
+LAYOUT = Layout(count_lists, _count_for_top)

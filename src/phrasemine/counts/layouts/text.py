@@ -22,5 +22,4 @@ def _count(snapshot: Snapshot, docs: Array, parts: int) -> Array:
     return np.stack([own, every - own])
 
 
-# Size matters most here, and in large shards each spelling is repeated less often.
-LAYOUT = Layout(lambda lists, parent: None, _count, least_shard_bytes=32 << 20)
+LAYOUT = Layout(_count)

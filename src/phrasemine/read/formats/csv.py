@@ -17,7 +17,8 @@ from phrasemine.runtime import limits
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.store.spreadsheets import unguarded
 
-_SEPARATORS, _NO_SEPARATOR = ",;\t|", "\x1f"
+_SEPARATORS = ",;\t|"
+_NO_SEPARATOR = "\x1f"
 _SAMPLE_LINES = 3000
 _STRAY = re.compile("[\udc80-\udcff]")
 
@@ -131,6 +132,8 @@ def csv_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
             size += sum(map(len, row))
         if size >= piece_bytes or len(broken) >= SAMPLE_ROWS:
             yield _piece(file, batch, names, broken, size)
-            batch, broken, size = [], [], 0
+            batch = []
+            broken = []
+            size = 0
     if batch or broken:
         yield _piece(file, batch, names, broken, size)

@@ -31,7 +31,9 @@ _COSTS: dict[Reader, tuple[float, float]] = {
 }
 _LIMITS: dict[Reader, int] = dict.fromkeys((pages.read_pdf, pages.read_docx), limits.FILE_BYTES)
 _LIMITS[pages.read_html] = limits.PAGE_BYTES
-_OTHER_COST, _WORTH_PROCESSES, _BATCH_SECONDS = (3e-3, 0.3), 2.0, 0.2
+_OTHER_COST = (3e-3, 0.3)
+_WORTH_PROCESSES = 2.0
+_BATCH_SECONDS = 0.2
 
 # A document's id, its file, and its content or why there is none.
 type Job = tuple[str, File, bytes | str]

@@ -54,7 +54,7 @@ def header_of(
         raise PhrasemineError(f"{origin} has no row {header} among its first {len(rows)}.")
     if header is None and (any(cells[:row]) or not is_header):
         found = f"its header in row {row + 1}" if is_header else "no header"
-        notes.warn(f"{origin} seems to have {found}. If not, pass --header ROW (0 for none).")
+        notes.warn(f"{origin} seems to have {found}. If not, pass `header=ROW` (0 for none).")
     names: list[str] = []
     for number, cell in enumerate(
         rows[row] if is_header else [""] * max(map(len, rows[: row + 3])), 1

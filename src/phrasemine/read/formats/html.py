@@ -22,15 +22,25 @@ _NEVER_NESTED = re.compile(
     "a|area|base|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|source|td|th|tr|track|wbr|"
     "path|circle|rect|line|polygon|use|stop"
 )
+_PAGE_START = re.compile(
+    r"[^\w<]*+(?>(?:<\?xml.*?>|<!--.*?-->)\s*)*+(<!doctype html|<html|<head|<body)", re.I | re.S
+)
 _DEEPEST = 200  # trafilatura's parser, libxml2, drops in silence what lies below 256 levels
+
+
+def is_page(text: str) -> bool:
+    """Whether it is a whole page, and not a text with some tags in it."""
+    return bool(_PAGE_START.match(text))
 
 
 def _check_nesting(html: str) -> None:
     if html.count("<") <= limits.PAGE_NESTING:
         return
-    open_tags, depth = Counter[str](), 0
+    open_tags = Counter[str]()
+    depth = 0
     for tag in _TAG.finditer(html):
-        name, step = tag[2].lower(), -1 if tag[1] else 1
+        name = tag[2].lower()
+        step = -1 if tag[1] else 1
         if open_tags[name] + step >= 0 and not _NEVER_NESTED.fullmatch(name):
             open_tags[name] += step
             depth += step

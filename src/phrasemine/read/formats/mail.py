@@ -54,7 +54,8 @@ def _without_quotations(body: str) -> str:
 
 def _forwarded_at(body: str, subject: str) -> re.Match[str] | None:
     """The line after which a forwarded mail follows, unless a reply only quotes it."""
-    line, earlier = _FORWARD_LINE.search(body), _EARLIER_MAIL.search(body)
+    line = _FORWARD_LINE.search(body)
+    earlier = _EARLIER_MAIL.search(body)
     is_forward = _FORWARD_SUBJECT.match(subject)
     if line and not (earlier and earlier.start() < line.start()):
         return line if is_forward or not line[0].startswith(">") else None

@@ -20,7 +20,8 @@ def parquet_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
             with (path := Path(folder, "copy")).open("wb") as copy:
                 copy.writelines(file.blocks())
         rows = pl.scan_parquet(path, glob=False)
-        n_rows, done = rows.select(pl.len()).collect().item(), 0
+        n_rows = rows.select(pl.len()).collect().item()
+        done = 0
         for batch in rows.collect_batches(chunk_size=_BATCH_ROWS, lazy=True):
             done += len(batch)
             file.done = file.size * done // max(n_rows, 1)

@@ -8,18 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phrasemine.counts.orthography import CAPITAL, DIGITS, Writing, case_counts
+from phrasemine.counts.orthography import CAPITAL, DIGITS, Orthography, case_counts
 from phrasemine.lang import english
 from phrasemine.lang.lexicon import FUNCTION, is_common_word
 from phrasemine.runtime.hashing import span_keys
 from phrasemine.runtime.kernels import Array, inlined, kernel, scrambled, signed
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text.marks import GAP_RUN, GAP_SENTENCE
+from phrasemine.text.token import GAP_RUN, GAP_SENTENCE
 from phrasemine.text.trie import NONE, Trie, child
 
 BITS = 17
 MOST_BETWEEN = 3  # words in small letters inside a name
-_MARGIN, _LEAST_USES = 3, 3
+_MARGIN = 3
+_LEAST_USES = 3
 
 # A term's cells, and a token's.
 _KIND, _HASH, _IS_CLOSED, _IS_ORDINARY, _JOINS = range(5)
@@ -91,7 +92,8 @@ def _bond(trie: Trie, terms: Array, first: int, last: int) -> int:
     if phrase == NONE or trie.uses[phrase] < _LEAST_USES:
         return 0
     one, other = trie.uses[trie.of_term[terms[first]]], trie.uses[trie.of_term[terms[last]]]
-    share, lesser = trie.uses[phrase] / min(one, other), trie.uses[phrase] / max(one, other)
+    share = trie.uses[phrase] / min(one, other)
+    lesser = trie.uses[phrase] / max(one, other)
     return (
         1
         + (share > 0.03)
@@ -103,12 +105,16 @@ def _bond(trie: Trie, terms: Array, first: int, last: int) -> int:
 
 
 @kernel
-def _fill_cells(writing: Writing, of_term: Array, trie: Trie, cells: Array, is_near: Array) -> None:
+def _fill_cells(
+    orthography: Orthography, of_term: Array, trie: Trie, cells: Array, is_near: Array
+) -> None:
     """A bridge is the few words in small letters between two capitals, or before a number."""
-    terms, gaps, shapes, signs = writing
+    terms, gaps, shapes, signs = orthography
     last = -MOST_BETWEEN - 2
     for at in range(len(terms)):
-        shape, own, term = shapes[at], cells[at], terms[at]
+        shape = shapes[at]
+        own = cells[at]
+        term = terms[at]
         own[SHAPE] = shape + 8 * (term == 0)
         own[KIND] = of_term[term, _KIND] * 8 + shape
         own[WORD] = of_term[term, _HASH]
@@ -134,7 +140,9 @@ def _fill_cells(writing: Writing, of_term: Array, trie: Trie, cells: Array, is_n
             bond = _bond(trie, terms, last, at) if is_run and is_open else 0
             for between in range(last + 1, max(at, last + 2)):
                 cell = cells[between]
-                cell[BRIDGE], cell[PLACE], cell[BOND] = bridge, between - last, bond
+                cell[BRIDGE] = bridge
+                cell[PLACE] = between - last
+                cell[BOND] = bond
                 cell[HEAD] = of_term[terms[last], _HASH] * (at > last + 1)
                 is_near[between + 1] = True
         if shape >= CAPITAL:
@@ -165,12 +173,12 @@ def _fill_features(
             features[row, number] = key >> 64 - BITS & (1 << BITS) - 1
 
 
-def boundaries_of(snapshot: Snapshot, writing: Writing) -> Boundaries:
-    size = len(writing.terms)
+def boundaries_of(snapshot: Snapshot, orthography: Orthography) -> Boundaries:
+    size = len(orthography.terms)
     cells = np.zeros((size, BOND + 1), np.int64)
     is_near = np.zeros(size + 2, np.bool_)
-    _fill_cells(writing, snapshot.derived(_term_cells), snapshot.trie, cells, is_near)
+    _fill_cells(orthography, snapshot.derived(_term_cells), snapshot.trie, cells, is_near)
     offsets = is_near[:size].nonzero()[0]
     features = np.empty((len(offsets), len(_TABLE)), np.int32)
-    _fill_features(cells, writing.terms, offsets, _TABLE, features)
+    _fill_features(cells, orthography.terms, offsets, _TABLE, features)
     return Boundaries(offsets, features, cells[:, BOND])

@@ -2,24 +2,25 @@
 
 import numpy as np
 
-from phrasemine.counts.orthography import ALL_CAPITALS, CAPITAL, DIGITS, INITIAL, Writing
+from phrasemine.counts.orthography import ALL_CAPITALS, CAPITAL, DIGITS, INITIAL, Orthography
 from phrasemine.lang import english
 from phrasemine.lang.lexicon import ADV, FUNCTION, PRONOUN, VERB
 from phrasemine.readable.names.features import Boundaries, boundaries_of, is_ordinary
 from phrasemine.runtime.kernels import Array, kernel
 from phrasemine.store import models
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text.marks import GAP_RUN, GAP_SENTENCE
+from phrasemine.text.token import GAP_RUN, GAP_SENTENCE
 
 OUTSIDE, OPENS, CLOSES, CLOSES_AND_OPENS, INSIDE = range(5)
 _NEVER = -1e9
 # Added to INSIDE, by bond. The training text is too small to have taught what counts can tell.
-_BOND_GAINS, _ENDING_GAIN = np.array([0, 0, 0, 0.5, 1.5, 3, 6]), 8
+_BOND_GAINS = np.array([0, 0, 0, 0.5, 1.5, 3, 6])
+_ENDING_GAIN = 8
 
 
 @kernel
 def _best_reading(
-    writing: Writing,
+    orthography: Orthography,
     found: Boundaries,
     weights: Array,
     lexicon: tuple[Array, Array, Array],
@@ -27,7 +28,7 @@ def _best_reading(
 ) -> None:
     """Viterbi's method. A row of `moves` has the best way to end outside a name, and inside one;
     afterwards its first column has the move that was taken."""
-    (terms, gaps, shapes, _), (traits, classes, is_ending) = writing, lexicon
+    (terms, gaps, shapes, _), (traits, classes, is_ending) = orthography, lexicon
     outside, inside = 0.0, _NEVER
     for row in range(len(found.offsets)):
         at = found.offsets[row]
@@ -83,13 +84,13 @@ def _no_names(snapshot: Snapshot) -> Array:
     return np.array([term for word in words for term in snapshot.vocabulary.ids(word)], np.uint32)
 
 
-def learned_names(snapshot: Snapshot, writing: Writing) -> tuple[Array, Array]:
+def learned_names(snapshot: Snapshot, orthography: Orthography) -> tuple[Array, Array]:
     """The start and end of each name in a stream."""
-    found = boundaries_of(snapshot, writing)
+    found = boundaries_of(snapshot, orthography)
     traits = snapshot.vocabulary.traits
     moves = np.empty((len(found.offsets), 2), np.uint8)
     _best_reading(
-        writing,
+        orthography,
         found,
         snapshot.derived(_weights),
         (traits, snapshot.vocabulary.classes, snapshot.derived(_firm_endings)),
@@ -99,11 +100,11 @@ def learned_names(snapshot: Snapshot, writing: Writing) -> tuple[Array, Array]:
         found.offsets[(moves[:, 0] == move) | (moves[:, 0] == CLOSES_AND_OPENS)]
         for move in (OPENS, CLOSES)
     )
-    telling = (writing.shapes >= CAPITAL) & (
-        (traits[writing.terms] & FUNCTION == 0) | (writing.shapes == ALL_CAPITALS)
+    telling = (orthography.shapes >= CAPITAL) & (
+        (traits[orthography.terms] & FUNCTION == 0) | (orthography.shapes == ALL_CAPITALS)
     )
-    opens_plainly = (writing.gaps >= GAP_SENTENCE) & (np.roll(writing.shapes, -1) < CAPITAL)
-    telling &= ~(opens_plainly & is_ordinary(snapshot, writing.terms))
-    telling &= ~np.isin(writing.terms, snapshot.derived(_no_names), kind="table")
+    opens_plainly = (orthography.gaps >= GAP_SENTENCE) & (np.roll(orthography.shapes, -1) < CAPITAL)
+    telling &= ~(opens_plainly & is_ordinary(snapshot, orthography.terms))
+    telling &= ~np.isin(orthography.terms, snapshot.derived(_no_names), kind="table")
     before = np.append(0, np.cumsum(telling))
     return starts[before[ends] > before[starts]], ends[before[ends] > before[starts]]

@@ -3,23 +3,23 @@
 import numpy as np
 import polars as pl
 
-from phrasemine.counts.orthography import CAPITAL, Writing, case_counts, writing_of
-from phrasemine.counts.streams import batches
+from phrasemine.counts.orthography import CAPITAL, Orthography, case_counts, orthography_of
 from phrasemine.lang.lexicon import FUNCTION
 from phrasemine.readable.names.features import MOST_BETWEEN
 from phrasemine.runtime.hashing import span_keys
 from phrasemine.runtime.kernels import Array, span_rows
 from phrasemine.store import models
+from phrasemine.store.shards import batches
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text.marks import GAP_RUN, GAP_SENTENCE
+from phrasemine.text.token import GAP_RUN, GAP_SENTENCE
 from phrasemine.text.trie import NONE, phrases_of
 
 POWERS = {"pmi": 1, "scp": 3}
 
 
-def runs_of(snapshot: Snapshot, writing: Writing) -> tuple[Array, Array, Array]:
+def runs_of(snapshot: Snapshot, orthography: Orthography) -> tuple[Array, Array, Array]:
     """The runs' starts and ends, and those runs that may merge with the next."""
-    terms, gaps, shapes, _ = writing
+    terms, gaps, shapes, _ = orthography
     small, capital = snapshot.derived(case_counts)
     traits = snapshot.vocabulary.traits
     has_capital = (shapes >= CAPITAL) & (
@@ -46,25 +46,30 @@ def _keys(terms: Array, starts: Array, ends: Array, left: Array) -> list[Array]:
 def _counts(snapshot: Snapshot) -> pl.DataFrame:
     parts = []
     for docs in batches(snapshot.shards, np.arange(snapshot.n_docs)):
-        writing = writing_of(snapshot.shards, docs)
+        orthography = orthography_of(snapshot.shards, docs)
         parts.append(
             pl.Series(
-                "key", np.concatenate(_keys(writing.terms, *runs_of(snapshot, writing)))
+                "key", np.concatenate(_keys(orthography.terms, *runs_of(snapshot, orthography)))
             ).value_counts()
         )
     return pl.concat(parts).group_by("key").sum().sort("key")
 
 
 def strengths(
-    snapshot: Snapshot, writing: Writing, runs: tuple[Array, Array, Array], power: int
+    snapshot: Snapshot, orthography: Orthography, runs: tuple[Array, Array, Array], power: int
 ) -> Array:
     """log(p(abc)^k / (p(a) p(b) p(c))) for each possible merge."""
     (starts, ends, left) = runs
     counts = snapshot.derived(_counts)
     trie = snapshot.trie
-    keys, uses = counts["key"].to_numpy(), counts["count"].to_numpy()
-    sides, between, whole = (uses[keys.searchsorted(own)] for own in _keys(writing.terms, *runs))
-    phrases = phrases_of(trie, span_rows(writing.terms, ends[left], starts[left + 1], MOST_BETWEEN))
+    keys = counts["key"].to_numpy()
+    uses = counts["count"].to_numpy()
+    sides, between, whole = (
+        uses[keys.searchsorted(own)] for own in _keys(orthography.terms, *runs)
+    )
+    phrases = phrases_of(
+        trie, span_rows(orthography.terms, ends[left], starts[left + 1], MOST_BETWEEN)
+    )
     between[phrases != NONE] = trie.uses[phrases[phrases != NONE]]
     sides, between, whole = (
         np.log(count / max(snapshot.n_words, 1)) for count in (sides, between, whole)
@@ -72,8 +77,8 @@ def strengths(
     return power * whole - sides[left] - between - sides[left + 1]
 
 
-def lex_names(measure: str, snapshot: Snapshot, writing: Writing) -> tuple[Array, Array]:
-    starts, ends, left = runs = runs_of(snapshot, writing)
+def lex_names(measure: str, snapshot: Snapshot, orthography: Orthography) -> tuple[Array, Array]:
+    starts, ends, left = runs = runs_of(snapshot, orthography)
     threshold = models.shipped("names").about["thresholds"][measure]
-    merged = left[strengths(snapshot, writing, runs, POWERS[measure]) > threshold]
+    merged = left[strengths(snapshot, orthography, runs, POWERS[measure]) > threshold]
     return np.delete(starts, merged + 1), np.delete(ends, merged)

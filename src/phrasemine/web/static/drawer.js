@@ -3,7 +3,7 @@
 import { columns } from "./charts.js";
 import { h, number, percent, plural } from "./dom.js";
 import { api, documentLink, downloads, empty, heading, later, link, notes, phraseLink, snippet } from "./parts.js";
-import { CLOSED, get, query, quoted, state, within } from "./state.js";
+import { CLOSED, get, query, state, within } from "./state.js";
 
 const PASSAGES = 8;
 const top = (title, back) => h("div.top", back, h("h2", title), link(CLOSED, h("span", { "aria-label": "Close" }, "\u00d7"), "a.close"));
@@ -11,8 +11,8 @@ const top = (title, back) => h("div.top", back, h("h2", title), link(CLOSED, h("
 // A phrase from a group or from the other side of a comparison is looked up there.
 const scope = () => get("scope") || query();
 
-async function trend(phrase, over, every, signal) {
-  const answer = await api("count", { query: quoted(phrase), by: over, every, within: scope() }, signal);
+async function trend(clause, over, every, signal) {
+  const answer = await api("count", { query: clause, by: over, every, within: scope() }, signal);
   const bars = answer.rows.map((row) => ({ value: row.share, title: `${row.group}: ${percent(row.share)}, ${plural(row.docs, "document")}` }));
   const peak = answer.rows.reduce((best, row) => (row.share > best.share ? row : best), answer.rows[0]);
   return bars.length > 1 && [
@@ -29,8 +29,8 @@ async function level(trail, depth, signal) {
   return [heading(depth ? ["Within ", h("b", trail[depth])] : "Longer phrases", answer, "h3"), h("ul.level", answer.rows.map(row))];
 }
 
-async function passages(phrase, signal) {
-  const k = +get("shown", PASSAGES), parameters = { phrase: quoted(phrase), within: scope(), words: 14 };
+async function passages(clause, signal) {
+  const k = +get("shown", PASSAGES), parameters = { phrase: clause, within: scope(), words: 14 };
   const answer = await api("context", { ...parameters, k }, signal);
   const all = (format) => answer.url(format).replace(`&k=${k}`, "");
   const row = (use) => h("li", documentLink(use.id, [use.left, h("mark", use.match), use.right, h("cite", use.id)], `${use.field}:${use.start}`));
@@ -42,13 +42,14 @@ async function passages(phrase, signal) {
 }
 
 export async function phraseDetails(overview, signal) {
-  const trail = [get("phrase"), ...state().getAll("trail")], phrase = trail.at(-1), clause = quoted(phrase);
+  const trail = [get("phrase"), ...state().getAll("trail")], phrase = trail.at(-1);
+  const [clause] = (await api("clauses", { phrase }, signal)).queries;
   const [inside, everywhere, ...sections] = await Promise.all([
     api("count", { query: clause, within: scope() }, signal),
     api("count", { query: clause }, signal),
-    overview.ordered.length > 0 && trend(phrase, overview.ordered[0], overview.step, signal),
+    overview.ordered.length > 0 && trend(clause, overview.ordered[0], overview.step, signal),
     Promise.all(trail.map((_, depth) => level(trail, depth, signal))),
-    passages(phrase, signal),
+    passages(clause, signal),
   ]);
   const slice = (q, label) => link({ ...CLOSED, q, view: null }, label, "a.button");
   return [

@@ -5,11 +5,11 @@ import { CLOSED, go, href, search } from "./state.js";
 
 // The server's sentences name the command's flags, which mean nothing here.
 const forThePage = (sentence) => sentence
-  .replace(/,? or --evidence none[^.]*/, "")
-  .replace(/, or (try keyphrases|a lower --min-group).*/, ".")
-  .replace("--every", "the step")
-  .replace(/ (To rank by any|To look in a slice|To hold a slice|Ask for another number|Pass --)[^\n]*/, "")
-  .replace(/ Give (others|a few words of each pole) with --.*/, " Give words for both poles above.");
+  .replace(/,? or `evidence='none'`[^.]*/, "")
+  .replace(/, or (try keyphrases|a lower `min_group=`).*/, ".")
+  .replace("`every=`", "the step")
+  .replace(/ (To rank by any|To look in a slice|To hold a slice|Ask for another number|Pass `)[^\n]*/, "")
+  .replace(/ Give (others|a few words of each pole) with `.*/, " Give words for both poles above.");
 
 export async function request(url, options) {
   const response = await fetch(url, options).catch((error) => {

@@ -22,13 +22,6 @@ export function go(changes, { replace = false } = {}) {
 }
 
 export const CLOSED = { phrase: null, trail: null, doc: null, at: null, shown: null, scope: null };
-export const quoted = (phrase) => `"${phrase.replace(/["\u201c\u201d\u201e\\*]/g, " ")}"`;
-
-export function clause(field, value) {
-  const name = /^[\p{L}_][\p{L}\p{N}_.-]*$/u.test(field) ? field : `"${field}"`;
-  if (/^[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u.test(value) && !/^(AND|OR|NOT|NEAR|and|or)$/.test(value)) return `${name}:${value}`;
-  return `${name}:"${String(value).replace(/["\u201c\u201d\\*]/g, "\\$&")}"`;
-}
 
 export function within(clause, outer = query()) {
   if (outer === "*") return clause;

@@ -6,7 +6,7 @@ import { search } from "./state.js";
 
 export function upload(main) {
   const show = (...content) => main.replaceChildren(...nodes(content));
-  const problem = (error) => error && h("div.problem", { role: "alert" }, h("pre", error.message.replace(/Pass --date-order.*/, "Choose their order below.")));
+  const problem = (error) => error && h("div.problem", { role: "alert" }, h("pre", error.message.replace(/Pass `date_order=.*/, "Choose their order below.")));
 
   function ask(error) {
     const picker = h("input", { type: "file", onchange: () => send(picker.files[0]) });

@@ -3,7 +3,7 @@
 import { columns, hue, map, scatter } from "./charts.js";
 import { h, number, percent, plural, table } from "./dom.js";
 import { amount, api, bar, byUses, choice, documentLink, empty, entry, heading, inside, later, link, notes, phraseLink, shareTable, snippet } from "./parts.js";
-import { CLOSED, clause, get, go, query, quoted, search, within } from "./state.js";
+import { CLOSED, get, go, query, search, within } from "./state.js";
 
 const subject = () => (query() === "*" ? "the collection" : h("q", query()));
 const width = () => Math.max(300, document.getElementById("main").clientWidth);
@@ -19,7 +19,8 @@ function counted(rows, name, label) {
 
 async function keyphrases(overview) {
   const answer = await api("keyphrases", { k: 24 });
-  const tries = answer.rows.slice(0, 3).map((row) => queryLink(quoted(row.phrase.toLowerCase())));
+  const { queries } = await api("clauses", { phrase: answer.rows.slice(0, 3).map((row) => row.phrase.toLowerCase()) });
+  const tries = queries.map((one) => queryLink(one));
   document.getElementById("tries")?.append(...tries.filter((_, at) => at + overview.queries.length < 8));
   const halves = [answer.rows.slice(0, 12), answer.rows.slice(12)].filter((rows) => rows.length);
   const list = (rows) => table(rows, { phrase: (row) => phraseLink(row.phrase), "#documents": (row) => number(row.docs) });
@@ -111,7 +112,7 @@ const groups = {
     if (!overview.groups.length) return empty("Groups need a field whose values many documents share, and this collection has none.");
     const by = grouping(overview), answer = await api("top", { query: query(), by, k: 6 }, signal);
     const card = (rows) => {
-      const { group, group_docs } = rows[0], scope = within(clause(by, group)), most = Math.max(...rows.map(inside));
+      const { group, group_docs } = rows[0], scope = within(answer.clauses[group]), most = Math.max(...rows.map(inside));
       return h("div.card", h("div.heading", h("h2", link({ ...CLOSED, q: scope, view: null }, group)), h("small", number(group_docs))),
         table(rows, { phrase: (row) => phraseLink(row.phrase, scope), " ": (row) => h("span.bars", bar(inside(row), most)), [byUses(rows[0]) ? "#per 10,000 words" : "#share"]: (row) => amount(row, inside(row)) }));
     };

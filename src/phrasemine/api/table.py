@@ -1,0 +1,49 @@
+"""The tables that commands return."""
+
+from typing import TYPE_CHECKING, Any, Self
+
+import polars as pl
+
+from phrasemine.store.spreadsheets import with_joined_lists
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from phrasemine.analyses.answer import Answer
+
+
+class Table(pl.DataFrame):
+    """A Polars DataFrame that can always be written as CSV, or handed to pandas.
+
+    Example:
+        >>> table = index.top("president:*Lincoln", k=3)
+        >>> table.to_pandas().shape
+    """
+
+    _whole: Answer
+
+    @classmethod
+    def _of(cls, found: Answer | pl.DataFrame) -> Self:
+        if isinstance(found, pl.DataFrame):
+            return cls(found)
+        table = cls._of(found.table)
+        table._whole = found
+        return table
+
+    def write_csv(self, *arguments: Any, **options: Any) -> Any:
+        """Write as Polars does, with the items of each list joined by "; "."""
+        return pl.DataFrame.write_csv(with_joined_lists(self), *arguments, **options)
+
+    def to_pandas(self, **options: Any) -> pd.DataFrame:
+        """Convert to pandas. Only Polars' own options need pyarrow."""
+        if options:
+            return super().to_pandas(**options)
+        import pandas as pd
+
+        columns = {
+            column.name: pd.Series(column.to_list(), dtype=object)
+            if column.dtype.is_nested()
+            else column.to_numpy()
+            for column in self
+        }
+        return pd.DataFrame(columns)

@@ -1,0 +1,19 @@
+"""The way from a contrast to a readable list. Each step takes the last one's result."""
+
+import polars as pl
+
+from phrasemine.counts.contrast import Contrast
+from phrasemine.counts.phrase_counts import PhraseCounts
+from phrasemine.readable.keyness import tested
+from phrasemine.readable.options import Counting, ListOptions
+from phrasemine.readable.selection import select_rows
+from phrasemine.readable.table import list_table
+
+
+def readable_list(
+    contrast: Contrast, counting: Counting, options: ListOptions, *, examples: bool = False
+) -> pl.DataFrame:
+    counted = PhraseCounts(contrast, counting.unit, counting.near)
+    keyness = tested(counted, counting.score, options)
+    selection = select_rows(keyness, options)
+    return list_table(selection, keyness.figures_of(selection), examples=examples)
