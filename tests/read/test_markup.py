@@ -10,7 +10,7 @@ from test_formats import as_pdf
 
 import phrasemine as pm
 from phrasemine.query import slices
-from phrasemine.read.formats import mail, pages
+from phrasemine.read.formats import html, mail, pages
 from phrasemine.runtime import limits
 from phrasemine.text.markup import readable
 
@@ -63,6 +63,10 @@ def text_of(made):
         ("FW: Boiler", "-----Original Message-----\n" + FORWARDED),
         ("FW: Boiler", "_" * 32 + "\n" + FORWARDED.replace("Date", "Sent")),
         ("Fwd: Boiler", "> Begin forwarded message:\n>\n> " + FORWARDED.replace("\n", "\n> ")),
+        ("EXTERNAL: FW: Boiler", FORWARDED),
+        ("[EXT] [staff] Fwd: Boiler", FORWARDED),
+        ("FW: Boiler", "-----Original Message-----\n\n" + FORWARDED.replace("\n", "\n\n")),
+        ("FW: Boiler", FORWARDED.replace("\n", "\n\n")),
         ("Fwd: Boiler", "> The boiler is broken.\n"),
     ],
 )
@@ -77,6 +81,34 @@ def test_a_mail_forwarded_as_html_or_as_an_attachment_keeps_its_body():
     attaching.add_attachment(message("Boiler", "The boiler is broken."))
     for made in (message("Fwd: Boiler", quoted, "html"), attaching):
         assert text_of(made) == "See below.\n\nThe boiler is broken."
+
+
+@pytest.mark.parametrize(
+    ("subject", "text"), [("FW: x", "Look\n\nBody"), ("EXTERNAL: RE: FW: x", "Look")]
+)
+def test_headers_may_each_be_a_block(subject, text):
+    blocks = ["Look", "From: a", "Sent: b", "To: c", "Cc: d", "Subject: e", "Body"]
+    page = "".join(f"<div>{block}</div>" for block in blocks)
+    assert text_of(message(subject, page, "html")) == text
+
+
+ORIGINAL = '----- Original Message -----\nFrom: "J" <j@x>\n\n'
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        (ORIGINAL + "> quoted\n\nGot bits?\n-- \nAnn", "Got bits?"),
+        (ORIGINAL + f"> {'long ' * 14}\nline\n> quoted\nGot bits?", "Got bits?"),
+        (ORIGINAL + "Eve wrote:\n> quoted\n\nGot bits?", "Got bits?"),
+        ("Hello.\n" + ORIGINAL + "> quoted\n\nGot bits?", "Hello.\n\nGot bits?"),
+        ("Hello.\n" + ORIGINAL + "Eve wrote:\n> quoted\n\nWhat J said.", "Hello."),
+        ("Hello.\n-----Original Message-----\nFrom: J\n\n> quoted\n\nWhat J said.", "Hello."),
+        ("Hello.\n" + ORIGINAL + "What J said.\n\n> quoted\n\nMore of it.", "Hello."),
+    ],
+)
+def test_a_reply_may_stand_below_a_marked_mail(body, text):
+    assert mail.own_words(body, "Re: x") == text
 
 
 def test_a_reply_to_a_forward_drops_it():
@@ -122,6 +154,19 @@ def test_html_past_a_limit_is_refused_before_it_is_parsed(tmp_path, monkeypatch)
     monkeypatch.setattr(limits, "PAGE_BYTES", 1000)
     with pytest.raises(pm.PhrasemineError, match="doc-1: The HTML is over the limit"):
         pm.keywords(texts=["<html>" + "fox " * 1000])
+
+
+@pytest.mark.parametrize("part", ["<div/>", "<li><dd>", "<dt><li><ul></ul>", "<path>", "<g/>"])
+def test_every_way_to_nest_is_counted(part):
+    with pytest.raises(pm.PhrasemineError, match="nests deeper"):
+        html.parsed(part * 50_000)
+
+
+@pytest.mark.parametrize(
+    "part", ["<li>x", "<dt>x<dd><ul><li>x<li>x</ul>", "<br/>", "<svg><g/><path d='M0'/></svg>"]
+)
+def test_a_long_flat_page_is_read(part):
+    assert html.parsed(part * 11_000 + "end").text().endswith("end")
 
 
 def test_a_document_too_long_to_segment(monkeypatch):

@@ -16,25 +16,43 @@ if TYPE_CHECKING:
 _META = ("description", "keywords", "author")
 _DATE_META = 'meta[property="article:published_time"], meta[name="date" i]'
 _BLOCKS = "p, div, tr, td, li, h1, h2, h3, h4, h5, h6, blockquote, section, article, pre"
-_TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*+)(?=[\s>])")
+_TAG = re.compile(r"<(/?)([a-zA-Z][\w:-]*+)(?=[\s/>])([^<>]*+)")
 # These have no content, or end where the next of their kind starts.
 _NEVER_NESTED = re.compile(
-    "a|area|base|br|col|dd|dt|embed|hr|img|input|li|link|meta|option|p|source|td|th|tr|track|wbr|"
-    "path|circle|rect|line|polygon|use|stop"
+    "a|area|base|br|col|embed|hr|img|input|link|meta|option|p|param|source|td|th|tr|track|wbr"
 )
+_SHAPES = ("path", "circle", "ellipse", "rect", "line", "polyline", "polygon", "use", "stop", "g")
+_LISTS = ("ul", "ol", "dl")
+_ITEMS = {"li": "li", "dd": "dd", "dt": "dd"}  # an item ends only at the next of its own kind
 _DEEPEST = 200  # trafilatura's parser, libxml2, drops in silence what lies below 256 levels
+
+
+def _follow_list(open_parts: list[str], name: str, *, is_end: bool) -> None:
+    """Applies a tag to the open lists and items, of which the innermost is last."""
+    if name in _ITEMS and open_parts[-1:] == [_ITEMS[name]]:
+        open_parts.pop()
+    if not is_end:
+        open_parts.append(_ITEMS.get(name, name))
+    elif name in _LISTS and name in open_parts[-2:]:  # its last item may be left open
+        while open_parts.pop() != name:
+            pass
 
 
 def _check_nesting(html: str) -> None:
     if html.count("<") <= limits.PAGE_NESTING:
         return
     open_tags, depth = Counter[str](), 0
+    list_parts: list[str] = []
     for tag in _TAG.finditer(html):
         name, step = tag[2].lower(), -1 if tag[1] else 1
-        if open_tags[name] + step >= 0 and not _NEVER_NESTED.fullmatch(name):
+        # In HTML <div/> stays open. Only in drawings does the slash close a tag.
+        is_closed = tag[3].endswith("/") and open_tags["svg"] and name in _SHAPES
+        if name in _LISTS or name in _ITEMS:
+            _follow_list(list_parts, name, is_end=step < 0)
+        elif open_tags[name] + step >= 0 and not (is_closed or _NEVER_NESTED.fullmatch(name)):
             open_tags[name] += step
             depth += step
-        if depth > limits.PAGE_NESTING:
+        if depth + len(list_parts) > limits.PAGE_NESTING:
             raise PhrasemineError(f"The HTML nests deeper than {limits.PAGE_NESTING:,} levels.")
 
 

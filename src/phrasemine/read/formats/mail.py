@@ -30,7 +30,13 @@ _QUOTED = re.compile(
       | ^.{,200}:[ \t]*\n\s{,9}(?=>) | ^[ \t]{,9}\w{,3}>.*""",
     re.MULTILINE | re.VERBOSE,
 )
-_FORWARD_SUBJECT = re.compile(r"(?i)\s*(\[[^\]]*\]\s*)?\[?(fwd?|wg|tr|rv|enc|doorst) ?:|.*\(fwd\)")
+# Servers and lists put tags such as "EXTERNAL:" first. After a "Re:", it is a reply to a forward.
+_FORWARD_SUBJECT = re.compile(
+    r"""(?: (?!\b(?:re|aw|sv|antw|res|odp)(?:\[\d+\])?[ ]?:) . ){,80}?
+        \b(?:fwd?|wg|tr|rv|enc|doorst)[ ]?:
+      | .*\(fwd\)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _FORWARD_LINE = re.compile(
     r"""^[> ]*(?:-{2,}[ ]?(?:forwarded|weitergeleitete|message[ ]transféré|mensaje[ ]reenviado).*
       | begin[ ]forwarded[ ](?:message|text):? )[ \t]*$""",
@@ -44,11 +50,46 @@ _EARLIER_MAIL = re.compile(
 )
 _HEADERS = re.compile(r"\s*(?:[^\W\d][\w -]{,30}:(?!//).*\n(?:[ \t]+\S.*\n)*){2,}")
 _SUBJECT = re.compile(r"(?im)^(?:subject|betreff|objet|asunto) ?:(.*)")
+_HEADER_NAME = (
+    "(?:from|sent|date|to|b?cc|reply-to|subject|importance|attachments"
+    "|von|gesendet|datum|an|betreff|de|envoyé|à|objet|enviado(?: el)?|fecha|para|asunto) ?:"
+)
+# HTML mail may give each header a block of its own, and its plain form is then double-spaced.
+_SPACED_HEADER = re.compile(
+    rf"(?im)^([> ]*+{_HEADER_NAME}.*\n)(?:[> \t\xa0]*+\n){{1,5}}(?=[> ]*+{_HEADER_NAME})"
+)
+# The head of an earlier mail, if its lines are marked with ">" and so show where they end.
+_MARKED_MAIL = re.compile(
+    r"""(?: (?:[-_]{20,}+\n)? (?=from:) | -{2,}+[ ]?original[ ]message.*\n\s{,9} )
+        (?:[^>\n].*\n){,12}+ \s{,9}
+        (?P<attribution>.{,200}wrote:\s{,9})? (?=>)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# Outlook wraps a quoted line that has grown too long, and leaves its last words unmarked.
+_WRAPPED_QUOTATION = re.compile(r"(?m)^(?=.{60})(>.*)\n(?=[^>\n].{,19}\n>)")
 _MOST_FORWARDS = 20
 
 
+def _before_the_end(body: str) -> str:
+    """Up to the signature or an earlier mail. A reply may go on below one that is marked."""
+    end = _END.search(body)
+    if end is None:
+        return body
+    above = body[: end.start()]
+    head = _MARKED_MAIL.match(body, end.start())
+    if head is None:
+        return above
+    # Under a reply, a mail is often unmarked and only starts with a quotation of its own.
+    # Outlook Express, whose line has these spaces, marks all of it.
+    is_surely_marked = "- Original Message -" in end[0] and not head["attribution"]
+    if above.strip() and not is_surely_marked:
+        return above
+    below = _END.split(body[head.end() :], maxsplit=1)[0]
+    return above + _WRAPPED_QUOTATION.sub(r"\1 ", below)
+
+
 def _without_quotations(body: str) -> str:
-    body = _END.split(body, maxsplit=1)[0]
+    body = _before_the_end(body)
     return re.sub(r"\n\s*\n", "\n\n", _QUOTED.sub("", body)).strip()
 
 
@@ -65,6 +106,7 @@ def own_words(body: str, subject: str = "") -> str:
     """What the sender wrote or passed on, without what a reply quotes."""
     parts: list[str] = []
     body = body.replace("\r\n", "\n")
+    body = _SPACED_HEADER.sub(r"\1", body)
     while len(parts) < _MOST_FORWARDS and (start := _forwarded_at(body, subject)):
         parts.append(_without_quotations(body[: start.start()]))
         body = body[start.end() :]
