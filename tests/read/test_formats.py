@@ -95,6 +95,7 @@ def same(value):
 
 TITLES = [["Customer reviews"], ["Exported", "2024-05-01"], []]
 PADDED = [row + [""] * (len(COLUMNS) - len(row)) for row in TITLES]
+TOTALS = ["Total", *("1,234.5" if name == "stars" else "" for name in COLUMNS[1:])]
 LINES = "\n".join(json.dumps(row, default=str, ensure_ascii=False) for row in ROWS)
 TABLES = {
     "plain.csv": as_csv(),
@@ -108,6 +109,9 @@ TABLES = {
     "mac.csv": as_csv(lineterminator="\r"),
     "titles.csv": as_csv(grid(above=TITLES)),
     "padded.csv": as_csv(grid(above=PADDED)),
+    "fenced.csv": as_csv(first="```csv\r\n") + b"```\r\n",
+    "totals.csv": as_csv([*grid(), TOTALS, []]),
+    "totals.xlsx": as_xlsx([*grid(stars=same, day=same), TOTALS]),
     "gaps.csv": as_csv(
         [r for row in grid() for r in (["", *row[:2], "", *row[2:], ""], [], [""] * 8)]
     ),
@@ -249,6 +253,10 @@ def test_tables_and_documents_mix_and_files_without_text_are_listed(tmp_path, ca
             'id,text\n1,a 5" disk\n2,"two\nlines, ""quoted"""\n',
             ['a 5" disk', 'two\nlines, "quoted"'],
         ),
+        ("```csv\ntext,n\nfine,1\n```\n", ["fine"]),
+        ("text\n```\nfine\n", ["```", "fine"]),
+        ("text,n\nfine,1\ncold,2\nTotal,3\n", ["fine", "cold"]),
+        ("text,n\nfine,9\ncold,7\ntotal,3\n", ["fine", "cold", "total"]),
         ('id\ttext\n1\t"Great" hotel\n2\tplain\n', ['"Great" hotel', "plain"]),
         ("1,the tea was cold and the cup was dirty\n2,it was all very good indeed\n", None),
     ],
@@ -283,6 +291,13 @@ def test_the_header_and_encoding_can_be_given(tmp_path):
     (tmp_path / "a.csv").write_bytes("Šest,1\nDobrý,2\n".encode("cp852"))
     index = pm.build(tmp_path / "a.csv", header=0, encoding="cp852", text="column_1")
     assert index.export()["column_1"].to_list() == ["Šest", "Dobrý"]
+
+
+@pytest.mark.parametrize("encoding", ["hex", "rot13", "undefined", "utf-9"])
+def test_an_encoding_must_be_one_for_text(tmp_path, encoding):
+    (tmp_path / "a.csv").write_text("text\nfine\n")
+    with pytest.raises(pm.PhrasemineError, match=f"'{encoding}' is no text encoding"):
+        pm.build(tmp_path / "a.csv", encoding=encoding)
 
 
 def test_json_with_several_arrays(tmp_path, caplog):

@@ -106,10 +106,11 @@ class Reading:
     def __post_init__(self) -> None:
         check_at_least(0, header=self.header or 0)
         try:
-            b"".decode(self.encoding or "utf-8")
-            codecs.lookup(self.encoding or "utf-8")
-        except LookupError:
-            raise PhrasemineError(f"There is no encoding {self.encoding!r}.") from None
+            "".encode(self.encoding or "utf-8")  # this also refuses codecs such as hex
+        except LookupError, UnicodeError:
+            raise PhrasemineError(
+                f"{self.encoding!r} is no text encoding. Name one such as utf-8 or cp1252."
+            ) from None
 
 
 @dataclass

@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from phrasemine.read.files import NOT_TEXT, File
-from phrasemine.read.formats.grid import SAMPLE_ROWS, header_of
+from phrasemine.read.formats.grid import SAMPLE_ROWS, ends_in_totals, header_of
 from phrasemine.read.pieces import BROKEN, Piece, held
 from phrasemine.runtime import limits
 from phrasemine.runtime.errors import PhrasemineError
@@ -19,6 +19,7 @@ from phrasemine.store.spreadsheets import unguarded
 
 _SEPARATORS, _NO_SEPARATOR = ",;\t|", "\x1f"
 _SAMPLE_LINES = 3000
+_FENCE = re.compile(r"\s*+(?:`{3,}+|~{3,}+) ?\w*+\s*")
 _STRAY = re.compile("[\udc80-\udcff]")
 
 # A row's first line, and its cells or what is wrong with it.
@@ -37,6 +38,13 @@ def _rows(lines: Iterable[str], first_line: int, **dialect: Any) -> Iterator[Row
             last = first_line + reader.line_num - 1
             taken = f", which takes in all up to line {last}" * (last > line)
             yield line, f"has a quotation mark out of place ({error}){taken}"
+
+
+def _without_fences(rows: Iterator[Row]) -> Iterator[Row]:
+    """A fence counts as an empty row, so that --header counts the rows that the user sees."""
+    for line, row in rows:
+        is_fence = isinstance(row, list) and len(row) == 1 and _FENCE.fullmatch(row[0])
+        yield line, [] if is_fence else row
 
 
 def _fit(sample: list[str], dialect: dict[str, Any]) -> float:
@@ -98,8 +106,12 @@ def csv_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
     sample = list(islice(lines, _SAMPLE_LINES))
     declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', sample[0], re.IGNORECASE) if sample else None
     sample = sample[bool(declared) :]
-    dialect = _dialect(sample, declared[1] if declared else _SEPARATORS)
+    # A table that was copied from a chat or a README comes between Markdown's fences.
+    is_fenced = _FENCE.fullmatch(next(filter(str.strip, sample), ""))
+    unfenced = [line for line in sample if not (is_fenced and _FENCE.fullmatch(line))]
+    dialect = _dialect(unfenced, declared[1] if declared else _SEPARATORS)
     rows = _rows(chain(sample, lines), 1 + bool(declared), **dialect)
+    rows = _without_fences(rows) if is_fenced else rows
     first = list(islice(rows, SAMPLE_ROWS))
     if not any(isinstance(row, list) and any(map(str.strip, row)) for _, row in first):
         first.insert(0, (0, ["text"]))
@@ -117,20 +129,23 @@ def csv_pieces(file: File, piece_bytes: int) -> Iterator[Piece]:
     broken: list[str] = []
     size = 0
     for line, row in chain(first[start:], rows):
+        if isinstance(row, list) and not any(map(str.strip, row)):
+            continue
+        # A piece waits for the next row, so that the file's last row is still here at the end.
+        if size >= piece_bytes or len(broken) >= SAMPLE_ROWS:
+            yield _piece(file, batch, names, broken, size)
+            batch, broken, size = [], [], 0
         if isinstance(row, str):
             broken.append(f"{file.name}, line {line}, {row}.")
         elif strays and _STRAY.search("".join(row)):
             broken.append(f"{file.name}, line {line}, {NOT_TEXT}.")
-        elif not any(map(str.strip, row)):
-            continue
         elif len(row) < needed or any(map(str.strip, row[len(names) :])):
             cells = f"has {len(row)} cells where the header has {len(names)}"
             broken.append(f"{file.name}, line {line}, {cells}.")
         else:
             batch.append(row + [""] * (len(names) - len(row)))
             size += sum(map(len, row))
-        if size >= piece_bytes or len(broken) >= SAMPLE_ROWS:
-            yield _piece(file, batch, names, broken, size)
-            batch, broken, size = [], [], 0
+    if ends_in_totals(batch, file.name):
+        batch.pop()
     if batch or broken:
         yield _piece(file, batch, names, broken, size)

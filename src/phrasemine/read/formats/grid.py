@@ -1,5 +1,6 @@
 """Rows of cells as people lay them out: which is the header, and what its columns are called."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -15,6 +16,8 @@ _SENTENCE = re.compile(
 _USUAL_NAME = re.compile(
     r"id|text|body|content|review|comments?|feedback|message|title|name|date|label"
 )
+_TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum:?|(gesamt)?summe:?|gesamt:?|gesamtergebnis")
+_AMOUNT = re.compile(r"\W{,4}\d[\d.,' \xa0\u202f]*+\W{,3}")
 
 
 def _is_name(cell: str) -> bool:
@@ -62,3 +65,27 @@ def header_of(
         name = " ".join(cell.split()) or f"column_{number}"
         names.append(f"{name}_{number}" if name in names else name)
     return row + is_header, names
+
+
+def _is_sum(cell: str, above: list[str]) -> bool:
+    try:
+        total, *parts = (float(one.replace(",", ".")) for one in (cell, *above) if one)
+    except ValueError:
+        return False
+    return len(parts) > 1 and math.isclose(total, sum(parts))
+
+
+def ends_in_totals(rows: Sequence[Sequence[str]], origin: str) -> bool:
+    """Whether the last row is only a word such as Total and numbers. A note says so."""
+    filled = [cell.strip() for row in rows[-1:] for cell in row if cell.strip()]
+    if len(filled) < 2 or not _TOTAL.fullmatch(filled[0]):
+        return False
+    if not all(map(_AMOUNT.fullmatch, filled[1:])):
+        return False
+    # In a list of words and counts, "total" is a word like the others: it adds nothing up.
+    for column in zip(*rows, strict=False):
+        *above, last = map(str.strip, column)
+        if _is_sum(last, above) if last else any(above) or not above:
+            notes.warn(f"{origin}: the last row, {filled[0]!r}, holds totals and is left out.")
+            return True
+    return False

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 import polars as pl
 
 from phrasemine.read.files import File, opened_zip
-from phrasemine.read.formats.grid import SAMPLE_ROWS, header_of
+from phrasemine.read.formats.grid import SAMPLE_ROWS, ends_in_totals, header_of
 from phrasemine.read.pieces import Piece
 from phrasemine.read.plain_columns import as_text
 from phrasemine.read.tables import table_pieces
 from phrasemine.runtime import limits, notes
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.store.field_names import key_of
+
+_SUMMED_ROWS = 10_000  # the most that a row of totals is checked against
 
 
 def _with_fractions(cells: pl.Series) -> pl.Series:
@@ -26,6 +28,8 @@ def _table(cells: pl.DataFrame, origin: str, header: int | None) -> pl.DataFrame
     start, names = header_of(cells.head(SAMPLE_ROWS).rows(), origin, header)
     table = cells.slice(start).rename(dict(zip(cells.columns, names, strict=True)))
     table = table.filter(pl.any_horizontal(pl.all().str.strip_chars() != ""))
+    if ends_in_totals(table.tail(_SUMMED_ROWS).rows(), origin):
+        table = table.head(-1)
     return pl.DataFrame(list(map(_with_fractions, table)))
 
 
