@@ -34,7 +34,11 @@ def index_of(name, values, **options):
         ("sales", ["1.200.300.400", "1.000"], [1_200_300_400, 1000]),
         ("sales", ["1.200", "3.400"], SAME),
         ("sales", ["1.234", "85"], SAME),
-        ("sales", ["1.200", "85"], [1200, 85]),
+        ("kg", ["2.500", "3.125", "4", "1.750"], SAME),
+        ("tags", ["[]", "['a', 'b']"], SAME),
+        ("app", ["1.3", "1.9", "1.30"], SAME),
+        ("price", ["3.5", "3.10", "4.25", "3.50"], [3.5, 3.1, 4.25, 3.5]),
+        ("stars", ["4", "4.00", "4.5"], [4, 4, 4.5]),
         ("sent", ["12000", "45000"], [12000, 45000]),
         ("sales to date", ["32000", "45000"], [32000, 45000]),
         ("sent", ["2024-01-05"], [date(2024, 1, 5)]),
@@ -55,6 +59,52 @@ def test_what_a_column_means_and_how_it_comes_back(name, written, typed):
     index = index_of(name, written)
     assert index.export(typed=True)[name].to_list() == (written if typed is SAME else typed)
     assert list(map(str, index.export()[name])) == written
+
+
+def test_a_note_says_why_numbers_stay_text(caplog):
+    index_of("x", ["3.5", "3.10", "4.25"])
+    assert "versions" in caplog.text
+    index_of("kg", ["2.500", "3.125", "4", "1.750"])
+    assert "--decimal" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("shown", "value"), [("1,5E+10", 1234), ("-1,5e-03", 1234), ("1.5E+10", 1.234)]
+)
+def test_a_number_with_an_exponent_shows_the_decimal_mark(shown, value):
+    index = pm.build([{"text": "a", "large": shown, "x": "1.234"}])
+    assert index.export(typed=True)["x"][0] == value
+
+
+@pytest.mark.parametrize(
+    ("written", "clocks"),
+    [
+        (["2024-01-05T10:00Z", "2024-01-05T10:30+01:00"], ["10:00", "09:30"]),
+        (["2024-01-05T10:00Z", "5 Jan 2024 6:30 PM CET"], ["10:00", "17:30"]),
+        (["2024-01-05T10:00+05:00", "2024-02-05T10:00+05:30"], ["05:00", "04:30"]),
+        (["2024-01-05T10:00+01:00", "2024-07-05T10:00+02:00"], ["10:00", "10:00"]),
+        (["2024-03-31T01:30+01:00", "2024-03-31T10:00+02:00"], ["01:30", "10:00"]),
+        (["2024-10-27T02:30+02:00", "2024-10-27T02:10+01:00"], ["02:30", "02:10"]),
+        (["5 Jan 2024 18:45 AEST", "5 Jan 2024 10:00 GMT"], ["08:45", "10:00"]),
+        (["5 Jan 2024 18:45 IST", "6 Jan 2024 10:00 IST"], ["18:45", "10:00"]),
+        (["5 Jan 2024 6:45 PM", "6 Jan 2024 10:00 GMT"], ["18:45", "10:00"]),
+    ],
+)
+def test_only_the_times_of_one_place_keep_their_clock(written, clocks):
+    index = index_of("at", written)
+    assert index.export(typed=True)["at"].dt.to_string("%H:%M").to_list() == clocks
+    index.add([{"text": "b", "at": written[0]}])
+    assert index.export(typed=True)["at"].dt.to_string("%H:%M").to_list() == [*clocks, clocks[0]]
+
+
+def test_an_unknown_zone_is_not_taken_for_utc(caplog):
+    known, unknown = "5 Jan 2024 10:00 GMT", "5 Jan 2024 18:45 IST"
+    assert index_of("at", [known, unknown]).info()["fields"]["at"] == "category"
+    assert "offset of IST" in caplog.text
+    index = index_of("at", [known])
+    with pytest.raises(pm.PhrasemineError, match="offset of IST"):
+        index.add([{"text": "b", "at": unknown}])
+    assert len(index) == 1
 
 
 def test_plainly_written_values_come_back_typed():
@@ -156,6 +206,7 @@ def test_missing_values_and_numbers_of_numpy_and_pandas():
     [
         ("=1+1", "'=1+1"),
         ("＝1+1", "'＝1+1"),
+        ("-' is a dash", "''-' is a dash"),
         ("x;=2+2", '"x;\'=2+2"'),
         ("x;-2+3", '"x;\'-2+3"'),
         ("\tx", '"\'\tx"'),
@@ -174,6 +225,30 @@ def test_any_text_comes_back_from_csv(tmp_path_factory, texts):
     table = pl.DataFrame({"id": [f"r{number}" for number in range(len(texts))], "text": texts})
     path.write_bytes(csv_text(table).encode())
     assert whole_table(path)["text"].to_list() == texts
+
+
+def test_a_quotation_is_not_taken_for_a_guard(tmp_path):
+    texts = ["'-' is a dash", "'@home' is the name", "Signs:\n'+' means yes", "'@ann I can't'"]
+    pl.DataFrame({"text": texts}).write_csv(path := tmp_path / "a.csv")
+    assert whole_table(path)["text"].to_list() == texts
+    texts += [text.replace("'", "", 1) for text in texts]
+    path.write_text(csv_text(pl.DataFrame({"text": texts})))
+    assert whole_table(path)["text"].to_list() == texts
+
+
+def test_any_list_comes_back_from_csv(tmp_path):
+    lists = [["a", "b"], [], None, ["a; b", "é"], ["[]"], [""], [" a"], ['x; =1 "\\\n']]
+    index = index_of("tags", lists)
+    (path := tmp_path / "a.csv").write_text(csv_text(index.export()))
+    assert 'doc-1,a,"a; b"' in path.read_text()
+    index.add(path)
+    assert index.export()["tags"].to_list() == lists
+    assert pm.build(path, text="text").export()["tags"].to_list() == lists
+
+
+def test_a_result_shows_its_lists_plainly():
+    table = pl.DataFrame({"phrase": ["a", "b"], "variants": [["x", "y"], []]})
+    assert csv_text(table) == 'phrase,variants\na,"x; y"\nb,""\n'
 
 
 def test_an_export_as_csv_adds_back_unchanged(tmp_path, run):
@@ -224,6 +299,7 @@ def test_a_table_of_names_and_queries_is_counted(tmp_path, run, name, content):
     (tmp_path / name).write_text(content)
     rows = json.loads(run("count", tmp_path / "a.pm", f"@{tmp_path / name}", "--format", "json")[1])
     assert [(row["query"], row["docs"]) for row in rows] == [("Birds", 2), ("Foxes", 1)]
-    (tmp_path / "b.csv").write_text("Birds,jay\nFoxes,fox\n")
-    code, _, message = run("count", tmp_path / "a.pm", f"@{tmp_path / 'b.csv'}")
-    assert (code, "b.csv is a table" in message) == (2, True)
+    for table in ("Birds,jay\nFoxes,fox\n", "Codebook\nname,terms\nBirds,jay"):
+        (tmp_path / "b.csv").write_text(table)
+        code, _, message = run("count", tmp_path / "a.pm", f"@{tmp_path / 'b.csv'}")
+        assert (code, "b.csv is a table" in message) == (2, True)

@@ -7,6 +7,7 @@ import polars as pl
 from phrasemine.read import missing
 from phrasemine.read.dates import counted_dates, dates_of, look_like_dates
 from phrasemine.read.numbers import numbers_of
+from phrasemine.read.zones import unknown_zone
 from phrasemine.runtime import notes
 
 # A number in a field of such a name may be a date. "sent" and "sales to date" are as often counts.
@@ -35,7 +36,15 @@ def _parsed(
     failed = values.filter(dates.is_null()).drop_nulls()
     if len(failed) > 0 and (is_named or len(failed) <= dates.count()):
         notes.warn(f"The field {texts.name} is kept as text, since {failed[0][:60]!r} is no date.")
-    return None if len(failed) else dates
+    if len(failed) > 0:
+        return None
+    if zone := unknown_zone(values):
+        notes.warn(
+            f"The field {texts.name} is kept as text: it has times of several zones, and the "
+            f"offset of {zone} is not known. To have dates, write it as a number, such as +05:30."
+        )
+        return None
+    return dates
 
 
 def note_placeholders(texts: pl.Series) -> None:

@@ -12,10 +12,11 @@ from phrasemine.read.field_types import note_placeholders, typed
 from phrasemine.read.numbers import DECIMAL_MARKS, mark_shown, may_be_ambiguous
 from phrasemine.read.pieces import ORIGIN, ROW
 from phrasemine.read.plain_columns import as_text, nulls
-from phrasemine.read.zones import ahead_of_field
+from phrasemine.read.zones import ahead_of_field, on_writers_clocks
 from phrasemine.runtime import notes
 from phrasemine.store.field_names import find, unused
 from phrasemine.store.fields import Field, FieldType
+from phrasemine.store.spreadsheets import lists_of, show_lists
 
 
 class Values(NamedTuple):
@@ -28,7 +29,9 @@ class Values(NamedTuple):
         return Values(self.typed.gather(rows), self.written.gather(rows))
 
     def on_one_clock(self) -> pl.Series:
-        ahead = ahead_of_field(self.written) if self.typed.dtype == pl.Datetime else None
+        if self.typed.dtype != pl.Datetime:
+            return self.typed
+        ahead = ahead_of_field(self.typed, self.written)
         if ahead is None:
             return self.typed
         notes.inform(f"The field {self.typed.name} has times of several zones, so it is in UTC.")
@@ -56,8 +59,9 @@ def category(texts: pl.Series) -> Values:
 def stored_values(field: Field) -> Values:
     if field.written is None:
         return unwritten(field.column)
-    ahead = ahead_of_field(field.written) if field.column.dtype == pl.Datetime else None
-    return Values(field.column if ahead is None else field.column + ahead, field.written)
+    if field.column.dtype != pl.Datetime:
+        return Values(field.column, field.written)
+    return Values(on_writers_clocks(field.column, field.written), field.written)
 
 
 def as_written(field: Field) -> pl.Series:
@@ -81,8 +85,8 @@ def _values_of(
     texts = missing.trimmed(column)
     if kind == "category":
         return category(texts)
-    if kind == "list":
-        return unwritten(texts.str.split("; "))  # as a CSV export joins them
+    if kind == "list" or (kind is None and show_lists(texts)):
+        return unwritten(lists_of(texts))
     if kind and not missing.only_values(texts).count():
         note_placeholders(texts)
         return Values(nulls(len(texts)).alias(column.name), texts)

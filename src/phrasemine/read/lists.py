@@ -25,7 +25,8 @@ def lines_in(path: Path) -> list[str]:
     kind = file_at(path).kind
     lines = [] if kind in _TABLES else _lines(path)
     separator = "[,;\t]" if kind in ("csv", "tsv") else "\t"
-    if kind in _TABLES or (lines and all(re.search(separator, line.strip()) for line in lines)):
+    rows = [line for line in lines if re.search(separator, line.strip())]
+    if kind in _TABLES or 2 * len(rows) > len(lines):  # a title has no separator
         raise PhrasemineError(
             f"{path} is a table. Give a file with one entry on each line; or, for queries, a "
             "table with a column named query."

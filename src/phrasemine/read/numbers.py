@@ -1,6 +1,7 @@
 """The numbers that cells spell. The decimal mark is settled over a whole column."""
 
 import re
+import unicodedata
 
 import polars as pl
 
@@ -15,6 +16,7 @@ _PATTERNS = {
 }
 _IP_ADDRESS = r"^[0-9]{1,3}(\.(25[0-5]|2[0-4][0-9]|[01][0-9][0-9])){3}$"
 _VERSION_NAME = re.compile(r"(?i:(?<![a-z])(ver|release|section|chapter)(?![a-z])|version)")
+_AMOUNT_NAME = re.compile(r"(?i)(?<![a-z])(price|cost|amount|total|fee|preis|prix)s?(?![a-z])")
 
 
 def may_be_ambiguous(texts: pl.Series) -> bool:
@@ -37,6 +39,12 @@ def are_versions(texts: pl.Series) -> bool:
     long_minors = minors.filter(minors.str.len_bytes() == 2)
     if _VERSION_NAME.search(texts.name):
         return len(long_minors) > 0
+    if _AMOUNT_NAME.search(texts.name):
+        return False
+    # 1.3 and 1.30 would become one, but 4 and 4.0 are one rating.
+    unpadded = texts.filter(texts.str.contains(r"\.[1-9]0$")).str.strip_suffix("0")
+    if unpadded.is_in(texts.implode()).any():
+        return True
     # Prices are padded throughout, or have such as 4.50 too.
     padded = long_minors.filter(long_minors.str.ends_with("0"))
     is_ragged = len(long_minors) < len(minors)
@@ -58,9 +66,6 @@ def _decimal_mark(texts: pl.Series, usual: str | None) -> str | None:
         return next(iter(marks), None)
     if usual:
         return usual
-    # Decimals are padded with zeros everywhere or nowhere, so 85 beside 1.200 means thousands.
-    if len(marked) < texts.count() and marked.str.ends_with("0").any():
-        return "," if "." in marked[0] else "."
     notes.warn(
         f"The field {texts.name} is kept as text: {marked[0]} may be whole or a decimal. To have "
         "numbers, say which mark is the decimal one with --decimal."
@@ -70,7 +75,13 @@ def _decimal_mark(texts: pl.Series, usual: str | None) -> str | None:
 
 def numbers_of(texts: pl.Series, usual_mark: str | None) -> pl.Series | None:
     """None unless every text is a number."""
-    if texts.str.contains(_IP_ADDRESS).all() or are_versions(texts):
+    if texts.str.contains(_IP_ADDRESS).all():
+        return None
+    if are_versions(texts):
+        notes.warn(
+            f"The field {texts.name} is kept as text, since it seems to hold versions, where 3.10 "
+            "is not 3.1."
+        )
         return None
     has_unit = len(units := units_of(texts)) == 1 and units != {""}
     texts = texts.str.normalize("NFKC").str.replace("\u2212", "-", literal=True)
@@ -91,7 +102,8 @@ def mark_shown(written: pl.Series, numbers: pl.Series) -> str | None:
     """The decimal mark by which a column was read, if it shows one."""
     telling = written.str.contains("[0-9][.,][0-9]") & (numbers != 0)  # 0 reads the same either way
     for row in telling.arg_true()[:1]:
-        by_comma = re.sub("[^0-9,]", "", written[row]).replace(",", ".")
-        is_comma = by_comma.count(".") < 2 and float(by_comma) == abs(numbers[row])
+        plain = unicodedata.normalize("NFKC", written[row]).replace("\u2212", "-")
+        by_comma = re.sub("[^0-9,eE-]", "", plain).replace(",", ".")
+        is_comma = by_comma.count(".") < 2 and float(by_comma) == numbers[row]
         return "," if is_comma else "."
     return None
