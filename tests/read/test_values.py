@@ -65,7 +65,7 @@ def test_a_note_says_why_numbers_stay_text(caplog):
     index_of("x", ["3.5", "3.10", "4.25"])
     assert "versions" in caplog.text
     index_of("kg", ["2.500", "3.125", "4", "1.750"])
-    assert "--decimal" in caplog.text
+    assert "`decimal=`" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,8 @@ class Index(Maintenance, PhraseLists, Browsing, Searching, Extraction, Learning)
         command=for_python(
             "top, compare, trends, keyphrases, count, evaluate, classify or cluster"
         ),
-        arguments=for_python("that method's own arguments, followed by its options"),
+        arguments=for_python("that method's arguments"),
+        options=for_python("that method's options"),
     )
     def report(self, command: str, *arguments: Any, **options: Any) -> pm.Report:
         """Answer as one of the methods in `REPORTS` does, as a page to send on.

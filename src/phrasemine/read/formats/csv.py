@@ -42,7 +42,7 @@ def _rows(lines: Iterable[str], first_line: int, **dialect: Any) -> Iterator[Row
 
 
 def _without_fences(rows: Iterator[Row]) -> Iterator[Row]:
-    """A fence counts as an empty row, so that --header counts the rows that the user sees."""
+    """A fence counts as an empty row, so that `header=` counts the rows that the user sees."""
     for line, row in rows:
         is_fence = isinstance(row, list) and len(row) == 1 and _FENCE.fullmatch(row[0])
         yield line, [] if is_fence else row
