@@ -30,7 +30,7 @@ from `import phrasemine as pm` and `index = pm.demo()`.
 
 def own_methods(kind):
     """Without those that come from another library."""
-    members = inspect.getmembers(kind, inspect.isfunction)
+    members = inspect.getmembers_static(kind, inspect.isfunction)
     return {
         f"{kind.__name__}.{name}": member
         for name, member in members

@@ -44,6 +44,7 @@ class Browsing(IndexBase):
 
         Example:
             >>> index.browse("navy", k=2)["phrase"].to_list()
+            ['Secretary of the Navy', 'Army and Navy']
         """
         from phrasemine.analyses.hierarchy.rules import rules_of
 
@@ -87,6 +88,7 @@ class Browsing(IndexBase):
 
         Example:
             >>> index.context("panama canal", words=2, k=1).select("left", "match", "right").rows()
+            [('for the ', 'Panama Canal', ', amounting to')]
         """
         from phrasemine.analyses.hierarchy.concordance import concordance, paged, uses_to_show
 
@@ -106,6 +108,7 @@ class Browsing(IndexBase):
         Example:
             >>> first = index.export(k=1)["id"].item()
             >>> index.segment(first, k=2)["phrase"].to_list()
+            ['Fellow-Citizens of the Senate and House of Representatives']
         """
         from phrasemine.analyses.hierarchy.segment import segment
         from phrasemine.query.slices import slice_of

@@ -38,6 +38,7 @@ class Extraction(IndexBase):
 
         Example:
             >>> index.associate("navy", "tariff", quality="ships")["item"].to_list()
+            ['navy', 'tariff']
         """
         from phrasemine.analyses.association.associate import associate
 
@@ -78,6 +79,7 @@ class Extraction(IndexBase):
 
         Example:
             >>> index.sentiment("year:1863", k=1).columns
+            ['id', 'score', 'leaning', 'phrases']
         """
         from phrasemine.analyses.sentiment.seeds import Seeds
         from phrasemine.analyses.sentiment.verdicts import (
@@ -125,6 +127,7 @@ class Extraction(IndexBase):
 
         Example:
             >>> index.names("year:1863", k=1)["name"].to_list()
+            ['United States']
         """
         from phrasemine.analyses.names.names import commonest_names, name_uses
         from phrasemine.query.slices import nonempty_slice

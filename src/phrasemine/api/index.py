@@ -94,6 +94,7 @@ def open(path: FilePath) -> Index:
 
     Example:
         >>> len(pm.open(index.path))
+        24575
     """
     return Index(path)
 
@@ -137,6 +138,7 @@ def build(
     Example:
         >>> reviews = pm.build([{"text": "No water.", "stars": 1}, {"text": "Fine.", "stars": 4}])
         >>> reviews.count("water stars:<3")
+        1
     """
     from phrasemine.indexing.plan import Plan
     from phrasemine.lang.languages import code_of
@@ -211,6 +213,7 @@ def demo(path: FilePath | None = None, *, force: bool = False) -> Index:
 
     Example:
         >>> len(pm.demo())
+        24575
     """
     from phrasemine.read.sotu import addresses
 

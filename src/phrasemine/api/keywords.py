@@ -100,6 +100,7 @@ def keywords(
     Example:
         >>> text = "Solar panels are cheap now. Most new roofs have solar panels."
         >>> pm.keywords(texts=[text], k=1)["phrase"].item()
+        'solar panels'
     """
     from phrasemine.analyses.keywords.pages import text_pages
 
@@ -158,8 +159,9 @@ def train(
     Example:
         >>> topics = ["solar panels", "wind farms", "heat pumps"] * 12
         >>> rows = [{"text": f"News of {one} today.", "keywords": [one]} for one in topics]
-        >>> model = pm.train(rows, method="kea")
+        >>> model = pm.train(rows)
         >>> pm.keywords(texts=["News of wind farms today."], model=model, k=1)["phrase"].item()
+        'wind farms'
     """
     from phrasemine.analyses.keywords.training import Training
     from phrasemine.store.models import check_replaceable
@@ -208,12 +210,13 @@ def evaluate_keywords(
     """Score the learning of keywords, by cross-validation on documents that have them.
 
     Returns:
-        A row of scores for each method.
+        The columns model, top_1, top_k and f1_at_k, with a row for each method.
 
     Example:
         >>> topics = ["solar panels", "wind farms", "heat pumps"] * 12
         >>> rows = [{"text": f"News of {one} today.", "keywords": [one]} for one in topics]
         >>> pm.evaluate_keywords(rows, method="kea").columns
+        ['model', 'top_1', 'top_k', 'f1_at_k']
     """
     from phrasemine.analyses.keywords.evaluation import evaluate
     from phrasemine.analyses.keywords.training import Training

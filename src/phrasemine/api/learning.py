@@ -40,6 +40,7 @@ class Learning(IndexBase):
 
         Example:
             >>> index.matrix("year:1863", min_docs=20).values.shape
+            (56, 25)
         """
         from phrasemine.analyses.features.matrix import matrix
         from phrasemine.query.slices import nonempty_slice
@@ -82,10 +83,12 @@ class Learning(IndexBase):
         """Learn a field's labels from one slice, and give them to another.
 
         Returns:
-            The table that `table=` names. That of documents has the columns id, label and score.
+            The table that `table=` names. That of documents has id, label, score and phrases,
+            and actual if some have a label.
 
         Example:
             >>> index.classify(label="party", train="year:[1977 TO 1984]", k=1).columns
+            ['id', 'label', 'score', 'phrases', 'actual']
         """
         from phrasemine.analyses.classes.classify import TABLES, classified
         from phrasemine.store.models import check_replaceable
@@ -133,6 +136,7 @@ class Learning(IndexBase):
 
         Example:
             >>> len(index.cluster("year:>2000", clusters=3))
+            3
         """
         from phrasemine.analyses.clusters import cluster
         from phrasemine.analyses.clusters.grouping import grouping_of
@@ -170,6 +174,7 @@ def predict(
     Example:
         >>> _ = index.classify(label="party", train="year:[1977 TO 1984]", save_model="party.model")
         >>> pm.predict(texts=["Cut taxes and spending."], model="party.model")["label"].item()
+        'Republican'
     """
     from phrasemine.analyses.classes import predict
     from phrasemine.analyses.classes.classifier import classifier_of

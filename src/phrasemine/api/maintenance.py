@@ -26,6 +26,7 @@ class Maintenance(IndexBase):
 
         Example:
             >>> index.info()["language"]
+            'en'
         """
         return self._snapshot.summary()
 
@@ -38,6 +39,7 @@ class Maintenance(IndexBase):
 
         Example:
             >>> sorted(index.check())
+            ['bytes', 'files']
         """
         from phrasemine.store.check import check
 
@@ -55,6 +57,7 @@ class Maintenance(IndexBase):
 
         Example:
             >>> index.export("year:1790", k=1)["president"].item()
+            'George Washington'
         """
         from phrasemine.query.slices import slice_of
         from phrasemine.read.fields import as_written
@@ -109,6 +112,7 @@ class Maintenance(IndexBase):
         Example:
             >>> notes = pm.build(texts=["No hot water."])
             >>> notes.add(texts=["A lovely view."])
+            Added(added=1, replaced=0, attached=0)
         """
         from phrasemine.read.files import ReadOptions
 
@@ -137,6 +141,7 @@ class Maintenance(IndexBase):
         Example:
             >>> notes = pm.build(texts=["No hot water.", "A lovely view."])
             >>> notes.remove("water")
+            1
         """
         from phrasemine.query.removal import to_remove
 

@@ -24,6 +24,7 @@ class PhraseLists(IndexBase):
 
         Example:
             >>> index.fields(field="party", k=2).rows()
+            [('party', 'Democratic', 11755), ('party', 'Republican', 10742)]
         """
         from phrasemine.counts.values import commonest_values
         from phrasemine.query.slices import slice_of
@@ -51,6 +52,7 @@ class PhraseLists(IndexBase):
 
         Example:
             >>> index.count('"civil war"')
+            88
         """
         from phrasemine.analyses.counting.queries import count_documents
 
@@ -113,6 +115,7 @@ class PhraseLists(IndexBase):
 
         Example:
             >>> index.top("president:*Lincoln", k=2)["phrase"].to_list()
+            ['naval service', 'emancipation']
         """
         from phrasemine.analyses.top.top import TopOptions, top
         from phrasemine.counts.contrast import contrast_of
@@ -157,6 +160,7 @@ class PhraseLists(IndexBase):
 
         Example:
             >>> index.compare("year:<1900", "year:>1980", k=1).select("side", "phrase").rows()
+            [('a', 'United States'), ('b', 'America')]
         """
         from phrasemine.analyses.compare.compare import compare
         from phrasemine.readable.options import Counting, ListOptions
@@ -194,7 +198,8 @@ class PhraseLists(IndexBase):
             background_share, g2, evidence and variants.
 
         Example:
-            >>> index.trends(over="year", kind="rise", k=2)["phrase"].to_list()
+            >>> index.trends(over="year", kind="rise", k=1)["phrase"].item()
+            'health care'
         """
         from phrasemine.analyses.trends.trends import trends
         from phrasemine.counts.contrast import contrast_of
@@ -234,7 +239,8 @@ class PhraseLists(IndexBase):
             The columns phrase, score, phraseness, informativeness, docs, scored_uses and variants.
 
         Example:
-            >>> index.keyphrases("year:>2000", k=2)["phrase"].to_list()
+            >>> index.keyphrases("year:>2000", k=1)["phrase"].item()
+            'Al Qaida'
         """
         from phrasemine.analyses.keyphrases.keyphrases import keyphrases
         from phrasemine.counts.contrast import contrast_of

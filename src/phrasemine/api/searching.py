@@ -45,6 +45,7 @@ class Searching(IndexBase):
 
         Example:
             >>> index.search("panama canal", show="year", k=2)["year"].to_list()
+            [1910, 1927]
         """
         from phrasemine.analyses.search.search import results, search_query
 
@@ -77,6 +78,7 @@ class Searching(IndexBase):
 
         Example:
             >>> index.similar(text="a man on the moon", show="year", k=1)["year"].to_list()
+            [1968]
         """
         from phrasemine.analyses.search.search import like, results
 
@@ -112,6 +114,7 @@ class Searching(IndexBase):
         Example:
             >>> best = index.search("canal", plain=True, k=1)["id"].item()
             >>> index.evaluate([{"query": "canal", "id": best}])["map"].item()
+            1.0
         """
         from phrasemine.analyses.search.evaluate import evaluate
 

@@ -18,10 +18,10 @@ class Table(pl.DataFrame):
     Example:
         >>> table = index.top("president:*Lincoln", k=3)
         >>> table.to_pandas().shape
+        (3, 9)
     """
 
-    _whole: Answer
-
+    _whole: Any  # the Answer that it came from, until it is handed to a user
     @classmethod
     def _of(cls, found: Answer | pl.DataFrame) -> Self:
         if isinstance(found, pl.DataFrame):

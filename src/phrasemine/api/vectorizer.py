@@ -67,6 +67,7 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
     Example:
         >>> vectorizer = pm.PhraseVectorizer(min_docs=2).fit(["hot water", "no hot water", "view"])
         >>> sorted(vectorizer.get_feature_names_out())
+        ['hot', 'hot water', 'water']
     """
 
     def __init__(
