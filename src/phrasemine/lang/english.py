@@ -40,12 +40,10 @@ FUNCTION_WORDS = " ".join(
     [ARTICLES, PRONOUNS, HELPERS, AUXILIARIES, NEGATIONS, PARTICLES, DEGREES, OTHER_FUNCTION_WORDS]
 )
 
-# Each group shares a stem, so that "zombie movie" and "zombie film" share a row.
-SAME_MEANING = """
-    movie film flick; photo photograph; car automobile; shop store; child children kid; man men;
-    woman women; foot feet; tooth teeth; person people; tv television; phone telephone;
-    app application; big large; begin start; buy purchase; ill sick; fridge refrigerator;
+# Forms of one word that the stemmer keeps apart: irregular plurals, spellings and short forms.
+SAME_WORD = """
+    child children; man men; woman women; foot feet; tooth teeth; person people;
     programme program; colour color; labour labor; centre center; defence defense; theatre theater;
     favourite favorite; behaviour behavior; neighbour neighbor; organisation organization;
-    avenue ave; boulevard blvd; road rd;
-    disaster catastrophe; first 1st; second 2nd; third 3rd; fourth 4th; fifth 5th"""
+    avenue ave; boulevard blvd; road rd; tv television;
+    first 1st; second 2nd; third 3rd; fourth 4th; fifth 5th"""
