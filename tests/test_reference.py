@@ -23,6 +23,7 @@ from `import phrasemine as pm` and `index = pm.demo()`.
 | `Query` | A [query](queries.md), a Polars expression, some ids, or a [mask](pandas.md#slices). |
 | `Source` | A file, folder or glob, a list of those, a DataFrame, or some dicts. |
 | `FilePath` | A string or a `Path`. |
+| `MeaningChoice` | `"builtin"`, `"none"`, a model's name or folder, or a function of texts. |
 | `Names` | One string, several, or None. |
 | `Progress` | A function of a step's name and of the share that is done, if that is known. |
 """

@@ -8,7 +8,7 @@ from phrasemine.api.index import Index, build, demo, open
 from phrasemine.api.keywords import evaluate_keywords, keywords, train
 from phrasemine.api.learning import predict
 from phrasemine.runtime.errors import PhrasemineError
-from phrasemine.runtime.types import FilePath, Names, Query, Source
+from phrasemine.runtime.types import FilePath, MeaningChoice, Names, Query, Source
 
 if TYPE_CHECKING:
     from phrasemine.analyses.features.matrix import Matrix
@@ -24,6 +24,7 @@ __all__ = [
     "Index",
     "KeywordModel",
     "Matrix",
+    "MeaningChoice",
     "Names",
     "PhraseVectorizer",
     "PhrasemineError",

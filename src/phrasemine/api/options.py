@@ -63,6 +63,7 @@ SHARED = {
     "min_words": Option("the fewest words in a phrase", "N", int),
     "max_words": Option("the longest phrase to count", "N", int),
     "by": Option("for each value or period of this field", "FIELD"),
+    "meaning": Option("builtin, none, or a sentence-transformers model by name or folder", "MODEL"),
     "every": Option("a period's length, such as 10, month or '5 years'", "STEP"),
     "score": Option("g2, ratio, pmi, chi2, jlh, kl, log-odds or frequency", "NAME"),
     "raw": Option("the exact top of all frequent phrases, with no cleaning"),

@@ -22,6 +22,7 @@ class Table(pl.DataFrame):
     """
 
     _whole: Any  # the Answer that it came from, until it is handed to a user
+
     @classmethod
     def _of(cls, found: Answer | pl.DataFrame) -> Self:
         if isinstance(found, pl.DataFrame):

@@ -112,9 +112,7 @@ def classes_of(terms: pl.Series, traits: Array) -> Array:
 
 @functools.cache
 def _shared_stems() -> dict[str, str]:
-    groups = [
-        languages.stemmed(group.split(), ENGLISH) for group in english.SAME_WORD.split(";")
-    ]
+    groups = [languages.stemmed(group.split(), ENGLISH) for group in english.SAME_WORD.split(";")]
     return {stem: group[0] for group in groups for stem in group[1:]}
 
 

@@ -2,7 +2,7 @@
 
 import importlib
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 
@@ -30,3 +30,8 @@ type FilePath = str | os.PathLike[str]
 # A file, folder or glob; a table; or several of those, or of dicts.
 type Source = FilePath | pl.DataFrame | pl.LazyFrame | Iterable[FilePath | Mapping[str, Any] | Any]
 type Names = str | Sequence[str] | None
+
+
+type Encoder = Callable[[list[str]], Any]  # from texts to an array of vectors
+# "builtin", "none", a sentence-transformers model by its hub name or folder, or a function.
+type MeaningChoice = FilePath | Encoder

@@ -44,6 +44,7 @@ _ALLOWED = frozenset(
         "label",
         "language",
         "max_words",
+        "meaning",
         "method",
         "min_group",
         "min_hits",
@@ -103,6 +104,8 @@ def _value(name: str, option: Option, text: str) -> Any:
         raise PhrasemineError(f"{name} is over the limit of {limits.OPTIONS[name]:,}.")
     if name == "background" and value not in ("rest", "general"):
         raise PhrasemineError("Here the background is rest or general.")
+    if name == "meaning" and value not in ("builtin", "none"):  # a model is read, or downloaded
+        raise PhrasemineError("Here the meaning is builtin or none.")
     return value
 
 
