@@ -146,6 +146,7 @@ def beside_peers(short, long, data, tools):
         ["large", "memory", long, "500MB"],
         ["large", "add", short],
         ["lists", data, tools],
+        ["themes", data, tools],
         ["judging", data, tools],
         ["keywords", data, tools],
         ["learning", data],

@@ -34,6 +34,8 @@ def index():
         pd.Series(["c", "a"]),
         pl.Series(["a", "c"]),
         np.array(["a", "c"]),
+        pd.Series(["a", None, "c"]),
+        (REVIEWS.set_index("stars", append=True).iloc[::-1]["text"] != "Fine view."),
     ],
 )
 def test_masks_and_ids_are_slices(index, chosen):
@@ -41,7 +43,7 @@ def test_masks_and_ids_are_slices(index, chosen):
     assert index.count("*", within=chosen) == 2
 
 
-@pytest.mark.parametrize("mask", [LOW, LOW.to_numpy()])
+@pytest.mark.parametrize("mask", [LOW, LOW.to_numpy(), ["a", "c"]])
 def test_a_mask_of_whole_documents_selects_their_paragraphs(mask):
     index = pm.build(REVIEWS, split="paragraph")
     assert index.export(mask[:])["id"].to_list() == ["a#1", "a#2", "c#1"]
@@ -49,11 +51,33 @@ def test_a_mask_of_whole_documents_selects_their_paragraphs(mask):
 
 @pytest.mark.parametrize(
     ("mask", "cause"),
-    [([True, False], "has 2 values"), (LOW.reset_index(drop=True).iloc[::-1], "shuffled")],
+    [
+        ([True, False], "has 2 values"),
+        (LOW.reset_index(drop=True).iloc[::-1], "shuffled"),
+        (LOW.set_axis(list("zxy")), "shuffled"),
+        (REVIEWS, "no slice"),
+    ],
 )
 def test_a_mask_that_may_not_fit_is_refused(index, mask, cause):
     with pytest.raises(pm.PhrasemineError, match=cause):
         index.count(mask)
+
+
+def test_a_pandas_mask_is_refused_once_the_order_has_changed():
+    plain = REVIEWS.reset_index()
+    replaced = pm.build(plain)
+    replaced.add(plain[:1])
+    for index in (replaced, pm.build(plain.iloc[[1, 0, 2]])):
+        with pytest.raises(pm.PhrasemineError, match="first order"):
+            index.count(plain["stars"] == 1)
+        with pytest.raises(pm.PhrasemineError, match="Nothing was removed"):
+            index.remove([True, False, False])
+        assert index.export(LOW)["id"].sort().to_list() == ["a", "c"]
+
+
+def test_whole_numbers_find_their_ids_as_floats_too():
+    index = pm.build([{"id": 7, "text": "tea"}, {"id": 8, "text": "milk"}])
+    assert index.export(pd.Series([8, None]))["text"].to_list() == ["milk"]
 
 
 def test_another_named_index_is_a_field():
@@ -62,7 +86,7 @@ def test_another_named_index_is_a_field():
 
 
 def test_lists_go_to_csv_and_to_pandas(index):
-    table = index.sentiment()
+    table = index.sentiment().sort("id").filter(pl.col("id") != "b")
     assert table.schema["phrases"] == pl.List(pl.String)
     joined = pl.read_csv(table.write_csv().encode())["phrases"].fill_null("").to_list()
     assert joined == ["; ".join(phrases) for phrases in table["phrases"]]

@@ -57,6 +57,7 @@ def ids(index, query):
         "cheap NEAR/3 hotel": "",
         '(batter* OR "the art") NEAR/1 (life OR hotel)': "abc",
         "art NEAR art": "",
+        "cheap NEAR/sentence hotel": "c",
         "title:life": "b",
         "title:*": "abd",
         "text:(cheap NOT hotel)": "b",
@@ -170,6 +171,25 @@ def near_query(one, other, distance):
         return any(0 < abs(i - j) <= distance for i, j in pairs)
 
     return f"{one} NEAR/{distance} {other}*", holding(test)
+
+
+@given(
+    st.lists(
+        st.lists(st.lists(st.sampled_from(["Tea", "Milk", "Jam"]), min_size=1), min_size=1),
+        min_size=1,
+    )
+)
+@settings(max_examples=25)
+def test_near_sentence_equals_a_scan(documents):
+    texts = [" ".join(f"{', '.join(words)}!" for words in sentences) for sentences in documents]
+    index = pm.build([{"id": at, "text": text} for at, text in enumerate(texts)], language="en")
+    for other, least in (("Milk", 1), ("Tea", 2)):
+        expected = [
+            str(at)
+            for at, sentences in enumerate(documents)
+            if any("Tea" in words and words.count(other) >= least for words in sentences)
+        ]
+        assert index.export(f"tea NEAR/sentence {other}")["id"].to_list() == expected
 
 
 def combined(parts):

@@ -122,12 +122,18 @@ def in_full(function: Callable[..., Any], *arguments: Any, **options: Any) -> An
     return getattr(result, "_whole", None) or result
 
 
+def _listed(choices: list[str]) -> str:
+    return f" One of {', '.join(map(repr, choices))}." if choices else ""
+
+
 def _documented(docstring: str, options: dict[str, Option]) -> str:
     """With a section on the parameters, before the one on the result."""
     if not options:
         return docstring
     lines = [
-        textwrap.fill(f"{name}: {option.help}.", 92, subsequent_indent="    ")
+        textwrap.fill(
+            f"{name}: {option.help}.{_listed(option.choices)}", 92, subsequent_indent="    "
+        )
         for name, option in options.items()
     ]
     section = textwrap.indent("\n".join(lines), "    ")

@@ -16,6 +16,7 @@ from phrasemine.api.maintenance import Maintenance
 from phrasemine.api.options import Option, for_python
 from phrasemine.api.phrase_lists import PhraseLists
 from phrasemine.api.searching import Searching
+from phrasemine.api.themes import Themes
 from phrasemine.runtime.checks import listed
 from phrasemine.runtime.errors import PhrasemineError, unknown
 from phrasemine.runtime.forked import fork_safe
@@ -27,21 +28,29 @@ if TYPE_CHECKING:
     from phrasemine.read.documents import Schema
     from phrasemine.read.files import ReadOptions
 
-REPORTS = ("top", "compare", "trends", "keyphrases", "count", "evaluate", "classify", "cluster")
+REPORTS = (
+    "themes",
+    "top",
+    "compare",
+    "trends",
+    "keyphrases",
+    "count",
+    "evaluate",
+    "classify",
+    "cluster",
+)
 
 
-class Index(Maintenance, PhraseLists, Browsing, Searching, Extraction, Learning):
+class Index(Maintenance, Themes, PhraseLists, Browsing, Searching, Extraction, Learning):
     """An index, as it was when opened or last changed here. Many threads may share one."""
 
     @command(
-        command=for_python(
-            "top, compare, trends, keyphrases, count, evaluate, classify or cluster"
-        ),
+        command=for_python(f"a method's name: {', '.join(REPORTS)}"),
         arguments=for_python("that method's arguments"),
         options=for_python("that method's options"),
     )
     def report(self, command: str, *arguments: Any, **options: Any) -> pm.Report:
-        """Answer as one of the methods in `REPORTS` does, as a page to send on.
+        """Answer as another method does, as a page to send on.
 
         Returns:
             The report. A notebook shows it, and its `save` writes it as one HTML file.
@@ -72,7 +81,7 @@ class Index(Maintenance, PhraseLists, Browsing, Searching, Extraction, Learning)
         host: str = "127.0.0.1",
         no_browser: bool = False,
     ) -> None:
-        """Open the explorer and its JSON API; with no index, it takes a dropped file.
+        """Open the explorer and its JSON API.
 
         Returns:
             Nothing, once the server has been stopped.
@@ -176,7 +185,9 @@ def _write(
 
     plan, asked, reading = settings
     with writing(folder, force=force, durable=durable) as writer, running(*resources) as tasks:
-        build_index(source, asked, reading, Build(plan, writer, tasks))
+        job = Build(plan, writer, tasks)
+        job.reordered = hasattr(source, "iloc") and not source.index.is_monotonic_increasing
+        build_index(source, asked, reading, job)
 
 
 def _temporary(write: Callable[[Path], None]) -> Index:

@@ -95,7 +95,7 @@ def keywords(
     """Give each document's keywords, with their probabilities.
 
     Returns:
-        The columns id, phrase, score, uses, field, start and end.
+        The columns id, phrase, score, uses, field, start and end. `explain=` adds why.
 
     Example:
         >>> text = "Solar panels are cheap now. Most new roofs have solar panels."

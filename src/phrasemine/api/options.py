@@ -18,6 +18,12 @@ class Option:
     in_a_row: bool = False  # one flag takes several values
     is_for_python: bool = False  # the command line and HTTP have no such option
 
+    @property
+    def choices(self) -> list[str]:
+        """For an option whose metavar lists its values, as in docs|uses."""
+        values = (self.metavar or "").split("|")
+        return values if len(values) > 1 and "N" not in values else []
+
 
 def for_python(help: str) -> Option:
     return Option(help, is_for_python=True)
@@ -62,6 +68,7 @@ SHARED = {
     "save": Option("keep each document's result in the index, as this field", "FIELD"),
     "min_words": Option("the fewest words in a phrase", "N", int),
     "max_words": Option("the longest phrase to count", "N", int),
+    "against": Option("the background (default: all the rest)", "QUERY"),
     "by": Option("for each value or period of this field", "FIELD"),
     "meaning": Option("builtin, none, or a sentence-transformers model by name or folder", "MODEL"),
     "every": Option("a period's length, such as 10, month or '5 years'", "STEP"),

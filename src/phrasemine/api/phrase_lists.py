@@ -75,7 +75,6 @@ class PhraseLists(IndexBase):
         return pm.Table._of(count_queries(self._snapshot, query or ("*",), by, every, within, k))
 
     @command(
-        against=Option("the background (default: all the rest)", "QUERY"),
         min_group=Option("with `by=`, leave out groups of fewer documents", "N", int),
         quotes=Option("list the long passages that the slice repeats"),
         near=Option("mine only the text around the query's matches", "N|sentence"),
@@ -112,6 +111,7 @@ class PhraseLists(IndexBase):
             The columns phrase, score, docs, background_docs, share, background_share, scored_docs,
             evidence and variants. Counting uses adds the same figures for uses. `by=` adds group
             and group_docs, `examples=` adds example and example_id, and `explain=` adds left_out.
+            `raw=True` gives only the first four, and `quotes=True` has a column words.
 
         Example:
             >>> index.top("president:*Lincoln", k=2)["phrase"].to_list()

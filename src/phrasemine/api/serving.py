@@ -7,7 +7,8 @@ from pathlib import Path
 
 from phrasemine.runtime.errors import PhrasemineError
 
-CALLER = "PHRASEMINE_CALLER"  # names the process that the server is to end with
+_INTERRUPTED = 130
+CALLER = "PHRASEMINE_CALLER"  # names the process that the server is to end with_INTERRUPTED = 130
 
 
 def serve_by_command(path: Path, host: str, port: int, *, no_browser: bool) -> None:
@@ -21,5 +22,5 @@ def serve_by_command(path: Path, host: str, port: int, *, no_browser: bool) -> N
             status = server.wait()
         finally:
             server.terminate()
-    if status == 2:
-        raise PhrasemineError("The explorer could not start. The line above says why.")
+    if status not in (0, _INTERRUPTED):
+        raise PhrasemineError("The explorer has failed. Its message on standard error says why.")

@@ -1,5 +1,6 @@
 """The tables that commands return."""
 
+from functools import partialmethod
 from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
@@ -31,8 +32,23 @@ class Table(pl.DataFrame):
         table._whole = found
         return table
 
+    def _kept(self, name: str, *arguments: Any, **options: Any) -> Self:
+        return self._of(getattr(pl.DataFrame, name)(self, *arguments, **options))
+
+    if not TYPE_CHECKING:  # Polars gives its own class back from these
+        drop = partialmethod(_kept, "drop")
+        filter = partialmethod(_kept, "filter")
+        join = partialmethod(_kept, "join")
+        rename = partialmethod(_kept, "rename")
+        select = partialmethod(_kept, "select")
+        sort = partialmethod(_kept, "sort")
+        with_columns = partialmethod(_kept, "with_columns")
+
     def write_csv(self, *arguments: Any, **options: Any) -> Any:
-        """Write as Polars does, with the items of each list joined by "; "."""
+        """Write as Polars does, with the items of each list joined by "; ".
+
+        Texts are written exactly. For a spreadsheet, the command's CSV also guards formulas.
+        """
         return pl.DataFrame.write_csv(with_joined_lists(self), *arguments, **options)
 
     def to_pandas(self, **options: Any) -> pd.DataFrame:

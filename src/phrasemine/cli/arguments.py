@@ -12,6 +12,7 @@ from phrasemine.cli.flags import flag_of, with_flags
 
 FORMATS = ("table", "json", "jsonl", "csv", "html")
 METHODS = (
+    "themes",
     "top",
     "compare",
     "trends",
@@ -135,7 +136,7 @@ def parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     demo.add_argument("--serve", action="store_true", help="then open the explorer")
     serve = command("serve", Index.serve)
     serve.add_argument(
-        "index", nargs="?", metavar="INDEX", help="a folder made by phrasemine index"
+        "index", nargs="?", metavar="INDEX", help="an index (default: drop a file on the page)"
     )
     _add_options(serve, Index.serve)
 

@@ -21,10 +21,19 @@ _QUESTIONS: dict[str, tuple[str, dict[str, str]]] = {
 }
 
 
+def _show_themes(index: Index, path: str) -> None:
+    query = "year:[1861 TO 1865]"
+    print("What did the addresses talk about during the Civil War?")
+    print(f"$ {shlex.join(['phrasemine', 'themes', path, query, '-k', '6'])}\n")
+    table = index.themes(query, k=6).select("theme", "docs", "background_docs", "query")
+    print(table_text(table, fit=True), end="\n\n")
+
+
 def show(index: Index, kept_as: str | None) -> None:
     print(f"Indexed the State of the Union addresses: {len(index):,} paragraphs.\n")
     level = notes.logger.level
     notes.logger.setLevel(logging.ERROR)  # that Lincoln was a Republican is no news
+    _show_themes(index, kept_as or "INDEX")
     for question, (query, options) in _QUESTIONS.items():
         flags = [part for name, value in options.items() for part in (f"--{name}", value)]
         table = index.top(

@@ -12,7 +12,7 @@ def flag_of(name: str) -> str:
 def with_flags(sentence: str) -> str:
     def as_flag(found: re.Match[str]) -> str:
         flag = flag_of(found[1])
-        value = found[2].strip("'")
+        value = re.sub(r"^'(\w+)'$", r"\1", found[2])
         return flag if value in ("", "True") else f"{flag} {value}"
 
     return _PARAMETER.sub(as_flag, sentence)

@@ -44,9 +44,9 @@ def length_ratio_of(n: Any, words: Any, m: Any, other_words: Any) -> Array:
 def windows_of(snapshot: Snapshot, inside: Slice, near: int | str) -> Spans:
     """The text around the uses of a query's words in its slice."""
     if near != "sentence" and not (str(near).isdecimal() and 0 < int(near) <= 100_000):
-        raise PhrasemineError(f"near takes a number of words, or 'sentence', not {near!r}.")
+        raise PhrasemineError(f"`near=` takes a number of words, or 'sentence', not {near!r}.")
     if not inside.matches:
-        raise PhrasemineError("near needs a query with words, to mine the text around them.")
+        raise PhrasemineError("`near=` needs a query with words, to mine the text around them.")
     return around(snapshot.shards, inside.uses(snapshot), None if near == "sentence" else int(near))
 
 

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from phrasemine.query.places import Spans
+from phrasemine.query.places import Spans, surroundings
 from phrasemine.runtime.kernels import Array, kernel, signed
 from phrasemine.store import shards as store
 from phrasemine.store.shards import Shards, field_of, place_at, position_of
 from phrasemine.store.snapshot import Snapshot
-from phrasemine.text.token import GAP_SENTENCE, gap_of
 from phrasemine.text.trie import COPIED, PHRASE, walk, walk_space
 
 
@@ -67,32 +66,9 @@ def whole_documents(shards: Shards, docs: Array) -> Spans:
     return Spans(place_at(fields, starts), place_at(fields, ends))
 
 
-@kernel
-def _widen_to_sentences(table: Array, starts: Array, ends: Array) -> None:
-    shard = signed(0)
-    for span in range(len(starts)):
-        shard = store.shard_of_field(table, field_of(starts[span]), shard)
-        tokens = store.tokens_of(table, shard)
-        if span and starts[span - 1] <= starts[span] < ends[span - 1]:  # no need to walk it again
-            starts[span] = starts[span - 1]
-            ends[span] = max(ends[span], ends[span - 1])
-        while gap_of(tokens[position_of(starts[span])]) < GAP_SENTENCE:
-            starts[span] -= 1
-        while gap_of(tokens[position_of(ends[span])]) < GAP_SENTENCE:
-            ends[span] += 1
-
-
 def around(shards: Shards, matches: Spans, words: int | None) -> Spans:
     """The text within so many words of ascending matches, or for None their sentences."""
-    if words is None:
-        starts = matches.starts.copy()
-        ends = matches.ends.copy()
-        _widen_to_sentences(shards.text_at(starts), starts, ends)
-    else:
-        fields = field_of(matches.starts)
-        first, last = place_at(fields[:, None], shards.field_spans[fields]).T
-        starts = np.maximum(matches.starts - words, first)
-        ends = np.minimum(matches.ends + words, last)
+    starts, ends = surroundings(shards, matches, words)
     ends = np.maximum.accumulate(ends)
     opens = np.append(True, starts[1:] > ends[:-1])[: len(starts)]
     return Spans(starts[opens], ends[np.roll(opens, -1)])

@@ -99,6 +99,7 @@ class Build:
         self._shard_numbers = itertools.count(first_shard)
         self.skipped = 0
         self.unknown_sources_before: float | None = None
+        self.reordered = False  # a mask of the source's rows would not fit the documents
 
     def _paths(self, name: str) -> Paths:
         return self.writer.path(name), self.writer.scratch(name)
@@ -236,6 +237,7 @@ class Build:
             {
                 "settings": settings | {"layout": self.plan.layout} | schema.settings(),
                 "tokenizer": TOKENIZER,
+                "reordered": self.reordered,
                 "unknown_sources_before": self.unknown_sources_before,
                 **described,
                 **sizes,

@@ -39,7 +39,7 @@ class Plan:
         check_if_given(1, min_docs=self.min_docs)
         check_at_least(1, max_words=self.max_words)
         if self.max_words > MOST_WORDS:
-            raise PhrasemineError(f"max_words must be 1 to {MOST_WORDS}, not {self.max_words}.")
+            raise PhrasemineError(f"`max_words=` must be 1 to {MOST_WORDS}, not {self.max_words}.")
 
     def threshold(self, n_docs: int, n_words: int) -> Threshold:
         if self.min_docs:

@@ -97,6 +97,7 @@ class Update:
         generated: int,
         attached: pl.DataFrame,
     ) -> None:
+        self._build.reordered = self.snapshot.manifest["reordered"] or not kept.all()
         patches, targets = self._attachments(attached, new.conventions)
         remaining, order = self._remaining(kept)
         fields = merged(self.snapshot, order, new, patches, targets)

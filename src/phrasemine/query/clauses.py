@@ -26,6 +26,12 @@ def range_clause(field: str, first: str, last: str) -> str:
     return f"{field_prefix(field)}[{first} TO {last}]"
 
 
+def word_clause(word: str) -> str:
+    """As `phrase_clause`, with the quotes left off where they can be."""
+    is_plain = word.isalnum() and word.lower() not in ("near", "and", "or", "not")
+    return word if is_plain else phrase_clause(word)
+
+
 def phrase_clause(phrase: str) -> str:
     """For a phrase as a list shows it: nothing in it is syntax."""
     plain = re.sub('["\u201c\u201d\u201e\\\\*]', " ", phrase)

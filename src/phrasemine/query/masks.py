@@ -6,24 +6,39 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from phrasemine.read.tables import text_of_value
 from phrasemine.runtime.checks import python_value
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
 from phrasemine.store.snapshot import Snapshot
 
+_INSTEAD = "Pass the documents' ids; or mask.to_numpy(), if it is in the order of export()."
 
-def _by_ids(ids: pl.Series, wanted: Iterable[object]) -> Array:
-    names = pl.Series([str(one) for one in wanted], dtype=pl.String)
-    missing = names.filter(~names.is_in(ids.implode()))
-    if len(missing):
-        raise PhrasemineError(f"No document has the id {missing[0]!r}.")
-    return ids.is_in(names.implode()).to_numpy()
+
+def _as_ids(values: Iterable[object]) -> pl.Series:
+    """As the readers write them, so that 7.0 finds the id 7. A missing value names nothing."""
+    return pl.Series(
+        [one if type(one) is str else text_of_value(one) for one in values], dtype=pl.String
+    ).drop_nulls()
 
 
 def _source_ids(snapshot: Snapshot) -> pl.Series:
     """For each document, the id of the row that it came from."""
     is_split = snapshot.manifest["settings"]["split"]
     return snapshot.fields["parent"].column.cast(pl.String) if is_split else snapshot.ids
+
+
+def _by_ids(snapshot: Snapshot, values: Iterable[object]) -> Array:
+    """The id of a whole document selects its paragraphs."""
+    wanted = _as_ids(values)
+    ids, source_ids = snapshot.ids, _source_ids(snapshot)
+    mask = ids.is_in(wanted.implode())
+    if mask.sum() == wanted.n_unique():
+        return mask.to_numpy()
+    missing = wanted.filter(~wanted.is_in(pl.concat([ids, source_ids]).implode()))
+    if len(missing):
+        raise PhrasemineError(f"No document has the id {missing[0]!r}.")
+    return (mask | source_ids.is_in(wanted.implode())).to_numpy()
 
 
 def _by_position(snapshot: Snapshot, mask: Array) -> Array:
@@ -38,26 +53,39 @@ def _by_position(snapshot: Snapshot, mask: Array) -> Array:
     return np.asarray(mask[rows])
 
 
-def _by_labels(snapshot: Snapshot, mask: Array, labels: Any) -> Array:
-    """`labels` is the index of a pandas Series."""
-    if labels.name is not None and labels.name in ("id", snapshot.manifest["settings"]["id"]):
-        is_of_parts = str(labels[0]) in snapshot.ids
-        return _by_ids(snapshot.ids if is_of_parts else _source_ids(snapshot), labels[mask])
-    if labels.dtype.kind in "iu" and not labels.is_monotonic_increasing:
-        raise PhrasemineError(
-            "The mask's rows have been sorted or shuffled, so it may select the wrong documents. "
-            "Pass their ids; or mask.to_numpy(), if the index was built in this order."
-        )
-    return _by_position(snapshot, mask)
+def _id_labels(snapshot: Snapshot, given: Any) -> Any:
+    """The level of a pandas Series' index that holds the ids, if there is one."""
+    names = given.index.names if hasattr(given, "iloc") else ()
+    id_names = ("id", snapshot.manifest["settings"]["id"] or "id")
+    return next((given.index.get_level_values(name) for name in names if name in id_names), None)
 
 
-def selected_by(snapshot: Snapshot, given: Iterable[object]) -> Array:
-    whole = python_value(given)  # an array becomes a list in one step
-    values = [one if type(one) in (bool, str) else python_value(one) for one in whole]
+def _is_mask(values: list[Any]) -> bool:
     kinds = set(map(type, values))
-    if bool not in kinds or not kinds <= {bool, type(None)}:
-        return _by_ids(snapshot.ids, values)
+    return bool in kinds and kinds <= {bool, type(None)}
+
+
+def _values(given: Any) -> list[Any]:
+    if hasattr(given, "columns"):
+        raise PhrasemineError("A table is no slice. Pass its column of ids, or a mask.")
+    whole = python_value(given)  # an array becomes a list in one step
+    return [one if type(one) in (bool, str) else python_value(one) for one in whole]
+
+
+def is_by_position(snapshot: Snapshot, given: Iterable[object]) -> bool:
+    return _is_mask(_values(given)) and _id_labels(snapshot, given) is None
+
+
+def selected_by(snapshot: Snapshot, given: Any) -> Array:
+    values = _values(given)
+    if not _is_mask(values):
+        return _by_ids(snapshot, values)
     mask = np.array(values, np.bool_)  # a missing value selects nothing
-    if hasattr(given, "iloc"):
-        return _by_labels(snapshot, mask, given.index)  # type: ignore[attr-defined]
+    if (labels := _id_labels(snapshot, given)) is not None:
+        return _by_ids(snapshot, labels[mask].tolist())
+    if hasattr(given, "iloc"):  # pandas matches by label, which the index has not kept
+        if not given.index.is_monotonic_increasing:
+            raise PhrasemineError(f"The mask's rows have been sorted or shuffled. {_INSTEAD}")
+        if snapshot.manifest["reordered"]:
+            raise PhrasemineError(f"The index is not in its source's first order. {_INSTEAD}")
     return _by_position(snapshot, mask)

@@ -8,8 +8,9 @@ from phrasemine.query.positions import Pattern, Search, pattern_of
 from phrasemine.runtime import effort
 from phrasemine.runtime.kernels import Array, kernel, signed
 from phrasemine.store import shards as store
-from phrasemine.store.shards import Shards, field_of, position_of
+from phrasemine.store.shards import Shards, field_of, place_at, position_of
 from phrasemine.store.snapshot import Snapshot
+from phrasemine.text.token import GAP_SENTENCE, gap_of
 
 
 class Spans(NamedTuple):
@@ -64,13 +65,40 @@ def union(parts: list[Spans]) -> Spans:
     return Spans(starts[is_new], ends[is_new])
 
 
-def near(spans: Spans, others: Spans, words: int) -> Spans:
-    """The spans that have one of the others within so many words, on either side."""
+@kernel
+def _widen_to_sentences(table: Array, starts: Array, ends: Array) -> None:
+    shard = signed(0)
+    for span in range(len(starts)):
+        shard = store.shard_of_field(table, field_of(starts[span]), shard)
+        tokens = store.tokens_of(table, shard)
+        if span and starts[span - 1] <= starts[span] < ends[span - 1]:  # no need to walk it again
+            starts[span] = starts[span - 1]
+            ends[span] = max(ends[span], ends[span - 1])
+        while gap_of(tokens[position_of(starts[span])]) < GAP_SENTENCE:
+            starts[span] -= 1
+        while gap_of(tokens[position_of(ends[span])]) < GAP_SENTENCE:
+            ends[span] += 1
+
+
+def surroundings(shards: Shards, spans: Spans, words: int | None) -> Spans:
+    """Ascending spans, widened by so many words within their fields, or to their sentences."""
+    if words is None:
+        starts, ends = spans.starts.copy(), spans.ends.copy()
+        _widen_to_sentences(shards.text_at(starts), starts, ends)
+        return Spans(starts, ends)
+    fields = field_of(spans.starts)
+    first, last = place_at(fields[:, None], shards.field_spans[fields]).T
+    return Spans(np.maximum(spans.starts - words, first), np.minimum(spans.ends + words, last))
+
+
+def near(shards: Shards, spans: Spans, others: Spans, words: int | None) -> Spans:
+    """The spans that have one of the others in their `surroundings`, on either side."""
     effort.expect(len(spans.starts), 100)
+    around = surroundings(shards, spans, words)
     starts = others.starts
     ends = np.sort(others.ends)
-    after = starts.searchsorted(spans.ends + words) > starts.searchsorted(spans.ends)
-    before = ends.searchsorted(spans.starts + 1) > ends.searchsorted(spans.starts + 1 - words)
+    after = starts.searchsorted(around.ends) > starts.searchsorted(spans.ends)
+    before = ends.searchsorted(spans.starts + 1) > ends.searchsorted(around.starts + 1)
     return only(spans, after | before)
 
 

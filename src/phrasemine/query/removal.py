@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from phrasemine.query.masks import is_by_position
 from phrasemine.query.slices import kept, slice_of
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
@@ -35,6 +36,8 @@ def to_remove(snapshot: Snapshot, query: Query | int, opened: Snapshot) -> Array
     if isinstance(query, int):
         query = [query]
     query = _as_meant(snapshot, query) if isinstance(query, str) else kept(query)
+    if not isinstance(query, str | pl.Expr) and is_by_position(snapshot, query):
+        raise _refusal("A mask may be in another order than the index. Pass the documents' ids.")
     found = slice_of(snapshot, query, exact=True)
     if not isinstance(query, str | pl.Expr):
         opened.check_unchanged(snapshot.ids.filter(found.mask), snapshot)

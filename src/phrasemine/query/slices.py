@@ -67,7 +67,7 @@ _SPARE_USES = 5_000_000
 _SLIPS = {
     r"^[-!][^\W\d]": "To leave a word out, write NOT before it.",
     r"^(&&|\|\|?)$": "The operators are AND and OR.",
-    r"^NEAR[/\d]|~\d*$": "A distance is written cheap NEAR/3 hotel.",
+    r"^NEAR[/\d]|~\d*$": "A distance is written cheap NEAR/3 hotel, or NEAR/sentence.",
     r"^[^\W\d][\w.]*(?:[<>]=?|!?=)": "A field is written rating:>=8 or label:neg.",
     r"^'(?!s$)\w": 'A phrase takes double quotes: "front desk".',
 }
@@ -138,9 +138,8 @@ class _Matcher:
                 return self.spans(node.part, self._field_name(node), node.at)
             case Near(left, right, reach):
                 one, other = self.spans(left, scope, node.at), self.spans(right, scope, node.at)
-                return places.union(
-                    [places.near(one, other, reach), places.near(other, one, reach)]
-                )
+                near = functools.partial(places.near, self.snapshot.shards, words=reach)
+                return places.union([near(one, other), near(other, one)])
         raise QueryError("Only words, phrases, prefixes, NEAR and OR may stand here.", at)
 
     def _values(self, node: Words | Range, name: str) -> Array:

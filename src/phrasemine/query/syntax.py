@@ -22,7 +22,7 @@ _GRAMMAR = r"""
 _OR.3: /OR(?![^\s("])/
 _AND.3: /AND(?![^\s("])/
 _NOT.3: /NOT(?![^\s("])/
-NEAR.3: /NEAR(\/\d+)?(?![^\s("])/
+NEAR.3: /NEAR(\/(\d+|(?i:sentence)))?(?![^\s("])/
 FIELD.2: /([^\W\d][\w.-]*|"[^"]+"):(?!\/\/)/
 RANGE.2: /[\[{][^\]}]*[\]}]/
 QUOTED.1: /(=|[<>]=?)?["\u201c\u201e]([^"\u201c\u201d\\]|\\.)*["\u201c\u201d]/
@@ -62,7 +62,7 @@ class InField:
 class Near:
     left: Node
     right: Node
-    words: int
+    words: int | None  # none for the same sentence
     at: int = field(compare=False)
 
 
@@ -111,6 +111,8 @@ class _Builder(lark.Transformer[lark.Token, Node]):
 
     def near(self, parts: tuple[Node, lark.Token, Node]) -> Node:
         left, operator, right = parts
+        if operator[5:].lower() == "sentence":
+            return Near(left, right, None, operator.start_pos or 0)
         words = int(operator[5:15] or NEAR_WORDS)
         if not 1 <= words <= 100_000:
             raise QueryError(

@@ -20,7 +20,7 @@ from phrasemine.runtime.errors import PhrasemineError
 _LISTS = (list, tuple, set, frozenset)
 
 
-def _as_text(value: Any) -> str | None:
+def text_of_value(value: Any) -> str | None:
     if value is None:
         return None
     if isinstance(value, bool | Mapping | list):
@@ -41,7 +41,7 @@ def _column(name: str, values: list[Any]) -> pl.Series:
         lists = [
             value if value is None or isinstance(value, _LISTS) else [value] for value in values
         ]
-        return list_column(name, lists, lambda item: _as_text(python_value(item)))
+        return list_column(name, lists, lambda item: text_of_value(python_value(item)))
     if bool not in kinds and all(issubclass(kind, Real | Decimal) for kind in kinds):
         exact = (abs(value) for value in values if not isinstance(value, float | None))
         largest = max(exact, default=0)
@@ -49,7 +49,7 @@ def _column(name: str, values: list[Any]) -> pl.Series:
             return pl.Series(name, values, pl.Int64 if kinds else pl.Null)
         if largest < EXACT_FLOATS:
             return pl.Series(name, [None if v is None else float(v) for v in values], pl.Float64)
-    return pl.Series(name, list(map(_as_text, values)), pl.String)
+    return pl.Series(name, list(map(text_of_value, values)), pl.String)
 
 
 def _flat(record: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

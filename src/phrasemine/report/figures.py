@@ -1,5 +1,6 @@
 """The chart that fits each kind of answer."""
 
+import dataclasses
 import html
 import math
 from collections.abc import Iterable, Sequence
@@ -97,6 +98,14 @@ def top(answer: Answer) -> go.Figure:
         return _groups(answer, table)
     title = _RATE if "uses_per_10k" in table else "share of documents"
     return _bars(table["phrase"], _shares(table, answer.sizes), title)
+
+
+def themes(answer: Answer) -> go.Figure:
+    if "id" in answer.table:
+        counts = answer.table["theme"].drop_nulls().value_counts(sort=True)
+        return _bars(counts["theme"], [("documents", counts["count"], BLUE)], "documents")
+    table = answer.table.rename({"theme": "phrase"})
+    return top(dataclasses.replace(answer, table=table))
 
 
 def compare(answer: Answer) -> go.Figure:
@@ -266,7 +275,7 @@ def cluster(answer: Answer) -> go.Figure:
 
 CHARTS = {
     chart.__name__: chart
-    for chart in (top, compare, trends, keyphrases, count, evaluate, classify, cluster)
+    for chart in (themes, top, compare, trends, keyphrases, count, evaluate, classify, cluster)
 }
 
 

@@ -14,7 +14,7 @@ import polars as pl
 
 from phrasemine.analyses.answer import Answer, Row
 from phrasemine.query.places import Spans
-from phrasemine.query.slices import kept, label_of, literal_spans
+from phrasemine.query.slices import kept, label_of, labels_of, literal_spans
 from phrasemine.readable.passages import first_uses
 from phrasemine.report.cells import cell_text
 from phrasemine.report.figures import figure_of
@@ -48,6 +48,11 @@ _MEANINGS = {
     "informativeness": "how much commoner the phrase is here than in the background",
 }
 _OWN_MEANINGS = {
+    "themes": {
+        "share": "the part of the documents that match the theme's query",
+        "phrases": "the commonest ways in which it is said",
+        "query": "what was counted; it can be edited, and run on other documents",
+    },
     "count": {"share": "the part of the documents that match"},
     "classify": {"score": "how strongly the classifier favours the label"},
     "cluster": {
@@ -74,7 +79,8 @@ def _question(command: str, asked: Mapping[str, Any]) -> str:
     query = asked.get("query", "*")
     subject = "the collection" if isinstance(query, str) and query == "*" else _named(query)
     if command == "compare":
-        return f"How do {_named(asked['a'])} and {_named(asked['b'])} differ?"
+        a, b = labels_of([asked["a"], asked["b"]])
+        return f"How do {_named(a)} and {_named(b)} differ?"
     if command == "trends":
         return f"What changed in {subject}, by {asked['over']}?"
     if command == "keyphrases":
@@ -89,6 +95,8 @@ def _question(command: str, asked: Mapping[str, Any]) -> str:
     if command == "count":
         return f"How many documents match {', '.join(map(label_of, query))}{grouping}?"
     against = f" from {_named(asked['against'])}" if "against" in asked else ""
+    if command == "themes":
+        return f"What does {subject} talk about{grouping}?"
     return f"What sets {subject} apart{against}{grouping}?"
 
 
@@ -138,7 +146,7 @@ class Report:
             title, size = "", None
             if "side" in row:
                 title, size = f"More in {sides[row['side']][0]}", sides[row["side"]][1]
-            elif "group" in row and self._command == "top":
+            elif "group" in row and self._command in ("top", "themes"):
                 title = str(row["group"])
                 size = row["group_docs"]
             section = sections.setdefault(title, {"title": title, "size": size, "rows": []})

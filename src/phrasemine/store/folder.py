@@ -45,7 +45,7 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():
         problem = "is not an index" if folder.exists() else "does not exist"
-        raise PhrasemineError(f"{folder} {problem}. Make one with: phrasemine index FILE -o INDEX")
+        raise PhrasemineError(f"{folder} {problem}. Make one with phrasemine index, or pm.build.")
     try:
         manifest = json.loads(content := path.read_bytes())
     except ValueError:

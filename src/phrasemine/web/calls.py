@@ -47,6 +47,7 @@ def info(index: Index) -> dict[str, Any]:
 
 _QUICK = ("top", "compare", "count", "fields", "browse", "context", "search", "similar")
 _SLOW = (
+    "themes",
     "trends",
     "keyphrases",
     "segment",

@@ -9,7 +9,7 @@ from phrasemine.api.command import local_command
 from phrasemine.api.index import Index
 from phrasemine.api.options import Option
 from phrasemine.lang.folding import fold
-from phrasemine.query.clauses import field_prefix, value_clause
+from phrasemine.query.clauses import field_prefix, value_clause, word_clause
 from phrasemine.readable.shape import NUMBERED, describe
 from phrasemine.runtime.kernels import Array
 from phrasemine.store.field_names import find
@@ -49,10 +49,7 @@ def _phrases(snapshot: Snapshot, typed: str) -> list[tuple[str, str, int]]:
     found = zip(
         vocabulary.write(rows[best]), snapshot.trie.docs[phrases[best]].tolist(), strict=True
     )
-    return [
-        ("phrase", text if text.isalnum() and text not in ("and", "or") else f'"{text}"', docs)
-        for text, docs in found
-    ]
+    return [("phrase", word_clause(text), docs) for text, docs in found]
 
 
 @local_command(text=Option("a query as typed so far", "TEXT"))

@@ -11,7 +11,7 @@ from phrasemine.web import limits
 from phrasemine.web.calls import CALLS, Call
 
 FORMS = ("json", "csv", "full")
-# A new option is offered only when it is listed here. None of these reads or writes a file.
+# Only options of these names are offered. Never list a name under which a file is read or written.
 _ALLOWED = frozenset(
     [
         "a",

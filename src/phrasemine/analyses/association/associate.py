@@ -58,12 +58,12 @@ def associate(
     rows = list[tuple[object, ...]]()
     for quality in qualities:
         for item in items:
-            hits = documents(places.near(uses[item], uses[quality], near))
+            hits = documents(places.near(snapshot.shards, uses[item], uses[quality], near))
             held = documents(uses[item])
             if hits < least:
                 rows.append((item, quality, None, None, hits, held, TOO_FEW))
                 continue
-            met = len(places.near(uses[quality], uses[item], near).starts)
+            met = len(places.near(snapshot.shards, uses[quality], uses[item], near).starts)
             pmi = math.log2(met / room(item) * total / len(uses[quality].starts))
             rows.append((item, quality, hits / held, pmi, hits, held, "enough"))
     table = pl.DataFrame(rows, _SCHEMA, orient="row")

@@ -41,7 +41,7 @@ def _slices(
             training = training > applied
             notes.inform(
                 f"One in {_HELD_BACK} of the labelled documents is held back to apply to. To train "
-                "on all, pass `apply=` '*'."
+                "on all, pass `apply='*'`."
             )
         else:  # there are too few different texts to hold any back
             applied = training

@@ -82,8 +82,8 @@ class _Trainer:
         if (size := columns.width * len(self.labelled.classes)) > _MOST_WEIGHTS:
             raise PhrasemineError(
                 f"{len(self.labelled.classes):,} classes would need {size:,} weights, over the "
-                f"limit of {_MOST_WEIGHTS:,}. Is that the field of labels? If so, try `max_words=` "
-                "1."
+                f"limit of {_MOST_WEIGHTS:,}. Is that the field of labels? If so, try "
+                "`max_words=1`."
             )
         return columns, counts
 

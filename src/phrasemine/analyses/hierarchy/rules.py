@@ -62,7 +62,9 @@ def rules_of(
     snapshot: Snapshot, within: Query | None, share: float = SHARE, *, function_words: bool = False
 ) -> Rules:
     if not (isinstance(share, int | float) and 0 < share <= 1):
-        raise PhrasemineError(f"share must be above 0 and at most 1, such as 0.75, not {share!r}.")
+        raise PhrasemineError(
+            f"`share=` must be above 0 and at most 1, such as 0.75, not {share!r}."
+        )
     mask = None if within is None else slice_of(snapshot, within).noted().mask
     traits = snapshot.vocabulary.traits
     is_function = np.zeros(len(traits), np.bool_) if function_words else ~is_content_word(traits)

@@ -45,7 +45,9 @@ def _hits(snapshot: Snapshot, seeds: Spans, name: str) -> tuple[pl.DataFrame, in
     for docs in batches(shards, np.unique(owners)):
         pairs = _pairs(*term_stream(shards, docs))
         places = stream_places(shards, docs, at := pairs.nonzero()[0])
-        found = near(Spans(places, places + 2), only(seeds, np.isin(owners, docs)), _NEAR).starts
+        found = near(
+            shards, Spans(places, places + 2), only(seeds, np.isin(owners, docs)), _NEAR
+        ).starts
         parts.append(
             pl.DataFrame(
                 {"pair": pairs[at[places.searchsorted(found)]], "doc": docs_of(shards, found)}

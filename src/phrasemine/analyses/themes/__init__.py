@@ -1,1 +1,1 @@
-"""What a slice talks about: each theme is a query, found by meaning and counted exactly."""
+"""What a slice talks about, as queries that can be read, checked and edited."""

@@ -1,6 +1,5 @@
-"""The answer: each drafted theme counted exactly, tested, and put in order."""
+"""Each drafted theme counted exactly, tested, and put in order."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +8,12 @@ from phrasemine.analyses.themes.evidence import LEVELS, g2_between, level_of
 from phrasemine.analyses.themes.finding import Draft, drafts_of
 from phrasemine.analyses.themes.groups import N_SEEDS
 from phrasemine.analyses.themes.sample import Sample, sample_of
-from phrasemine.lang.languages import ENGLISH
+from phrasemine.counts.contrast import Contrast
+from phrasemine.query.slices import slice_of
 from phrasemine.runtime.kernels import Array
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.store.text import text_of
-from phrasemine.vectors.meaning import Meaning, WordTable
+from phrasemine.vectors.meaning import Meaning
 
 _SPARE_DRAFTS = 4  # the exact counts may put the drafts in another order
 _VERDICT_ROW = 3  # a verdict tells least, so it stands no higher
@@ -33,12 +33,6 @@ class Theme:
     g2: float  # of the exact counts; it orders the rows, and is no test
     is_verdict: bool
     matched: Array  # a mask of the collection's documents
-
-
-@dataclass(frozen=True)
-class Themes:
-    rows: list[Theme]
-    covered_docs: int  # of the slice, in some theme that is not the verdict
 
 
 def _passage(snapshot: Snapshot, sample: Sample, sentence: int) -> tuple[int, str]:
@@ -84,21 +78,11 @@ def _in_order(rows: list[Theme], k: int) -> list[Theme]:
     return subjects[:k]
 
 
-def themes_of(
-    snapshot: Snapshot,
-    in_slice: Array,
-    in_background: Array,
-    *,
-    meaning: Meaning | None,
-    match: Callable[[str], Array],
-    k: int = 12,
-) -> Themes:
-    """The sides are masks, and the background may be empty. `match` gives a query's mask."""
-    if not in_slice.any():
-        return Themes([], 0)
-    if isinstance(meaning, WordTable) and snapshot.language != ENGLISH:
-        meaning = None  # the table knows only English
-    others = in_background & ~in_slice  # a document on both sides is no evidence
+def themes_of(contrast: Contrast, meaning: Meaning | None, k: int) -> list[Theme]:
+    """They are found on a sample, and counted in the whole index."""
+    snapshot = contrast.whole.snapshot
+    in_slice = contrast.inside.mask
+    others = contrast.whole.mask & ~in_slice
     sample = sample_of(snapshot, in_slice, others)
     drafts = drafts_of(snapshot, sample, meaning, k + _SPARE_DRAFTS)
     is_unseen = np.ones(snapshot.n_docs, np.bool_)
@@ -106,7 +90,7 @@ def themes_of(
 
     rows = []
     for draft in drafts:
-        matched = match(draft.query)
+        matched = slice_of(snapshot, draft.query).mask
         sentences = draft.examples[matched[sample.docs[sample.owners[draft.examples]]]]
         if not len(sentences):
             continue
@@ -118,16 +102,11 @@ def themes_of(
             example=example,
             example_doc=doc,
             docs=int(np.count_nonzero(matched & in_slice)),
-            background_docs=int(np.count_nonzero(matched & in_background)),
+            background_docs=int(np.count_nonzero(matched & others)),
             evidence=_evidence(draft, matched, (in_slice, others), is_unseen, len(drafts)),
             g2=g2_between(matched, in_slice, others),
             is_verdict=draft.is_verdict,
             matched=matched,
         )
         rows.append(theme)
-    rows = _in_order(rows, k)
-    is_covered = np.zeros(snapshot.n_docs, np.bool_)
-    for row in rows:
-        if not row.is_verdict:
-            is_covered |= row.matched
-    return Themes(rows, int(np.count_nonzero(is_covered & in_slice)))
+    return _in_order(rows, k)

@@ -9,15 +9,12 @@ from phrasemine.analyses.themes.parts import Parts
 from phrasemine.analyses.themes.sample import Sample
 from phrasemine.analyses.themes.wordings import Wording
 from phrasemine.analyses.themes.words import Words
+from phrasemine.query.clauses import phrase_clause, word_clause
 from phrasemine.runtime.kernels import Array
 from phrasemine.store.vocabulary import Vocabulary
 
 _MOST_FORMS, _LEAST_FORM_SHARE = 4, 0.05
 _LEAST_PREFIX, _MOST_PREFIX_TERMS, _PREFIX_PURITY = 4, 200, 0.9
-
-
-def _quoted(text: str) -> str:
-    return text if text.isalnum() else '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def _prefix_for(vocabulary: Vocabulary, forms: list[str], terms: Array) -> str | None:
@@ -36,7 +33,7 @@ def _forms(
 ) -> list[str]:
     """The ways to write a part, as the theme's own sentences have it."""
     if parts.sizes[part] > 1:
-        return [_quoted(vocabulary.write(sample.terms[parts.tokens(part)][None])[0])]
+        return [phrase_clause(vocabulary.write(sample.terms[parts.tokens(part)][None])[0])]
     uses = parts.uses(part)
     uses = uses[is_own[sample.sentences[uses]]]
     counts = Counter(words.of_token[uses].tolist()).most_common(_MOST_FORMS)
@@ -44,7 +41,7 @@ def _forms(
     forms = [words.texts[word] for word in used]
     same_stem = words.terms[words.stems == words.stems[used[0]]]
     prefix = _prefix_for(vocabulary, forms, same_stem)
-    return [prefix] if prefix else [_quoted(form) for form in forms]
+    return [prefix] if prefix else [word_clause(form) for form in forms]
 
 
 def _any_of(forms: list[str]) -> str:
