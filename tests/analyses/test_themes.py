@@ -112,6 +112,11 @@ def test_assignments_list_every_document(index):
         assert set(table.filter(theme=name)["id"]) == ids(index, f"mood:sad ({query})")
 
 
+def test_words_of_another_script_still_make_themes():
+    texts = ["грязно"] * 5 + ["slow delivery"] * 4
+    assert pm.build(texts=texts, language="en").themes()["docs"].to_list() == [5, 4]
+
+
 def test_a_function_gives_the_meanings(index):
     def encode(texts):
         """It takes eggs for a smell, which no table would."""

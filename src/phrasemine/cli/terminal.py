@@ -29,6 +29,7 @@ _MINOR = (
     "score",
     "evidence",
 )
+_MINOR_FOR_THEMES = ("example_id", "example", "phrases", "group_docs", "background_docs")
 
 
 def harmless(text: str) -> str:
@@ -44,7 +45,7 @@ def _fitted(widths: dict[str, int], texts: list[str]) -> dict[str, int]:
         narrowed = (min(width, most) if name in texts else width for name, width in widths.items())
         return sum(narrowed) + len(_GAP) * (len(widths) - 1) <= shutil.get_terminal_size().columns
 
-    for name in _MINOR:
+    for name in _MINOR_FOR_THEMES if "theme" in widths else _MINOR:
         if not fits(_COMFORTABLE):
             widths.pop(name, None)
     most = next(filter(fits, range(300, _NARROWEST, -1)), _NARROWEST)

@@ -14,13 +14,14 @@ from phrasemine.runtime.kernels import Array
 from phrasemine.store import models
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.text.token import GAP_DOT, GAP_SLASH
-from phrasemine.vectors.meaning import Meaning
+from phrasemine.vectors.meaning import Meaning, WordTable
 
 _UBIQUITOUS, _UBIQUITOUS_IN_SLICE, _EVERYWHERE = 0.5, 0.7, 0.95  # shares of the documents
 _SHORT_DOC = 30  # words
 _STRONG_SENTIMENT = 1.5  # the shipped weights below this are mostly those of films' subjects
 _RANDOM_BYTES = 32
 _CODE_SHARE = 0.7
+_LAST_LATIN = "\u024f"
 
 
 @dataclass(frozen=True)
@@ -125,6 +126,9 @@ def words_of(snapshot: Snapshot, sample: Sample, meaning: Meaning | None) -> Wor
         vectors = _random_vectors(stem_texts) * is_content[:, None]
     else:
         vectors = meaning.of_words(texts)
+    if isinstance(meaning, WordTable):  # it knows next to nothing of other scripts
+        foreign = np.flatnonzero([text[0] > _LAST_LATIN for text in texts] & is_content)
+        vectors[foreign] = _random_vectors([stem_texts[word] for word in foreign])
     return Words(
         of_token=of_token,
         terms=terms,
