@@ -212,3 +212,133 @@ def test_remove_refuses_what_may_be_a_slip(parcels, query):
     with pytest.raises(pm.PhrasemineError, match="Nothing was removed"):
         parcels.remove(query)
     assert len(pm.open(parcels.path)) == 6
+
+
+def numbered():
+    return pm.build(saved("may.csv", "id,text,stars\n1,old,1\n2,x,2\n"))
+
+
+@pytest.mark.parametrize("second", ["2,new,3", "3,new,3"])
+def test_a_row_without_text_among_documents_is_questioned_and_can_be_added(second):
+    index = numbered()
+    saved("june.csv", f"id,text,stars\n1,,5\n{second}\n")
+    with pytest.raises(pm.PhrasemineError, match=r"other texts under . of these ids, such as '1'"):
+        index.add("june.csv")
+    assert index.add("june.csv", same_ids="add").added == 2
+    rows = index.export().select("text", "stars").rows()
+    assert rows == [("old", 1), ("x", 2), ("", 5), ("new", 3)]
+
+
+def test_labels_by_row_number_and_known_empty_documents_need_no_question():
+    index = numbered()
+    assert index.add([saved("l.csv", "id,stars\n1,5\n"), saved("n.csv", "id,text\n3,c\n4,\n")]) == 3
+    assert index.add(index.export()) == 4
+    assert index.export().sort("id")["stars"].to_list() == [5, 2, None, None]
+
+
+def test_a_table_without_the_text_changes_no_document_when_it_is_to_be_added():
+    index = numbered()
+    saved("june.csv", "id,feedback\n1,the room was cold and the staff were rude\n")
+    with pytest.raises(pm.PhrasemineError, match="cannot be added as new documents"):
+        index.add("june.csv", same_ids="add")
+
+
+def test_a_title_beside_an_empty_cell_keeps_the_text():
+    index = pm.build([*ROWS, {"id": "c", "title": "Bare", "text": ""}], text=["title", "text"])
+    added = index.add(saved("l.csv", "id,title,text,label\nb,Fine,,good\nc,Retitled,,bad\n"))
+    assert (added.attached, added.replaced) == (1, 1)
+    rows = index.export().select("title", "text", "label").rows()
+    assert rows[1:] == [("Fine", "all was fine", "good"), ("Retitled", "", "bad")]
+    with pytest.raises(pm.PhrasemineError, match="replaced whole"):
+        index.add(saved("l.csv", "id,title,text\nb,Another,\n"))
+
+
+def test_the_id_of_a_split_document_removes_its_paragraphs():
+    said = {7: "one\n\ntwo", 8: "room 7 or 9", 10: "ten\n\n10 more", 11: "last"}
+    index = pm.build([{"id": key, "text": text} for key, text in said.items()], split="paragraph")
+    for query, message in (("7", "parent:7"), ("9", "No document has the id")):
+        with pytest.raises(pm.PhrasemineError, match=message):
+            index.remove(query)
+    assert (index.remove("10"), index.remove(7)) == (2, 2)
+    assert texts(index) == ["last", "room 7 or 9"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "new"), [("new a b a c d", ["new"]), ("b a c d", []), ("d c a b a a", ["a"])]
+)
+def test_rows_without_ids_are_known_wherever_they_move(rows, new):
+    index = pm.build(saved("a.csv", "text\na\nb\na\nc\nd\n"))
+    saved("a.csv", "\n".join(["text", *rows.split()]))
+    with pytest.raises(pm.PhrasemineError, match=r"rows of .*a\.csv already"):
+        index.add("a.csv")
+    index.add("a.csv", same_ids="replace")
+    assert texts(index) == sorted([*"abacd", *new])
+
+
+def test_a_marker_of_no_value_erases_nothing():
+    old = {"stars": 2, "label": "good", "day": "2024-01-05", "tags": ["x"]}
+    index = pm.build([row | old for row in ROWS])
+    before = index.export().row(0)
+    index.add(saved("l.csv", "id,stars,label,day,tags\na,NA,NA,NA,NA\nb,tbd,bad,2024-02-01,y\n"))
+    typed = index.export(typed=True)
+    assert typed.row(0) == before
+    assert typed.select("stars", "label").row(1) == (None, "bad")
+
+
+@pytest.mark.parametrize("name", ["doc-1#1", "1.txt", "in/A.PDF", "inbox.mbox#1", "1.0", "1#2"])
+def test_the_ids_of_another_export_are_questioned(name):
+    index = pm.build([{"id": name, "text": "old"}])
+    with pytest.raises(pm.PhrasemineError, match="other texts under 1 of these ids"):
+        index.add([{"id": name, "text": "new"}])
+
+
+@pytest.mark.parametrize("name", ["ann@a.com", "https://a.com/b.html", "bug#12", "48213.0"])
+def test_ids_that_only_look_like_those_are_trusted(name):
+    assert pm.build([{"id": name, "text": "old"}]).add([{"id": name, "text": "new"}]).replaced == 1
+
+
+@pytest.mark.parametrize("near", ["parcel NEAR laet", "parcel NEAR (laet OR card)"])
+def test_remove_sees_a_typo_inside_a_negated_near(parcels, near):
+    with pytest.raises(pm.PhrasemineError, match="No document has 'laet'"):
+        parcels.remove(f"parcel NOT ({near})")
+
+
+@pytest.mark.parametrize("name", ["parent", "ticket", "source_id"])
+def test_remove_keeps_the_case_of_every_field_of_ids(name):
+    rows = [{"ticket": key, "id": key + "x", "text": key} for key in ("aB3", "Ab3", "c")]
+    index = pm.build(rows, id="ticket", text="text", split="paragraph")
+    assert index.remove(f"{name}:aB3{'x' * (name == 'source_id')}") == 1
+    assert texts(index) == ["Ab3", "c"]
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda index: index.remove("id:doc-1"),
+        lambda index: index.remove(pl.col("id") == "doc-1"),
+        lambda index: index.add([{"id": "doc-1", "label": "x"}]),
+        lambda index: index.add([{"id": "doc-1", "text": "x"}], same_ids="replace"),
+    ],
+)
+def test_an_index_opened_before_a_rebuild_changes_no_other_document(write):
+    stale = pm.build(texts=["wonderful", "awful"], path="a.pm")
+    pm.build(texts=["awful", "wonderful"], path="a.pm", force=True)
+    with pytest.raises(pm.PhrasemineError, match="changed since it was opened"):
+        write(stale)
+    assert pm.open("a.pm").export().rows() == [("doc-1", "awful"), ("doc-2", "wonderful")]
+
+
+def test_a_document_is_not_given_fields_and_replaced_at_once():
+    index = pm.build(ROWS)
+    files = [saved("labels.csv", "id,label\nb,good\n"), saved("texts.csv", "id,text\nb,new\n")]
+    with pytest.raises(pm.PhrasemineError, match="'b' is repeated"):
+        index.add(files)
+    assert pm.open(index.path).export().to_dicts() == ROWS
+
+
+@pytest.mark.parametrize(("old", "new"), [("$5", "700"), ("$5", 700), ("5%", "0.07"), (5, "$7")])
+def test_numbers_with_and_without_a_unit_are_not_mixed(old, new):
+    index = pm.build([{"id": "a", "text": "one", "x": old}], text="text")
+    for row in ({"id": "b", "text": "two"}, {"id": "a"}):
+        with pytest.raises(pm.PhrasemineError, match="The field x holds"):
+            index.add([row | {"x": new}])

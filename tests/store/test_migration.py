@@ -62,3 +62,12 @@ def test_a_file_that_may_be_its_source_is_not_written_over(stored, run):
     code, _, message = run("fields", stored / "phrases", "-o", source)
     assert (code, "older than the index" in message) == (2, True)
     assert [run("fields", stored / "phrases", "-o", stored / "a.csv")[0] for _ in "12"] == [0, 0]
+
+
+def test_its_numbers_may_have_had_a_unit(stored):
+    index = pm.open(stored / "phrases")
+    for price in ("$700", "$800"):
+        index.add([{"text": "the lid broke", "price": price}])
+    assert index.count("price:[700 TO 800]") == 2
+    with pytest.raises(pm.PhrasemineError, match=r"amounts in \$"):
+        index.add([{"text": "the lid broke", "price": "7%"}])

@@ -5,6 +5,7 @@ import os
 import zipfile
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 import phrasemine as pm
@@ -75,3 +76,34 @@ def test_a_failed_write_leaves_the_earlier_result(run, index, write, monkeypatch
 def test_a_device_is_written_to_and_not_replaced(run, index):
     assert run("fields", "a.pm", "--format", "csv", "-o", os.devnull)[0] == 0
     assert not Path(os.devnull).is_file()
+
+
+def test_sources_and_label_sheets_are_left_alone_after_a_move(run, tmp_path, monkeypatch):
+    (first := tmp_path / "p").mkdir()
+    monkeypatch.chdir(first)
+    Path("t.csv").write_text(CSV)
+    Path("l.csv").write_text("id,mood\ndoc-1,calm\n")
+    pm.build("t.csv", "i.pm").add("l.csv")
+    pm.open("i.pm").add(texts=["later"])
+    assert "is a source" in run("fields", "i.pm", "-o", "l.csv")[2]
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.chdir(first.rename(tmp_path / "q"))
+    for name in ("t.csv", "l.csv"):
+        assert "is a source" in run("fields", "i.pm", "-o", name)[2]
+    assert [run("fields", "i.pm", "-o", "out.csv")[0] for _ in "12"] == [0, 0]
+
+
+@pytest.mark.parametrize("path", ["a.pm/sub.pm", "a.pm/deep/sub.pm"])
+def test_no_index_is_built_inside_another(index, path):
+    before = set(Path().rglob("*"))
+    with pytest.raises(pm.PhrasemineError, match="is inside the index"):
+        pm.build("a.csv", path)
+    assert set(Path().rglob("*")) == before
+
+
+def test_exported_edges_have_their_formulas_guarded(tmp_path, monkeypatch):
+    edges = pl.DataFrame({"parent": "@ann", "phrase": "@ann said", "count": 2, "docs": 2})
+    monkeypatch.setattr("phrasemine.analyses.hierarchy.edges._Passes.edges", lambda *_: edges)
+    pm.build(texts=["ann said", "ann said"]).browse(export=tmp_path / "e.csv")
+    lines = (tmp_path / "e.csv").read_text().splitlines()
+    assert lines[:2] == ["parent,phrase,count,docs", "'@ann,'@ann said,2,2"]

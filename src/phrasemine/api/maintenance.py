@@ -115,7 +115,8 @@ class Maintenance(IndexBase):
         reading = ReadOptions(read_as, header, encoding)
         with self._updating(executor, scheduler, memory, progress) as update:
             asked = {"date_order": date_order, "decimal": decimal, "skip_errors": skip_errors}
-            added = Added(*update.add(source_of(source, texts), reading, same_ids, **asked))
+            rows = source_of(source, texts)
+            added = Added(*update.add(rows, reading, same_ids, self._snapshot, **asked))
         notes.inform(f"{added.sentence()} The index has {len(self):,}.")
         return added
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import polars as pl
 
-from phrasemine.read.ids import GENERATED, check_distinct, with_generated
+from phrasemine.read.formats.documents import READERS
+from phrasemine.read.ids import GENERATED, check_distinct, with_generated, with_origins
 from phrasemine.read.pieces import ORIGIN, ROW
 from phrasemine.runtime.errors import PhrasemineError, unknown
 from phrasemine.runtime.kernels import Array
@@ -19,16 +20,23 @@ from phrasemine.store.snapshot import Snapshot
 
 SAME_IDS = ("replace", "add")
 _FIRST_REAL_ID = 100  # whole numbers that start lower are taken for row numbers
+_PART = r"#\d+$"  # the number of a paragraph in its text, or of a mail in its mailbox
+_FILE_NAME = rf"(?i)\.({'|'.join(READERS)})(\.(gz|bz2|xz|zst))?$"
 _ADVICE = (
     "Nothing was changed. Pass `same_ids='replace'` if they are the same documents, or "
     "`same_ids='add'` to keep both."
 )
 
 
+def check_same_ids(same_ids: str | None) -> None:
+    if same_ids not in (None, *SAME_IDS):
+        raise unknown("thing to do with the same ids", str(same_ids), SAME_IDS)
+
+
 def whole_ids(snapshot: Snapshot) -> pl.Series:
     """For each document; for a paragraph, that of the text that it was cut from."""
     is_split = snapshot.manifest["settings"]["split"]
-    return snapshot.ids.str.replace(r"#\d+$", "") if is_split else snapshot.ids
+    return snapshot.ids.str.replace(_PART, "") if is_split else snapshot.ids
 
 
 def _summary(ids: pl.Series, origins: pl.DataFrame, text_keys: Array) -> pl.DataFrame:
@@ -47,7 +55,7 @@ def _pairs(new: pl.DataFrame, old: pl.DataFrame, on: list[str], is_sure: pl.Expr
 def _by_file(new: pl.DataFrame, old: pl.DataFrame) -> pl.DataFrame:
     """Files that are one document each, by whatever path they were named."""
     files = new.filter(row=0)
-    is_mail = pl.col("file").str.contains(r"#\d+$")  # its number in a mailbox is a row number
+    is_mail = pl.col("file").str.contains(_PART)  # its number in a mailbox is a row number
     recorded = _pairs(files, old.filter(row=0), ["file"], ~is_mail)
     if files.is_empty():
         return recorded
@@ -58,21 +66,55 @@ def _by_file(new: pl.DataFrame, old: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([recorded, _pairs(files, unrecorded, ["file"], pl.lit(False))])
 
 
+def _bare(ids: pl.Expr) -> pl.Expr:
+    """Without the number of a part, or the .0 that a column of floats gives a whole number."""
+    return ids.str.replace(r"(#\d+)+$", "").str.replace(r"\.0$", "")
+
+
 def _by_id(new: pl.DataFrame, old: pl.DataFrame) -> pl.DataFrame:
-    numbers = pl.concat([new["id"], old["id"]]).cast(pl.UInt64, strict=False)
-    is_row_number = pl.col("id").str.contains("^[0-9]+$") & (numbers < _FIRST_REAL_ID).any()
+    bare = _bare(pl.col("id"))
+    all_ids = pl.concat([new.select(bare), old.select(bare)]).to_series()
+    numbers = all_ids.cast(pl.UInt64, strict=False)
+    is_row_number = bare.str.contains("^[0-9]+$") & (numbers < _FIRST_REAL_ID).any()
+    is_generated = bare.str.contains(GENERATED)
     is_path = pl.col("row").eq_missing(0) | pl.col("row_old").eq_missing(0)
-    return _pairs(
-        new, old, ["id"], ~(is_row_number | is_path | pl.col("id").str.contains(GENERATED))
-    )
+    # An export has files' names as plain ids. A URL is the same wherever it is read.
+    is_file_name = bare.str.contains(_FILE_NAME) & ~bare.str.contains("://", literal=True)
+    return _pairs(new, old, ["id"], ~(is_row_number | is_generated | is_path | is_file_name))
 
 
-def _by_row(new: pl.DataFrame, old: pl.DataFrame) -> pl.DataFrame:
-    """Rows without ids, of a file that mostly says what it said when it was last indexed."""
+def _by_text(new: pl.DataFrame, old: pl.DataFrame) -> pl.DataFrame:
+    """Rows without ids, of a file that mostly says what it said when it was last indexed.
+
+    Rows may have moved, so the first row with some text meets the first that had it, and so on.
+    """
     old = old.filter(pl.col("id").str.contains(GENERATED), pl.col("row") > 0)
-    latest = old.unique(["file", "row"], keep="last")
-    pairs = _pairs(new, latest, ["file", "row"], pl.lit(False))
-    return pairs.filter(pl.col("is_same").mean().over("file") > 0.5)
+    # Several files may have had this name in turn. The rows of the last one are met first.
+    is_latest = pl.struct("file", "row").is_last_distinct()
+    old = old.sort(~is_latest, maintain_order=True)
+    occurrence = pl.int_range(pl.len()).over("file", "text").alias("occurrence")
+    keys = ["file", "text", "occurrence"]
+    pairs = _pairs(new.with_columns(occurrence), old.with_columns(occurrence), keys, pl.lit(False))
+    new_sizes = new.group_by("file").agg(n_new=pl.len())
+    old_sizes = old.group_by("file").agg(n_old=pl.n_unique("row"))
+    sized = pairs.join(new_sizes.join(old_sizes, "file"), "file", maintain_order="left")
+    is_mostly_same = 2 * pl.len().over("file") > pl.min_horizontal("n_new", "n_old")
+    return sized.filter(is_mostly_same).select(pairs.columns)
+
+
+def _textless_pairs(
+    snapshot: Snapshot, textless: pl.DataFrame, new: pl.DataFrame, old: pl.DataFrame
+) -> pl.DataFrame:
+    """Rows without text in a file of documents: they may be empty documents, and not labels."""
+    rows = with_origins(textless).select(pl.col("id").str.strip_chars(), file=ORIGIN, row=ROW)
+    source = pl.col("file").str.replace(_PART, "")
+    rows = rows.join(new, on=source, how="semi", nulls_equal=True)
+    # They match a document that has no text either.
+    has_words = whole_ids(snapshot).filter(snapshot.shards.doc_words > 0)
+    is_same = ~pl.col("id").is_in(has_words.implode())
+    rows = rows.with_columns(text=pl.lit(None, new["text"].dtype))
+    pairs = _by_id(pl.concat([new, rows], how="diagonal"), old)
+    return pairs.join(rows, "id", how="semi").with_columns(is_same=is_same)
 
 
 def _refuse_doubts(named: pl.DataFrame, rows: pl.DataFrame) -> None:
@@ -90,14 +132,17 @@ def _refuse_doubts(named: pl.DataFrame, rows: pl.DataFrame) -> None:
 
 
 def identified(
-    snapshot: Snapshot, table: pl.DataFrame, text_keys: Array, same_ids: str | None
+    snapshot: Snapshot,
+    table: pl.DataFrame,
+    text_keys: Array,
+    textless: pl.DataFrame,
+    same_ids: str | None,
 ) -> tuple[pl.DataFrame, int]:
     """New rows under their final ids, so that a known id means the known document.
 
-    With them comes the highest number that a generated id has had.
+    With them comes the highest number that a generated id has had. `textless` has the source's
+    other rows, which name known documents.
     """
-    if same_ids not in (None, *SAME_IDS):
-        raise unknown("thing to do with the same ids", str(same_ids), SAME_IDS)
     given = table["id"].cast(pl.String).str.strip_chars().drop_nulls().implode()
     table, generated = with_generated(table, snapshot.manifest["generated"])
     check_distinct(table)
@@ -106,9 +151,12 @@ def identified(
     if same_ids == "add":
         return _under_new_ids(table, old["id"], generated)
     named = pl.concat([_by_file(new, old), _by_id(new, old)]).unique("id", keep="first")
-    rows = _by_row(new.filter(~pl.col("id").is_in(given)), old)
+    rows = _by_text(new.filter(~pl.col("id").is_in(given)), old)
     if same_ids is None:
-        _refuse_doubts(named.sort("id"), rows)
+        questioned = [named]
+        if len(textless):
+            questioned.append(_textless_pairs(snapshot, textless, new, old))
+        _refuse_doubts(pl.concat(questioned).sort("id"), rows)
     pairs = pl.concat([named, rows])
     table = table.with_columns(pl.col("id").replace(pairs["id"], pairs["id_old"]))
     check_distinct(table)

@@ -99,6 +99,7 @@ class Build:
         self._shard_numbers = itertools.count(first_shard)
         self.skipped = 0
         self.unknown_sources_before: float | None = None
+        self.field_sources: list[str] = []  # the files that gave fields to known documents
 
     def _paths(self, name: str) -> Paths:
         return self.writer.path(name), self.writer.scratch(name)
@@ -237,6 +238,7 @@ class Build:
                 "settings": settings | {"layout": self.plan.layout} | schema.settings(),
                 "tokenizer": TOKENIZER,
                 "unknown_sources_before": self.unknown_sources_before,
+                "field_sources": self.field_sources,
                 **described,
                 **sizes,
             }

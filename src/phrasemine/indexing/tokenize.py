@@ -129,21 +129,36 @@ def _check_known(work: list[Piece], schema: Schema, known_ids: pl.Series) -> Non
             )
 
 
+def _check_have_text(work: list[Piece], schema: Schema) -> None:
+    for piece in (piece for piece in work if piece.only_fields):
+        raise PhrasemineError(
+            f"{piece.origin} has no field {schema.text[-1]!r}, so its rows cannot be added as new "
+            f"documents. Name its text {schema.text[-1]}; or, to give its fields to known "
+            "documents, leave out `same_ids='add'`. Nothing was changed."
+        )
+
+
+def tokenized_rows(table: pl.DataFrame, schema: Schema, paths: Paths) -> Tokenized:
+    return _tokenized(*documents_of(table, schema), paths)
+
+
 def tokenize_shard(
     schema: Schema, known_ids: pl.Series | None, work: tuple[list[Piece], Paths]
 ) -> Read:
-    """`known_ids` are those of the index that the pieces are added to."""
+    """`known_ids` are those that rows may give fields to; None if every row is a document."""
     pieces, paths = work
     table, broken = rows_of(pieces, schema)
     attached = table.clear()
-    if known_ids is not None:
+    if known_ids is None:
+        _check_have_text(pieces, schema)
+    else:
         _check_known(pieces, schema, known_ids)
         is_attached = only_give_fields(table, schema, known_ids)
         attached, table = table.filter(is_attached), table.filter(~is_attached)
     pieces.clear()  # their bytes would otherwise stay until the task ends
     if table.is_empty():
         return Read(None, attached, broken)
-    return Read(_tokenized(*documents_of(table, schema), paths), attached, broken)
+    return Read(tokenized_rows(table, schema, paths), attached, broken)
 
 
 def retokenized(shards: Shards, docs: Array, paths: Paths) -> Tokenized:

@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from phrasemine.indexing.identity import identified, whole_ids
+from phrasemine.indexing.identity import check_same_ids, identified, whole_ids
 from phrasemine.indexing.merging import merged
 from phrasemine.indexing.pipeline import Build, rows_as_read
 from phrasemine.indexing.plan import Plan
 from phrasemine.indexing.tasks import Tasks
-from phrasemine.indexing.tokenize import Tokenized, reopened, retokenized
+from phrasemine.indexing.tokenize import Tokenized, reopened, retokenized, tokenized_rows
 from phrasemine.read.collection import Known, open_addition
 from phrasemine.read.documents import Schema
 from phrasemine.read.fields import Fields, Values, fields_of, typed_columns
 from phrasemine.read.files import ReadOptions
 from phrasemine.read.ids import check_distinct, with_origins
+from phrasemine.read.missing import trimmed
 from phrasemine.read.pieces import ORIGIN, ROW
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
@@ -54,6 +55,7 @@ class Update:
         self._build = Build(plan, writer, tasks, max(numbers) + 1)
         self._build.skipped = snapshot.manifest["skipped"]
         self._build.unknown_sources_before = snapshot.manifest["unknown_sources_before"]
+        self._build.field_sources = snapshot.manifest.get("field_sources", [])
 
     def _remaining(self, kept: Array) -> tuple[list[Tokenized], Array]:
         """The shards of the kept documents, and those documents in the shards' order.
@@ -132,25 +134,78 @@ class Update:
         conventions |= shown
         return values, targets
 
+    def _are_retitled(self, rows: pl.DataFrame) -> Array:
+        """Which rows with an empty text change the title of a document that has only a title.
+
+        Such a row is the whole of its document, and replaces it.
+        """
+        snapshot = self.snapshot
+        *titles, body = snapshot.text_fields
+        is_retitled = np.zeros(len(rows), np.bool_)
+        if not titles or self._schema.split or rows.is_empty():
+            return is_retitled
+        numbers = pl.int_range(snapshot.n_docs, eager=True)
+        docs = rows["id"].str.strip_chars().replace_strict(snapshot.ids, numbers).to_numpy()
+        for name in titles:
+            differs = trimmed(rows[name]) != texts_of(snapshot, name, docs).str.strip_chars()
+            is_retitled |= differs.fill_null(False).to_numpy()
+        had_no_body = trimmed(texts_of(snapshot, body, docs)).is_null()
+        return is_retitled & (had_no_body & rows[body].is_not_null()).to_numpy()
+
+    def _read(
+        self, source: Any, reading: ReadOptions, same_ids: str | None
+    ) -> tuple[list[Tokenized], pl.DataFrame]:
+        """The shards of a source's documents, and its rows that only give fields to known ones."""
+        snapshot = self.snapshot
+        build = self._build
+        ids = pl.concat([snapshot.ids, whole_ids(snapshot)]).unique()
+        opener = functools.partial(open_addition, self._schema, Known(ids, list(snapshot.fields)))
+        may_get_fields = None if same_ids == "add" else ids
+        shards, _, textless = build.tokenize(source, opener, reading, may_get_fields)
+        is_retitled = self._are_retitled(textless)
+        if is_retitled.any():
+            shard = tokenized_rows(textless.filter(is_retitled), self._schema, build.shard_paths())
+            build.writer.keep(shard.pack)
+            shards.append(shard)
+        return shards, textless.filter(~is_retitled)
+
+    def _check_targets(self, attached: pl.DataFrame, is_replaced: Array, opened: Snapshot) -> None:
+        """Refuse to change a document twice, or one that is not what the user has seen."""
+        snapshot = self.snapshot
+        given = attached.get_column("id", default=snapshot.ids.clear())
+        named = given.str.strip_chars().implode()
+        gets_fields = (snapshot.ids.is_in(named) | whole_ids(snapshot).is_in(named)).to_numpy()
+        if len(twice := whole_ids(snapshot).filter(gets_fields & is_replaced)):
+            raise PhrasemineError(
+                f"The id {twice[0]!r} is repeated: one row replaces its document, and another "
+                "gives it fields. Add the texts first, and then the fields. Nothing was changed."
+            )
+        opened.check_unchanged(snapshot.ids.filter(gets_fields | is_replaced), snapshot)
+
     def _no_documents(self) -> Fields:
         snapshot = self.snapshot
         conventions = dict(snapshot.manifest["conventions"])
         return Fields(snapshot.ids.clear(), {}, snapshot.origins.clear(), conventions)
 
     def add(
-        self, source: Any, reading: ReadOptions, same_ids: str | None, **asked: Any
+        self,
+        source: Any,
+        reading: ReadOptions,
+        same_ids: str | None,
+        opened: Snapshot,
+        **asked: Any,
     ) -> tuple[int, int, int]:
         """Return how many documents were added, replaced and given fields.
 
-        `asked` has the settings of the schema that the user gave.
+        `opened` is the state that the user has seen, and `asked` has the settings of the schema
+        that they gave.
         """
+        check_same_ids(same_ids)
         snapshot = self.snapshot
         given = {name: value for name, value in asked.items() if value}
         schema = self._schema = dataclasses.replace(self._schema, **given)
         old_ids = whole_ids(snapshot)
-        known = Known(pl.concat([snapshot.ids, old_ids]).unique(), list(snapshot.fields))
-        opener = functools.partial(open_addition, schema, known)
-        shards, _, attached = self._build.tokenize(source, opener, reading, known.ids)
+        shards, attached = self._read(source, reading, same_ids)
         new = self._no_documents()
         generated = snapshot.manifest["generated"]
         is_replaced = np.zeros(snapshot.n_docs, np.bool_)
@@ -163,10 +218,13 @@ class Update:
                     "These are paragraphs of the index. Add whole documents, which replace their "
                     "paragraphs."
                 )
-            rows, generated = identified(snapshot, rows, keys, same_ids)
+            rows, generated = identified(snapshot, rows, keys, attached, same_ids)
             new = fields_of(rows, schema, self._kinds, new.conventions)
             is_replaced = old_ids.is_in(rows["id"].implode()).to_numpy()
             n_replacing = int(rows["id"].is_in(old_ids.implode()).sum())
+        self._check_targets(attached, is_replaced, opened)
+        sheets = with_origins(attached)[ORIGIN].drop_nulls().unique()
+        self._build.field_sources = sorted({*self._build.field_sources, *sheets})
         self._finish(~is_replaced, shards, new, generated, attached)
         return len(new.ids) - n_replacing, n_replacing, len(attached)
 

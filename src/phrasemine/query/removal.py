@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from phrasemine.indexing.identity import whole_ids
 from phrasemine.query.slices import kept, slice_of
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
@@ -13,31 +14,38 @@ def _refusal(reason: str) -> PhrasemineError:
     return PhrasemineError(f"Nothing was removed. {reason}")
 
 
+def _named_by(snapshot: Snapshot, text: str) -> pl.Series:
+    """The id itself, or the ids of the paragraphs of the document that has it."""
+    return snapshot.ids.filter((snapshot.ids == text) | (whole_ids(snapshot) == text))
+
+
 def _as_meant(snapshot: Snapshot, query: str) -> Query:
     """A query that is also a document's id means that document, unless it matches others too."""
     text = query.strip()
-    advice = f"Write id:{text} for the document, or put it in double quotes for the word."
-    if text not in snapshot.ids:
-        if text.isdecimal() and snapshot.ids.str.contains("^[0-9]+$").any():
+    is_whole = snapshot.manifest["settings"]["split"] and text not in snapshot.ids
+    by_id = f"parent:{text}" if is_whole else f"id:{text}"
+    advice = f"Write {by_id} for the document, or put it in double quotes for the word."
+    named = _named_by(snapshot, text).to_list()
+    if not named:
+        if text.isdecimal() and whole_ids(snapshot).str.contains("^[0-9]+$").any():
             raise _refusal(f"No document has the id {text!r}. {advice}")
         return query
     try:
         matching = snapshot.ids.filter(slice_of(snapshot, query).mask)
     except PhrasemineError:  # it is an id and no query
-        return [text]
-    if (matching != text).any():
+        return named
+    if not matching.is_in(named).all():
         raise _refusal(f"{text!r} is an id, and a word of other documents. {advice}")
-    return [text]
+    return named
 
 
 def to_remove(snapshot: Snapshot, query: Query | int, opened: Snapshot) -> Array:
     """A mask of documents. `opened` is the state that the user has seen."""
     if isinstance(query, int):
-        query = [query]
+        query = _named_by(snapshot, str(query)).to_list() or [query]
     query = _as_meant(snapshot, query) if isinstance(query, str) else kept(query)
     found = slice_of(snapshot, query, exact=True)
-    if not isinstance(query, str | pl.Expr):
-        opened.check_unchanged(snapshot.ids.filter(found.mask), snapshot)
+    opened.check_unchanged(snapshot.ids.filter(found.mask), snapshot)
     if found.may_be_slip:
         raise _refusal("Write AND, OR and NOT in capitals, or in quotes as words.")
     if found.unmatched and found.mask.any():

@@ -125,6 +125,10 @@ class _Matcher:
                 if scope is not None:
                     own = field_of(spans.starts) % len(text_fields) == text_fields.index(scope)
                     spans = places.only(spans, own)
+                if self.negated and not len(spans.starts):
+                    self.found.unmatched.append(
+                        f"No document has {node.text!r}, which follows NOT."
+                    )
                 return spans
             case Words() | Range():
                 problem = "A comparison needs a number or date field, as in rating:>=8."
@@ -145,7 +149,8 @@ class _Matcher:
 
     def _values(self, node: Words | Range, name: str) -> Array:
         stored = self.snapshot.fields[name]
-        chosen = chosen_values(stored, node, exact=self.exact)
+        id_field = self.snapshot.manifest["settings"]["id"]
+        chosen = chosen_values(stored, node, exact=self.exact, id_field=id_field)
         if not self.negated:
             self.found.values.append((name, chosen))
         if not chosen.any():
@@ -179,8 +184,6 @@ class _Matcher:
         uses = self.spans(node, scope, node.at)
         if not self.negated:
             self.found.matches.append(self._held(uses, node.at))
-        elif isinstance(node, Words) and not len(uses.starts):
-            self.found.unmatched.append(f"No document has {node.text!r}, which follows NOT.")
         mask = np.zeros(snapshot.n_docs, np.bool_)
         mask[places.docs_of(snapshot.shards, uses.starts)] = True
         return mask

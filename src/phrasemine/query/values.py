@@ -10,6 +10,7 @@ import polars as pl
 
 from phrasemine.query.syntax import QueryError, Range, Words
 from phrasemine.runtime.kernels import Array
+from phrasemine.store.field_names import key_of
 from phrasemine.store.fields import Field, fold_labels
 
 _DATE = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?)(?:[T ](\d\d)(?::(\d\d)(?::(\d\d))?)?)?)?)?")
@@ -61,10 +62,18 @@ def _in_range(field: Field, wanted: Range) -> Array:
     return chosen
 
 
-def chosen_values(field: Field, value: Words | Range, *, exact: bool = False) -> Array:
+def _holds_ids(field: Field, id_field: str | None) -> bool:
+    name = field.name.rstrip("_")  # as it was before it gave way to another field
+    return name in ("id", "parent", "source_id") or key_of(field.name) == key_of(id_field or "id")
+
+
+def chosen_values(
+    field: Field, value: Words | Range, *, exact: bool = False, id_field: str | None = None
+) -> Array:
     """A mask over the field's distinct values.
 
     With `exact`, an id never matches in another case, and a star in quotes is only a star.
+    `id_field` is the field that the ids were taken from.
     """
     is_ordered = field.type in ("number", "date")
     if isinstance(value, Range) or value.sign not in ("", "="):
@@ -79,7 +88,11 @@ def chosen_values(field: Field, value: Words | Range, *, exact: bool = False) ->
         return _in_range(field, _as_range(value))
     labels, text = field.labels, value.text
     # Ids that differ in case are different documents.
-    if value.sign != "=" and not (field.name == "id" and (exact or (labels == text).any())):
+    if exact:
+        keeps_case = _holds_ids(field, id_field)
+    else:
+        keeps_case = field.name == "id" and (labels == text).any()
+    if value.sign != "=" and not keeps_case:
         labels = field.folded_labels
         text = text.strip().lower() if text.isascii() else fold_labels(pl.Series([text]))[0]
     parts = re.split(r"(?<!\\)\*", text)

@@ -125,10 +125,8 @@ def rows_of(pieces: list[Piece], schema: Schema) -> tuple[pl.DataFrame, list[str
 def only_give_fields(table: pl.DataFrame, schema: Schema, known_ids: pl.Series) -> pl.Series:
     """Whether each row names a known document and brings no text for it, or only its title."""
     is_known = pl.col("id").str.strip_chars().is_in(known_ids.implode()).fill_null(False)
-    is_blank = pl.all_horizontal(
-        pl.col(name).fill_null("").str.strip_chars() == "" for name in schema.text
-    )
-    return table.select(is_known & (is_blank | pl.col(schema.text[-1]).is_null())).to_series()
+    is_blank = pl.col(schema.text[-1]).fill_null("").str.strip_chars() == ""
+    return table.select(is_known & is_blank).to_series()
 
 
 def documents_of(table: pl.DataFrame, schema: Schema) -> tuple[pl.Series, pl.DataFrame]:

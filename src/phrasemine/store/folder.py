@@ -175,6 +175,14 @@ class Writer:
         list(threads.spread(remove_if_unused, list(self._folder.iterdir())))  # freeing takes time
 
 
+def _refuse_inside_index(folder: Path) -> None:
+    """It would be deleted with the outer one. One that is there already can still be updated."""
+    if is_url(folder) or is_index(folder):
+        return
+    for outer in filter(is_index, folder.resolve().parents):
+        raise PhrasemineError(f"{folder} is inside the index {outer}. Write it elsewhere.")
+
+
 def _refuse_unless_free(folder: Path, force: bool) -> None:
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
@@ -244,6 +252,7 @@ def _this_process() -> str:
 @contextlib.contextmanager
 def writing(folder: Path, *, force: bool, durable: bool = True) -> Iterator[Writer]:
     """Hold the folder's lock while a new index is written. A failure leaves what was there."""
+    _refuse_inside_index(folder)
     _refuse_unless_free(folder, force)
     is_new = not folder.exists()
     with contextlib.ExitStack() as last, (_locked_url if is_url(folder) else _locked)(folder):

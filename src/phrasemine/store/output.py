@@ -16,12 +16,20 @@ from phrasemine.store.folder import is_index, sync
 from phrasemine.store.snapshot import Snapshot
 
 
+def _may_be(file: Path, origin: str) -> bool:
+    """For a source of the file's name. One that is gone may have been moved here."""
+    if os.path.exists(origin):
+        return file.samefile(origin)
+    return "://" not in origin
+
+
 def _is_source_of(snapshot: Snapshot, file: Path) -> bool:
     """An archive or a mailbox is named at the start of its documents' origins."""
-    origins = snapshot.origins["file"].drop_nulls().unique()
+    sheets = pl.Series(snapshot.manifest.get("field_sources", []), dtype=pl.String)
+    origins = pl.concat([snapshot.origins["file"].drop_nulls().unique(), sheets])
     pattern = rf"(?i)^(.*/{pl.escape_regex(file.name)})(?:$|[/#])"
     alike = origins.str.extract(pattern).drop_nulls().unique()
-    return any(os.path.exists(origin) and file.samefile(origin) for origin in alike)
+    return any(_may_be(file, origin) for origin in alike)
 
 
 def _is_among(file: Path, paths: Iterable[object]) -> bool:

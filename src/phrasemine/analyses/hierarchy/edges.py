@@ -32,6 +32,7 @@ from phrasemine.runtime.kernels import Array, inlined, kernel, offsets_of, prefe
 from phrasemine.runtime.memory import bytes_in, working_bytes
 from phrasemine.store.output import checked_output, replacing
 from phrasemine.store.shards import field_of, position_of
+from phrasemine.store.spreadsheets import csv_text
 from phrasemine.text.token import GAP_RUN
 
 _USE_BYTES = 600
@@ -185,7 +186,7 @@ def export_edges(rules: Rules, file: Any, memory: int | str | None) -> int:
         counted = list(
             pool.map(passes.count, term_ranges(uses, budget.units(_USE_BYTES, _USUAL_RANGE)))
         )
-        with whole.open("wb", buffering=0) as out:
+        with whole.open("wb") as out:
             if suffix == ".csv":
                 out.write(b"parent,phrase,count,docs\n")
             for table in threads.in_order(
@@ -193,7 +194,8 @@ def export_edges(rules: Rules, file: Any, memory: int | str | None) -> int:
             ):
                 total += len(table)
                 if suffix == ".csv":
-                    table.write_csv(out, include_header=False)
+                    _, _, rows = csv_text(table).partition("\n")  # the header is written already
+                    out.write(rows.encode())
                 elif suffix == ".jsonl":
                     table.write_ndjson(out)
                 else:
