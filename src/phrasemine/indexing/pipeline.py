@@ -100,6 +100,7 @@ class Build:
         self.skipped = 0
         self.unknown_sources_before: float | None = None
         self.reordered = False  # a mask of the source's rows would not fit the documents
+        self.field_sources: list[str] = []  # the files that gave fields to known documents
 
     def _paths(self, name: str) -> Paths:
         return self.writer.path(name), self.writer.scratch(name)
@@ -239,6 +240,7 @@ class Build:
                 "tokenizer": TOKENIZER,
                 "reordered": self.reordered,
                 "unknown_sources_before": self.unknown_sources_before,
+                "field_sources": self.field_sources,
                 **described,
                 **sizes,
             }

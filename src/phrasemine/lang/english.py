@@ -40,10 +40,9 @@ FUNCTION_WORDS = " ".join(
     [ARTICLES, PRONOUNS, HELPERS, AUXILIARIES, NEGATIONS, PARTICLES, DEGREES, OTHER_FUNCTION_WORDS]
 )
 
-# Forms of one word that the stemmer keeps apart: irregular plurals, spellings and short forms.
+# Forms of one word that the stemmer keeps apart: irregular plurals, spellings and ordinals.
 SAME_WORD = """
     child children; man men; woman women; foot feet; tooth teeth; person people;
     programme program; colour color; labour labor; centre center; defence defense; theatre theater;
     favourite favorite; behaviour behavior; neighbour neighbor; organisation organization;
-    avenue ave; boulevard blvd; road rd; tv television;
     first 1st; second 2nd; third 3rd; fourth 4th; fifth 5th"""

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from phrasemine.indexing.identity import whole_ids
 from phrasemine.read.tables import text_of_value
 from phrasemine.runtime.checks import python_value
 from phrasemine.runtime.errors import PhrasemineError
@@ -22,16 +23,10 @@ def _as_ids(values: Iterable[object]) -> pl.Series:
     ).drop_nulls()
 
 
-def _source_ids(snapshot: Snapshot) -> pl.Series:
-    """For each document, the id of the row that it came from."""
-    is_split = snapshot.manifest["settings"]["split"]
-    return snapshot.fields["parent"].column.cast(pl.String) if is_split else snapshot.ids
-
-
 def _by_ids(snapshot: Snapshot, values: Iterable[object]) -> Array:
     """The id of a whole document selects its paragraphs."""
     wanted = _as_ids(values)
-    ids, source_ids = snapshot.ids, _source_ids(snapshot)
+    ids, source_ids = snapshot.ids, whole_ids(snapshot)
     mask = ids.is_in(wanted.implode())
     if mask.sum() == wanted.n_unique():
         return mask.to_numpy()
@@ -44,7 +39,7 @@ def _by_ids(snapshot: Snapshot, values: Iterable[object]) -> Array:
 def _by_position(snapshot: Snapshot, mask: Array) -> Array:
     if len(mask) == snapshot.n_docs:
         return mask
-    rows = _source_ids(snapshot).rle_id().to_numpy()
+    rows = whole_ids(snapshot).rle_id().to_numpy()
     if len(mask) != rows[-1] + 1:
         raise PhrasemineError(
             f"The mask has {len(mask):,} values, and the index has {rows[-1] + 1:,} documents. "
