@@ -55,7 +55,7 @@ class Update:
         self._build = Build(plan, writer, tasks, max(numbers) + 1)
         self._build.skipped = snapshot.manifest["skipped"]
         self._build.unknown_sources_before = snapshot.manifest["unknown_sources_before"]
-        self._build.field_sources = snapshot.manifest.get("field_sources", [])
+        self._build.field_sources = snapshot.manifest["field_sources"]
 
     def _remaining(self, kept: Array) -> tuple[list[Tokenized], Array]:
         """The shards of the kept documents, and those documents in the shards' order.

@@ -16,6 +16,7 @@ def from_format_1(manifest: dict[str, Any], path: Path) -> dict[str, Any]:
         "version": 2,
         "settings": manifest["settings"] | {"decimal": None},
         "tokenizer": "1",
+        "field_sources": [],
         "reordered": True,  # it may have been
         "unknown_sources_before": None if is_url(path) else path.stat().st_mtime,
     }

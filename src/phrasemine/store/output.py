@@ -25,7 +25,7 @@ def _may_be(file: Path, origin: str) -> bool:
 
 def _is_source_of(snapshot: Snapshot, file: Path) -> bool:
     """An archive or a mailbox is named at the start of its documents' origins."""
-    sheets = pl.Series(snapshot.manifest.get("field_sources", []), dtype=pl.String)
+    sheets = pl.Series(snapshot.manifest["field_sources"], dtype=pl.String)
     origins = pl.concat([snapshot.origins["file"].drop_nulls().unique(), sheets])
     pattern = rf"(?i)^(.*/{pl.escape_regex(file.name)})(?:$|[/#])"
     alike = origins.str.extract(pattern).drop_nulls().unique()
