@@ -40,7 +40,7 @@ def hotels():
 
 
 @pytest.mark.parametrize("against", [None, "group:out"])
-def test_a_phrase_planted_in_one_group_comes_first_and_small_groups_get_the_slices(against):
+def test_a_phrase_planted_in_one_group_comes_first_and_no_group_gets_the_slices(against):
     index = hotels()
     table = index.top("group:in", against=against, by="hotel", examples=True)
     assert rows_of(table.filter(group="h3"), "phrase", "docs", "basis")[0] == (
@@ -48,11 +48,11 @@ def test_a_phrase_planted_in_one_group_comes_first_and_small_groups_get_the_slic
         25,
         "group",
     )
-    shared = table.filter(phrase="rude staff")
-    assert rows_of(shared, "group", "docs") == rows_of(
-        index.count('"rude staff"', by="hotel", within="group:in"), "group", "docs"
-    )
-    assert shared["example"].str.contains("rude staff").all()
+    assert set(table["basis"]) == {"group"}
+    assert "none" not in table["evidence"]
+    assert table.columns[-4:] == ["basis", "docs_with_variants", "example", "example_id"]
+    if against is None:
+        assert table["phrase"].to_list() == ["bed bugs"]
 
 
 def test_min_group_leaves_small_groups_out(caplog):
@@ -98,6 +98,29 @@ def test_a_lopsided_slice_gets_a_note(caplog):
     caplog.clear()
     index.top("id:*7")
     assert "of these documents" not in caplog.text
+
+
+def test_a_field_that_restates_the_query_gets_no_note(caplog):
+    rows = planted.records(("Hard Rock", 200), others=[("Hard Rock", 5)])
+    for row in rows:
+        row["hotel"] = "hardrock" if row["group"] == "in" else "omni"
+    index = pm.build(rows)
+    index.top("group:in")
+    index.top('"hard rock"')
+    assert "have hotel" not in caplog.text
+
+
+def test_trends_do_not_repeat_a_row_inside_sentences():
+    pick = random.Random(5).choice
+    openings = ["Please check the", "We are stuck on the", "A question about our", "Do look at the"]
+    endings = ["today.", "when you can.", "for our office.", "again.", "before Friday."]
+    rows = []
+    for number in range(900):
+        month = 1 + number % 6
+        topic = pick(["data export", "monthly invoice"] + ["password reset"] * 4 * (month == 4))
+        rows.append({"month": month, "text": f"{pick(openings)} {topic} {pick(endings)}"})
+    found = pm.build(rows).trends(over="month")["phrase"]
+    assert [phrase for phrase in found if "password" in phrase] == ["password reset"]
 
 
 @pytest.fixture(scope="module")

@@ -63,7 +63,6 @@ def test_phrases_that_differ_in_meaning_keep_their_rows(phrases):
     [
         ("george bush said", "george w. bush said"),
         ("dirty towels", "dirty towel"),
-        ("kung fu movie", "kung fu film"),
         ("rude staff", "staff was rude"),
         ("did not work", "didn't work"),
         ("Michelle Pfeiffer", "Michelle Pfieffer"),

@@ -110,8 +110,9 @@ class PhraseLists(IndexBase):
 
         Returns:
             The columns phrase, score, docs, background_docs, share, background_share, scored_docs,
-            evidence and variants. Counting uses adds the same figures for uses. `by=` adds group
-            and group_docs, `examples=` adds example and example_id, and `explain=` adds left_out.
+            evidence, variants and docs_with_variants. Counting uses adds the same figures for uses.
+            `near=` adds near_docs and background_near_docs, `by=` adds group, group_docs and basis,
+            `examples=` adds example and example_id, and `explain=` adds left_out.
 
         Example:
             >>> index.top("president:*Lincoln", k=2)["phrase"].to_list()

@@ -16,12 +16,14 @@ _NARROWEST = 12
 _COMFORTABLE = 32
 _MINOR = (
     "g2",
+    "basis",
     "group_docs",
     "scored_docs",
     "scored_uses",
     "background_docs",
     "background_uses",
     "example_id",
+    "docs_with_variants",
     "variants",
     "start",
     "end",

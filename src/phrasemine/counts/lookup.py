@@ -32,6 +32,12 @@ class PhraseLookup:
         self._longer[terms] = self.counted.of_places(places, len(terms))
         return NONE, self._longer[terms]
 
+    def most_scored(self, terms: Terms) -> float:
+        """The most that the slice's scored count of a phrase can be, with no search of the text."""
+        most = self.snapshot.max_words
+        ends = {phrase_of(self.snapshot.trie, end) for end in {terms[:most], terms[-most:]}}
+        return 0 if NONE in ends else min(map(self.counted.scored.item, ends))
+
     def original_docs(self, terms: Terms, phrase: int) -> float:
         """About how many of the slice's documents hold a phrase outside copied passages."""
         if phrase != NONE:

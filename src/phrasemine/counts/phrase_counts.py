@@ -137,13 +137,13 @@ class PhraseCounts:
             dispersion = np.ones(len(phrases))
         return Counts(scored, background, docs, others, dispersion)
 
-    def true_uses(self, places: Array, length: int) -> tuple[int, int]:
-        """A phrase's uses on each side, copies included, in the text that is counted."""
+    def true_counts(self, places: Array, length: int, *, by_uses: bool) -> tuple[int, int]:
+        """A phrase's uses or documents on each side, copies included, in the counted text."""
         shards, contrast = self.snapshot.shards, self.contrast
-        sides = []
+        sides, find_docs = [], docs_of if by_uses else distinct_docs
         for side, spans in enumerate((self.spans, self._background_spans)):
             counted = places if spans is None else places[inside_spans(spans, places, length)]
-            sides.append(contrast.on_each_side(docs_of(shards, counted))[side])
+            sides.append(contrast.on_each_side(find_docs(shards, counted))[side])
         return sides[0], sides[1]
 
     def of_places(self, places: Array, length: int) -> Counts:

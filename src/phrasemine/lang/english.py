@@ -47,3 +47,21 @@ SAME_WORD = """
     favourite favorite; behaviour behavior; neighbour neighbor; organisation organization;
     avenue ave; boulevard blvd; road rd; tv television;
     first 1st; second 2nd; third 3rd; fourth 4th; fifth 5th"""
+
+# They report or link, whatever the subject is.
+EMPTY = """go goes going went gone come comes coming came make makes making made take takes taking
+    took taken give gives giving gave given put tell tells told ask asks asked asking know knows
+    knew known think thinks thought want wants wanted need needs needed seem seems seemed try tries
+    tried trying let thing things stuff way lot lots bit kind sort finally actually probably
+    basically unfortunately please thanks thank hi hello ok okay well sure able gotten mean means
+    guess writes wrote later ago dear sir madam ladies gentlemen"""
+# They say when or how long, and not what.
+TIMES = """minute minutes hour hours day days week weeks month months year years time times morning
+    afternoon evening today yesterday tomorrow next last again twice soon eventually immediately"""
+
+# The words of a page's furniture. Each is furniture only in the position that its comment gives.
+POINTERS = "figure figures fig figs table tables eq equation page pages pp vol"  # before a number
+CITING = "et al; op cit; ibid"  # anywhere
+DATE_STAMPS = """jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues wed thu thur thurs
+    fri sat sun gmt utc est edt cst cdt pst pdt cet"""  # beside a number
+LINK_VERBS = "read click view see continue learn download subscribe"  # at the start of a label

@@ -13,10 +13,12 @@ from phrasemine.lang.lexicon import NUMBER, PRONOUN
 from phrasemine.readable import shape
 from phrasemine.readable.options import ListOptions
 from phrasemine.readable.patterns import matcher_of
+from phrasemine.readable.word_lists import word_lists
 from phrasemine.runtime.kernels import Array
 from phrasemine.text.trie import terms_in
 
 _BATCH = 300
+_EMPTY_WEIGHT = 0.05  # of a phrase whose words say nothing alone: "told", "next day"
 _VARIETY = 0.95  # each row leaves this much to the later ones of its kind: one word, or several
 
 
@@ -74,6 +76,7 @@ class CandidateQueue:
         self._snapshot = counted.snapshot
         self._options = options
         self._counts = counted.scored
+        self._says_nothing = counted.snapshot.derived(word_lists).says_nothing
         if options.abstract:
             counted.snapshot.needs_english("`abstract=True`")
         self._fits = (
@@ -104,6 +107,8 @@ class CandidateQueue:
         if self._options.abstract:  # alike within a group, so that its commonest phrase heads it
             varying = self._snapshot.vocabulary.traits[rows] & (PRONOUN | NUMBER)
             weights[varying.any(axis=1)] = shape.MOST_WEIGHT / 2
+        if not self._options.function_words:
+            weights[self._says_nothing[rows].all(axis=1)] *= _EMPTY_WEIGHT
         if not self._weighs_shape:
             weights = np.sign(weights)
         if not self._options.function_words:
@@ -157,6 +162,14 @@ class CandidateQueue:
             np.array([count]),
         )
         self.put_back(self._weighed(*columns, vouched=True).candidate(0))
+
+    def unranked(self, phrases: Array) -> list[Candidate]:
+        """Phrases of the dictionary that did not pass, and are to be another's variants."""
+        rows = terms_in(self._snapshot.trie, phrases, self._snapshot.max_words)
+        _, keys = shape.describe(self._snapshot, rows, abstract=False)
+        counts = self._counts[phrases].astype(np.float64)
+        batch = _Batch(np.zeros(len(phrases)), counts, rows, phrases, keys.T)
+        return [batch.candidate(at) for at in range(len(phrases))]
 
     def put_back(self, candidate: Candidate) -> None:
         self._push(iter([candidate]))

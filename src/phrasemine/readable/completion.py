@@ -1,6 +1,6 @@
 """A phrase gives way to the longer one in which most of its uses stand."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from phrasemine.lang.lexicon import (
     FILLER,
     FUNCTION,
     HELPER,
+    LETTER,
     NAME,
     NEGATION,
     PRONOUN,
@@ -20,7 +21,7 @@ from phrasemine.lang.lexicon import (
     TRAILING,
 )
 from phrasemine.readable.contexts import Contexts, gap_in, has_capital, term_in
-from phrasemine.runtime.kernels import Array, helper, inlined, kernel, signed
+from phrasemine.runtime.kernels import Array, formula, helper, inlined, kernel, signed
 from phrasemine.text.token import GAP_ATTACHED, GAP_DOT, GAP_HYPHEN, GAP_SENTENCE, GAP_SLASH
 
 MOST = 0.6
@@ -44,12 +45,18 @@ def _is_tight(cell: int) -> bool:
     return GAP_HYPHEN <= gap_in(cell) <= GAP_DOT
 
 
+@formula
+def is_label(letter: Any, following: Any) -> Any:
+    """Whether the cell of an "A" is as in "vitamin A helps", and not as in "Buy A Car"."""
+    return has_capital(letter) > has_capital(following)
+
+
 @helper
 def _may_end(
     windows: Array, alive: Array, column: int, step: int, size: int, always: bool, traits: Array
 ) -> bool:
     """Whether the word that the alive uses have in a column may be a phrase's edge."""
-    uses = tight = attached = capital = at_break = trait = inner = 0
+    uses = tight = attached = capital = lettered = at_break = trait = inner = 0
     for use in range(len(windows)):
         if alive[use]:
             cell, joint = windows[use, column], windows[use, column + (step < 0)]
@@ -59,9 +66,12 @@ def _may_end(
             tight += _is_tight(joint)
             attached += gap_in(joint) == GAP_ATTACHED
             capital += has_capital(cell) and gap_in(cell) < GAP_SENTENCE
+            lettered += is_label(cell, windows[use, column + step])
             at_break += windows[use, column + step] == 0
     if is_content_word(trait) or 2 * tight > uses or (trait & SIGN and 2 * attached > uses):
         return True
+    if step > 0 and trait & ARTICLE and trait & LETTER and 2 * lettered > uses:
+        return is_content_word(inner)
     if 2 * capital > uses and not trait & ARTICLE and not inner & FUNCTION:  # "Air Force One"
         return step > 0 or not trait & PRONOUN
     if (
@@ -175,6 +185,12 @@ def complete(contexts: Contexts, traits: Array, classes: Array) -> Completion:
         is_path=paths >= most,
         in_names=named >= most,
     )
+
+
+def is_name(contexts: Contexts) -> bool:
+    """Whether most uses have a capital at both ends."""
+    first, last = contexts.column(0), contexts.column(len(contexts.terms) - 1)
+    return bool(np.count_nonzero(has_capital(first & last)) >= MOST * len(first))
 
 
 def neighbours(contexts: Contexts, step: int) -> list[Terms]:

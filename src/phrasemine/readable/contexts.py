@@ -122,6 +122,10 @@ class Contexts(NamedTuple):
     def reach(self) -> int:
         return (self.windows.shape[1] - len(self.terms)) // 2
 
+    def column(self, at: int) -> Array:
+        """Each use's cell at so many words from the phrase's first."""
+        return self.windows[:, self.reach + at]
+
     def overlaps(self, other: Terms, overlapped: Array = _UNMARKED) -> float:
         """The share of uses that overlap another phrase's, or that `overlapped` has marked so."""
         count = _mark_overlaps(self.windows, len(self.terms), np.array(other), overlapped)
@@ -171,6 +175,10 @@ class Sampler:
         if limit < self._snapshot.n_docs and 4 * len(places) < sample:
             return self.places(terms, docs / 4, barrier, sample)
         return places
+
+    def all_places(self, terms: Terms) -> Array:
+        """Every place of a phrase in the slice's documents, also outside the spans."""
+        return self._search.find(pattern_of(terms, GAP_RUN), self._snapshot.n_docs).copy()
 
     def typical(self, contexts: Contexts) -> Spans:
         """The use to cite: the first in the document of lowest rank."""

@@ -1,6 +1,6 @@
 """The test of `top`: how much more a slice says a phrase than its background does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from phrasemine.counts.lookup import Terms
 from phrasemine.counts.phrase_counts import Counts, PhraseCounts
 from phrasemine.lang.lexicon import NUMBER, PRONOUN
 from phrasemine.query.places import places_of
+from phrasemine.readable import variants
 from phrasemine.readable.candidates import Candidate
 from phrasemine.readable.options import ListOptions
 from phrasemine.readable.selection import Selection
@@ -33,6 +34,9 @@ _CLEAR_LIFT = 2
 _FAINT_WEIGHT = 0.1
 _HINT = 2  # the most evidence that one document's habit gives
 _WHOLE_SHARE = 1 / 3  # about this many of a dictionary's longer phrases have whole edges
+_FEW_PASSED = 200  # with more findings than this, a list does not reach down to rare forms
+_LEANING = 2.7  # the G2 from which a form is tried with others; chance gives it to one in twenty
+_MOST_POOLS = 30
 _BREADTH = 0.2  # of two phrases with equal evidence, the one that more of the slice uses says more
 
 
@@ -116,10 +120,16 @@ class Keyness:
     score: Score
     evidence: Evidence
     passed: tuple[Array, Array] = (np.zeros(0, np.int64), np.zeros(0))
+    # For a phrase that passed only together with its variants: those, and the G2 of them all.
+    pooled: dict[Terms, tuple[Array, float]] = field(default_factory=dict)
 
     @property
     def weighs_shape(self) -> bool:
         return self.score is not scores.frequency
+
+    @property
+    def pools(self) -> dict[Terms, Array]:
+        return {head: others for head, (others, _) in self.pooled.items()}
 
     def rate(self, counts: Counts) -> Array:
         weighed = _weighed(self.counted, counts)
@@ -131,7 +141,7 @@ class Keyness:
     def _uses(self, phrases: list[Terms]) -> dict[str, Array]:
         counted = self.counted
         found = (
-            counted.true_uses(places_of(counted.snapshot, one, GAP_RUN), len(one))
+            counted.true_counts(places_of(counted.snapshot, one, GAP_RUN), len(one), by_uses=True)
             for one in phrases
         )
         inside, outside = np.array(list(found), np.int64).reshape(-1, 2).T
@@ -142,21 +152,37 @@ class Keyness:
             "background_uses_per_10k": 10_000 * outside / counted.m,
         }
 
+    def _near_docs(self, phrases: list[Terms]) -> dict[str, Array]:
+        counted = self.counted
+        found = (
+            counted.true_counts(places_of(counted.snapshot, one, GAP_RUN), len(one), by_uses=False)
+            for one in phrases
+        )
+        inside, outside = np.array(list(found), np.int64).reshape(-1, 2).T
+        return {"near_docs": inside, "background_near_docs": outside}
+
+    def _labels(self, phrases: list[Terms], counts: Counts) -> list[str]:
+        alone = _weighed(self.counted, counts).evidence.tolist()
+        return [
+            self.evidence.label(self.pooled[terms][1] if terms in self.pooled else g2)
+            for terms, g2 in zip(phrases, alone, strict=True)
+        ]
+
     def figures(
         self, phrases: list[Terms], counts: Counts, values: Array | list[float]
     ) -> dict[str, Any]:
         """The columns that follow the phrase."""
         counted, contrast = self.counted, self.counted.contrast
-        labels = list(map(self.evidence.label, _weighed(counted, counts).evidence.tolist()))
         return {
             "score": np.array(values, np.float64),
+            **(self._near_docs(phrases) if counted.spans is not None else {}),
             **(self._uses(phrases) if counted.by_uses else {}),
             "docs": counts.docs,
             "background_docs": counts.background_docs,
             "share": counts.docs / contrast.n,
             "background_share": counts.background_docs / max(contrast.m, 1),
             f"scored_{counted.unit}": counts.scored.astype(np.int64),
-            "evidence": pl.Series(labels, dtype=pl.String),
+            "evidence": pl.Series(self._labels(phrases, counts), dtype=pl.String),
         }
 
     def figures_of(
@@ -190,6 +216,53 @@ def _pooled(keyness: Keyness) -> tuple[Array, Array]:
     return phrases[values > 0], values[values > 0]
 
 
+def _g2_of_sums(counted: PhraseCounts, phrases: Array, groups: Array) -> Array:
+    """Each group's G2 if no document had two of its phrases; 0 unless it is clearly commoner."""
+    a = np.bincount(groups, counted.scored[phrases])
+    b = np.bincount(groups, counted.totals[phrases]) - a
+    a, b = np.minimum(a, counted.n), np.minimum(b, counted.m)
+    others = length_adjusted(b, counted.m, counted.length_ratio)
+    g2: Array = corrected_g2(a, b, counted.n, others)
+    return g2 * (a * others >= _CLEAR_LIFT * counted.n * b)
+
+
+def _promising_groups(keyness: Keyness, bar: float) -> list[Array]:
+    """Groups of forms of which none passed, but whose counts would if they were added up."""
+    counted = keyness.counted
+    rule = (counted.n, counted.m, counted.length_ratio, _LEANING, _least_count(counted))
+    leaning = with_whole_edges(counted.snapshot, screened(counted.scored, counted.totals, *rule))
+    phrases, groups = variants.grouped_forms(counted.snapshot, leaning)
+    if not len(phrases):
+        return []
+    g2 = _g2_of_sums(counted, phrases, groups)
+    g2[groups[np.isin(phrases, keyness.passed[0])]] = 0
+    best = np.argsort(-g2, kind="stable")[:_MOST_POOLS]
+    return [phrases[groups == group] for group in best[g2[best] >= bar]]
+
+
+def _with_pools(keyness: Keyness) -> Keyness:
+    """Let the commonest form of a phrase pass on the strength of all its forms together.
+
+    The forms were picked for leaning to the slice, so weak evidence is not enough.
+    """
+    counted = keyness.counted
+    bar = max(keyness.evidence.gate, keyness.evidence.bars["good"])
+    (phrases, values), pooled = keyness.passed, {}
+    for group in _promising_groups(keyness, bar):
+        pool = variants.pool_of(counted, group)
+        if len(pool.terms) == 1:
+            continue
+        forms = variants.with_inflections(counted.snapshot, pool)
+        if _g2_of_sums(counted, forms.phrases, np.zeros_like(forms.phrases)).item() < bar:
+            continue  # which spares a search of the text
+        counts = variants.pooled_counts(counted, forms)
+        g2, value = _weighed(counted, counts).evidence.item(), keyness.rate(counts).item()
+        if g2 >= bar and value > 0:
+            phrases, values = np.append(phrases, pool.phrases[0]), np.append(values, value)
+            pooled[pool.terms[0]] = pool.phrases[1:], g2
+    return replace(keyness, passed=(phrases, values), pooled=pooled)
+
+
 def tested(counted: PhraseCounts, score: Score, options: ListOptions) -> Keyness:
     slice_share = counted.n / (counted.n + counted.m)
     evidence = evidence_for(tests_in(counted, slice_share), options.evidence)
@@ -209,4 +282,6 @@ def tested(counted: PhraseCounts, score: Score, options: ListOptions) -> Keyness
     if options.abstract:
         more, their_values = _pooled(Keyness(counted, score, evidence))
         phrases, values = np.append(phrases, more), np.append(values, their_values)
-    return Keyness(counted, score, evidence, (phrases, values))
+    keyness = Keyness(counted, score, evidence, (phrases, values))
+    may_pool = score is not scores.frequency and not options.abstract
+    return _with_pools(keyness) if may_pool and len(phrases) < _FEW_PASSED else keyness

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from phrasemine.counts.lookup import Terms
 from phrasemine.counts.phrase_counts import PhraseCounts
-from phrasemine.lang.lexicon import FUNCTION, NEGATION, stems_of
+from phrasemine.lang.lexicon import ARTICLE, FUNCTION, LETTER, NEGATION, stems_of
 from phrasemine.text.terms import term_of, terms_of_text
 
 _MOST_VALUES = 20  # a query that chooses more is about none of them
@@ -66,6 +66,9 @@ class QueryWords:
         return None
 
     def repeats(self, terms: Terms) -> bool:
+        last = self._vocabulary.traits.item(terms[-1])
+        if last & ARTICLE and last & LETTER and terms[-1] not in self.asked:  # "vitamin A"
+            return False
         if all(map(self._is_asked, terms)):
             return not all(self._vocabulary.traits.item(term) & FUNCTION for term in terms)
         words = self._vocabulary.terms

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from phrasemine.counts.contrast import Contrast
-from phrasemine.counts.totals import Totals
 from phrasemine.counts.values import value_counts
+from phrasemine.query.slices import Slice
 from phrasemine.readable.options import ListOptions
 from phrasemine.runtime import notes
-from phrasemine.runtime.kernels import Array
 from phrasemine.stats import scores
 from phrasemine.store.snapshot import Snapshot
+from phrasemine.text.terms import term_of, terms_of_text
 
+_FEW_DOCS = 100
 _GLANCE_DOCS = 24
 _NAMING_VALUES = 30
 _CONFOUNDER_SHARE = 0.7
@@ -20,8 +21,20 @@ _CONFOUNDER_GAP = 0.35
 _CONFOUNDER_G2 = 11
 
 
-def _confounders(snapshot: Snapshot, docs: Array, whole: Totals, asked: set[str]) -> Iterator[str]:
+def _says_query(label: str, inside: Slice, snapshot: Snapshot) -> bool:
+    """Whether a value has the query's own words, as the hotel "hardrock" has for "Hard Rock"."""
+    asked = ["".join(term_of(spelling) for spelling, _, _ in part) for part in inside.words]
+    for name, chosen in inside.values:
+        if chosen.sum() == 1:
+            asked.append("".join(terms_of_text(snapshot.fields[name].labels[int(chosen.argmax())])))
+    words = terms_of_text(label.replace("_", " "))
+    return not {*words, "".join(words)}.isdisjoint(asked)
+
+
+def _confounders(contrast: Contrast) -> Iterator[str]:
     """A sentence for each other field in which a slice has one value far more than the rest."""
+    docs, whole, snapshot = contrast.inside.docs, contrast.whole, contrast.whole.snapshot
+    asked = {name for name, _ in contrast.inside.values}
     n = len(docs)
     m = whole.n_docs - len(docs)
     glanced = docs[:: n // _GLANCE_DOCS + 1]
@@ -40,6 +53,8 @@ def _confounders(snapshot: Snapshot, docs: Array, whole: Totals, asked: set[str]
         b = value_counts(field, whole.docs)[code] - counts[code]
         if b == 0 and asked and len(field.postings.values) >= _NAMING_VALUES:
             continue  # another name for what was asked: a country's name beside its code
+        if (a == n and b == 0) or _says_query(field.labels[code], contrast.inside, snapshot):
+            continue  # the value selects just these documents, or is what was asked for
         is_sure = scores.g2(np.array(a), np.array(b), n, m) >= _CONFOUNDER_G2
         if is_sure and a / n - b / m >= _CONFOUNDER_GAP:
             yield (
@@ -48,13 +63,21 @@ def _confounders(snapshot: Snapshot, docs: Array, whole: Totals, asked: set[str]
             )
 
 
-def note_shortfall(found: int, options: ListOptions, subject: str = "this slice") -> None:
+def note_shortfall(
+    found: int, options: ListOptions, contrast: Contrast, subject: str = "this slice"
+) -> None:
     if options.given() and found < options.k:
         notes.inform(f"With these options, {notes.plural(found, 'phrase')} set {subject} apart.")
+    elif found == 0 and contrast.n < _FEW_DOCS:
+        notes.warn(
+            f"No phrase sets {subject} apart by more than chance would: with "
+            f"{notes.plural(contrast.n, 'document')}, it is too small for one wording to stand "
+            "out. Try `themes`, which counts the different wordings of a thing together."
+        )
     elif found == 0:
         notes.warn(
-            f"No phrase sets {subject} apart by more than chance would. Try a larger slice, or "
-            "`evidence='none'` for the best phrases whatever the evidence."
+            f"No phrase sets {subject} apart by more than chance would. Try `themes`, a larger "
+            "slice, or `evidence='none'` for the best phrases whatever the evidence."
         )
     elif found < options.k:
         notes.inform(
@@ -64,8 +87,5 @@ def note_shortfall(found: int, options: ListOptions, subject: str = "this slice"
 
 
 def note_confounders(contrast: Contrast, subject: str = "") -> None:
-    asked = {name for name, _ in contrast.inside.values}
-    for sentence in _confounders(
-        contrast.whole.snapshot, contrast.inside.docs, contrast.whole, asked
-    ):
+    for sentence in _confounders(contrast):
         notes.warn(subject + sentence)

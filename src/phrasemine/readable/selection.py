@@ -6,6 +6,7 @@ row as a variant, or becomes a row. What counts cannot decide, a sample of its u
 
 import operator
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
@@ -14,13 +15,17 @@ import numpy as np
 
 from phrasemine.counts.lookup import PhraseLookup, Terms
 from phrasemine.counts.phrase_counts import Counts, PhraseCounts
-from phrasemine.lang.lexicon import FUNCTION, HELPER, NAME, NEGATION
+from phrasemine.lang.lexicon import FUNCTION, HELPER, LETTER, NAME, NEGATION
 from phrasemine.lang.misspellings import are_one_word
 from phrasemine.readable.candidates import Candidate, CandidateQueue
-from phrasemine.readable.completion import complete, neighbours
+from phrasemine.readable.completion import Completion, complete, is_label, is_name, neighbours
 from phrasemine.readable.contexts import Contexts, Sampler
+from phrasemine.readable.furniture import Furniture
+from phrasemine.readable.long_names import whole_name
 from phrasemine.readable.options import ListOptions
 from phrasemine.readable.query_words import QueryWords
+from phrasemine.readable.variants import MOST_VARIANTS, differ_in_a_word, holds
+from phrasemine.readable.word_lists import word_lists
 from phrasemine.runtime import effort
 from phrasemine.runtime.kernels import Array
 from phrasemine.text.terms import terms_of_text
@@ -32,6 +37,11 @@ _LATER_PART = 0.25
 _LATER_WHOLE = 0.02
 _DEPENDENT = 0.1  # and of a phrase that mostly leans on one of several neighbours
 _MOST_WORDS = 40
+# If a sample finds a longer phrase, or a clause, with a lower share than this by the counts, the
+# sample is in doubt. Equal texts have ranks side by side, so a few of them can fill it.
+_SURE_SHARE = 0.45
+_SURE_SHARE_OF_CLAUSE = 0.7
+_LARGE_SAMPLE = 400
 
 
 class Ranking(Protocol):
@@ -57,12 +67,13 @@ class Row:
     head: Candidate
     contexts: Contexts
     variants: list[Candidate] = field(default_factory=list)
+    whole_name: Terms = ()  # if the head is one piece of a name that has commas
 
     @property
     def common_variants(self) -> list[Candidate]:
         """The few that are worth a reader's time."""
         common = [variant for variant in self.variants if 10 * variant.support >= self.head.support]
-        return sorted(common, key=lambda variant: variant.rarity)[:5]
+        return sorted(common, key=lambda variant: variant.rarity)[:MOST_VARIANTS]
 
 
 @dataclass(frozen=True)
@@ -70,13 +81,6 @@ class LeftOut:
     candidate: Candidate
     reason: str  # with {} where the other phrase goes
     other: Terms = ()
-
-
-def _holds(longer: Terms, shorter: Terms) -> bool:
-    size = len(shorter)
-    if size > len(longer) or shorter[0] not in longer or shorter[-1] not in longer:
-        return False
-    return any(longer[at : at + size] == shorter for at in range(len(longer) - size + 1))
 
 
 def _can_overlap(one: Terms, other: Terms) -> bool:
@@ -104,16 +108,22 @@ class Selection:
         return self.lookup.counts([(one.terms, one.phrase) for one in candidates])
 
 
-def select_rows(ranking: Ranking, options: ListOptions) -> Selection:
+def select_rows(
+    ranking: Ranking, options: ListOptions, pools: Mapping[Terms, Array] | None = None
+) -> Selection:
+    """`pools` has the variants of the phrases that passed only together with them."""
     effort.expect(options.k, 300_000)
-    return _Selector(ranking, options).run()
+    return _Selector(ranking, options, pools or {}).run()
 
 
 class _Selector:
-    def __init__(self, ranking: Ranking, options: ListOptions) -> None:
+    def __init__(
+        self, ranking: Ranking, options: ListOptions, pools: Mapping[Terms, Array]
+    ) -> None:
         counted = ranking.counted
         snapshot, vocabulary = counted.snapshot, counted.snapshot.vocabulary
-        self._ranking, self._options = ranking, options
+        self._ranking, self._options, self._pools = ranking, options, pools
+        self._snapshot, self._furniture = snapshot, Furniture(snapshot)
         self._lookup = PhraseLookup(counted)
         self._sampler = Sampler(
             snapshot, counted.contrast.inside, counted.spans, counted.original_docs
@@ -128,6 +138,7 @@ class _Selector:
         self._seen: set[Terms] = set()
         self._demoted: dict[Terms, float] = {}  # the score at which each may come back
         self._two_things: set[Terms] = set()  # may be listed beside a part or whole
+        self._later_wholes: dict[Terms, Terms] = {}  # those of them that hold a row, and that row
         # What is listed, by each of its content words; and the rows by their loose keys.
         self._listed: defaultdict[int, dict[Terms, tuple[Candidate, Row]]] = defaultdict(dict)
         self._by_key: defaultdict[int, list[Row]] = defaultdict(list)
@@ -168,19 +179,32 @@ class _Selector:
         contexts = self._contexts(candidate)
         if not len(contexts.places):
             return LeftOut(candidate, "only in the stop list's phrases")
+        if terms in self._later_wholes and not is_name(contexts):
+            return LeftOut(candidate, "holds {}", self._later_wholes[terms])
         if unfinished := self._unfinished(candidate, contexts):
             return unfinished
+        if kind := self._furniture.kind_of(contexts):
+            return LeftOut(candidate, kind)
         if not self._queue.is_wanted(terms):
             return LeftOut(candidate, "too short, or not of the pattern")
         if terms not in self._two_things and (
             other := self._overlapping(contexts, list(neighbours.values()))
         ):
             return LeftOut(candidate, "overlaps {}", other)
-        self._add_row(Row(self._queue.take(candidate), contexts))
+        name = whole_name(contexts, self._sampler, self._snapshot.vocabulary.traits)
+        if name and (row := self._row_of_name(name)):
+            self._list(candidate, row)  # or its words would come back one by one
+            return LeftOut(candidate, "part of one name with {}", row.head.terms)
+        self._add_row(Row(self._queue.take(candidate), contexts, whole_name=name))
         return None
 
+    def _row_of_name(self, name: Terms) -> Row | None:
+        """The row of another piece of a name, if that piece too is seldom used without the rest."""
+        pieces = (row for row in self._rows if row.whole_name and holds(name, row.head.terms))
+        return next(pieces, None)
+
     def _is_stopped(self, terms: Terms) -> bool:
-        return any(_holds(terms, stop) for stop in self._stop)
+        return any(holds(terms, stop) for stop in self._stop)
 
     def _sample(self, terms: Terms, phrase: int) -> Contexts:
         n_docs = self._lookup.original_docs(terms, phrase)
@@ -208,16 +232,18 @@ class _Selector:
 
     def _row_to_join(self, candidate: Candidate) -> Row | None:
         rows = self._by_key[candidate.keys[1]]
-        row = next((row for row in rows if _are_variants(candidate, row.head)), None)
-        if row:
-            self._join(candidate, row)
-        return row
+        for row in rows:
+            is_alike = _are_variants(candidate, row.head)
+            if is_alike and not differ_in_a_word(self._snapshot, candidate.terms, row.head.terms):
+                self._join(candidate, row)
+                return row
+        return None
 
     def _join(self, candidate: Candidate, row: Row) -> None:
         if all(candidate.terms != known.terms for known in (row.head, *row.variants)):
             self._list(candidate, row)
             head = row.head.terms
-            if not (_holds(candidate.terms, head) or _holds(head, candidate.terms)):
+            if not (holds(candidate.terms, head) or holds(head, candidate.terms)):
                 row.variants.append(candidate)
 
     def _is_misspelt(self, terms: Terms, other: Terms) -> bool:
@@ -239,9 +265,24 @@ class _Selector:
         self._rows.append(row)
         self._list(row.head, row)
         self._by_key[row.head.keys[1]].append(row)
-        for variant in self._queue.alike(row.head):
+        variants = list(self._queue.alike(row.head))
+        if row.head.terms in self._pools:
+            variants += self._queue.unranked(self._pools[row.head.terms])
+        for variant in variants:
             if not self._is_stopped(variant.terms):
                 self._row_to_join(variant)
+        if len(row.head.terms) > 1 and self._traits[row.head.terms[-1]] & LETTER:
+            self._offer_with_a(row.head.terms[:-1])
+
+    def _offer_with_a(self, terms: Terms) -> None:
+        """Beside "vitamin C" there may be "vitamin A", which the dictionary takes for broken."""
+        lettered = (*terms, self._snapshot.derived(word_lists).a)
+        if not lettered[-1] or (found := self._lookup.find(lettered)) is None:
+            return
+        contexts = self._sample(lettered, found[0])
+        labels = is_label(contexts.column(len(terms)), contexts.column(len(lettered)))
+        if 2 * labels.sum() > len(labels):
+            self._offer(lettered)
 
     def _nested(self, candidate: Candidate, listed: list[Candidate]) -> LeftOut | None:
         """A phrase that holds a listed one, or is held by it, says much the same.
@@ -250,14 +291,16 @@ class _Selector:
         of them may come back further down.
         """
         terms = candidate.terms
-        parts = [one for one in listed if one.terms[0] in terms and _holds(terms, one.terms)]
-        wholes = [one for one in listed if terms[0] in one.terms and _holds(one.terms, terms)]
+        parts = [one for one in listed if one.terms[0] in terms and holds(terms, one.terms)]
+        wholes = [one for one in listed if terms[0] in one.terms and holds(one.terms, terms)]
         if terms in self._two_things or not (parts or wholes):
             return None
         pairs = [(part, candidate) for part in parts] + [(candidate, whole) for whole in wholes]
         left_over = 1 - sum(whole.support for whole in wholes) / candidate.support
         if left_over >= _OVERLAP and all(self._are_two_things(*pair) for pair in pairs):
             self._two_things.add(terms)
+            if parts:
+                self._later_wholes[terms] = parts[0].terms
             self._demote(candidate, left_over * (_LATER_WHOLE if parts else _LATER_PART))
         if parts:
             return LeftOut(candidate, "holds {}", parts[0].terms)
@@ -284,10 +327,25 @@ class _Selector:
         if (score := self._ranking.rate_one(terms, counts)) > 0:
             self._queue.add(terms, phrase, score, counts.scored[0])
 
+    def _completion(self, candidate: Candidate, contexts: Contexts) -> Completion:
+        """What a sample of the uses says, held against the exact counts."""
+        terms, whole = candidate.terms, self._complete(contexts)
+        if whole.terms == terms or self._lookup.counted.spans is not None:  # those are all read
+            return whole
+        share = self._lookup.most_scored(whole.terms) / candidate.support
+        is_clause = any(self._traits[term] & FUNCTION for term in whole.terms if term not in terms)
+        if share >= (_SURE_SHARE_OF_CLAUSE if is_clause else _SURE_SHARE):
+            return whole
+        n_docs = self._lookup.original_docs(terms, candidate.phrase)
+        places = self._sampler.places(terms, n_docs, sample=_LARGE_SAMPLE)
+        whole = self._complete(self._sampler.read(terms, places))
+        is_rare = self._lookup.most_scored(whole.terms) < _SURE_SHARE * candidate.support
+        return whole._replace(terms=terms) if is_rare and n_docs > _LARGE_SAMPLE else whole
+
     def _unfinished(self, candidate: Candidate, contexts: Contexts) -> LeftOut | None:
         """Whether the phrase is only a piece. If so, what it is a piece of is queued."""
         terms = candidate.terms
-        whole = self._complete(contexts)
+        whole = self._completion(candidate, contexts)
         goes_on = whole.terms != terms and len(terms) < _MOST_WORDS
         if goes_on and not self._is_stopped(whole.terms) and self._queue.is_wanted(whole.terms):
             self._offer(whole.terms)

@@ -11,9 +11,17 @@ from phrasemine.readable.table import list_table
 
 
 def readable_list(
-    contrast: Contrast, counting: Counting, options: ListOptions, *, examples: bool = False
+    contrast: Contrast,
+    counting: Counting,
+    options: ListOptions,
+    *,
+    examples: bool = False,
+    with_variants: bool = False,
 ) -> pl.DataFrame:
+    """`with_variants` adds the column docs_with_variants."""
     counted = PhraseCounts(contrast, counting.unit, counting.near)
     keyness = tested(counted, counting.score, options)
-    selection = select_rows(keyness, options)
-    return list_table(selection, keyness.figures_of(selection), examples=examples)
+    selection = select_rows(keyness, options, keyness.pools)
+    return list_table(
+        selection, keyness.figures_of(selection), examples=examples, with_variants=with_variants
+    )

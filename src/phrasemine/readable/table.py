@@ -3,8 +3,10 @@
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import polars as pl
 
+from phrasemine.query.places import docs_of
 from phrasemine.readable.candidates import Candidate
 from phrasemine.readable.passages import quoted
 from phrasemine.readable.selection import Selection
@@ -45,8 +47,19 @@ def written_forms(selection: Selection, candidates: list[Candidate]) -> list[str
     return usual_spellings(selection.lookup.snapshot.shards, uses)
 
 
-def list_table(selection: Selection, figures: dict[str, Any], *, examples: bool) -> pl.DataFrame:
-    """Each row's phrase, the given columns, its variants, and a passage on request."""
+def _docs_with_any(selection: Selection, forms: list[Candidate]) -> int:
+    """How many of the slice's documents hold at least one of some phrases."""
+    snapshot = selection.lookup.snapshot
+    has_one = np.zeros(snapshot.n_docs, np.bool_)
+    for form in forms:
+        has_one[docs_of(snapshot.shards, selection.sampler.all_places(form.terms))] = True
+    return int(np.count_nonzero(has_one))
+
+
+def list_table(
+    selection: Selection, figures: dict[str, Any], *, examples: bool, with_variants: bool = False
+) -> pl.DataFrame:
+    """Each row's phrase, the given columns, its variants, and the columns that are asked for."""
     rows, snapshot = selection.rows, selection.lookup.snapshot
     variants = [row.common_variants for row in rows]
     uses = [(row.contexts.places, len(row.head.terms)) for row in rows]
@@ -54,6 +67,14 @@ def list_table(selection: Selection, figures: dict[str, Any], *, examples: bool)
     spellings = iter(usual_spellings(snapshot.shards, uses))
     columns = {"phrase": pl.Series(list(islice(spellings, len(rows))), dtype=pl.String), **figures}
     columns["variants"] = _lists_column([list(islice(spellings, len(own))) for own in variants])
+    if with_variants:
+        columns["docs_with_variants"] = np.array(
+            [
+                _docs_with_any(selection, [row.head, *own]) if own else docs
+                for row, own, docs in zip(rows, variants, figures["docs"].tolist(), strict=True)
+            ],
+            np.int64,
+        )
     if examples:
         columns |= quoted(snapshot, [selection.sampler.typical(row.contexts) for row in rows])
     return _short_table(columns)

@@ -31,6 +31,8 @@ _MOST_CITED_ROWS = 5000
 _UNSHOWN = ("example", "example_id", "g2", "scored_docs", "group_docs", "side", "basis")
 _HEADINGS = {"docs": "documents", "background_docs": "background documents", "series": "over time"}
 _HEADINGS |= {"uses_per_10k": "uses per 10,000 words", "scored_uses": "uses"}
+_HEADINGS |= {"docs_with_variants": "documents, with variants", "near_docs": "documents, nearby"}
+_HEADINGS |= {"background_near_docs": "background documents, nearby"}
 _HEADINGS |= {"background_uses_per_10k": "background uses per 10,000 words"}
 _MEANINGS = {
     "share": "the part of the documents that hold the phrase",

@@ -51,7 +51,7 @@ def compare(
             table = raw_top(contrast, counting, options.k)
         else:
             table = readable_list(contrast, counting, options, examples=examples)
-            note_shortfall(len(table), options, labels[side])
+            note_shortfall(len(table), options, contrast, labels[side])
             note_confounders(contrast, f"{labels[side]}: ")
         names = {"docs": f"docs_{side}", "background_docs": f"docs_{other}"}
         names |= {"share": f"share_{side}", "background_share": f"share_{other}"}

@@ -97,7 +97,7 @@ def pole_phrases(judged: ScoredSlice, options: ListOptions) -> pl.DataFrame:
             table = readable_list(contrast, Counting(), options).with_columns(
                 pl.col("score") * sign
             )
-            note_shortfall(len(table), options, f"the {pole} documents")
+            note_shortfall(len(table), options, contrast, f"the {pole} documents")
             tables.append(table.insert_column(1, pl.lit(pole).alias("side")))
     if not tables:
         raise PhrasemineError("The documents all lean the same way, or none does. Try keyphrases.")

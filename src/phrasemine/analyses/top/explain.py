@@ -80,8 +80,10 @@ def explained_list(
     """As `readable_list`, and then what it left out."""
     counted = PhraseCounts(contrast, counting.unit, counting.near)
     keyness = tested(counted, counting.score, options)
-    selection = select_rows(keyness, options)
-    rows = list_table(selection, keyness.figures_of(selection), examples=examples)
+    selection = select_rows(keyness, options, keyness.pools)
+    rows = list_table(
+        selection, keyness.figures_of(selection), examples=examples, with_variants=True
+    )
     with_copies = PhraseCounts(contrast, counted.unit, counting.near, with_copies=True)
     passed_over = [*selection.left_out, *_never_considered(keyness, with_copies)]
     return pl.concat([rows, _left_out_table(selection, passed_over, keyness)], how="diagonal")

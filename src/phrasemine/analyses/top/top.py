@@ -62,8 +62,16 @@ def phrase_table(contrast: Contrast, options: TopOptions) -> pl.DataFrame:
         from phrasemine.analyses.top.quotes import quotes
 
         return quotes(contrast, listing.min_words, listing.k, examples=options.examples)
-    make = explained_list if options.explain else readable_list
-    return make(contrast, counting, listing, examples=options.examples)
+    if options.explain:
+        return explained_list(contrast, counting, listing, examples=options.examples)
+    return readable_list(contrast, counting, listing, examples=options.examples, with_variants=True)
+
+
+def in_order(table: pl.DataFrame) -> pl.DataFrame:
+    """With docs_with_variants after all other columns but the example's."""
+    last = [name for name in ("docs_with_variants", "example", "example_id") if name in table]
+    columns = [name for name in table.columns if name not in last] + last
+    return table if columns == table.columns else table.select(columns)
 
 
 def uses_near(contrast: Contrast, near: int | str | None) -> Callable[[Row], Spans] | None:
@@ -90,9 +98,12 @@ def top(contrast: Contrast, options: TopOptions) -> Answer:
     table = phrase_table(contrast, options)
     if options.is_readable:
         found = table["left_out"].null_count() if options.explain else len(table)
-        note_shortfall(found, options.listing)
+        note_shortfall(found, options.listing, contrast)
         note_confounders(contrast)
     sizes = {"slice": contrast.n, "background": contrast.m}
     return Answer(
-        table, sizes, lambda row: contrast.inside.docs, uses_near(contrast, options.counting.near)
+        in_order(table),
+        sizes,
+        lambda row: contrast.inside.docs,
+        uses_near(contrast, options.counting.near),
     )
