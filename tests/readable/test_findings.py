@@ -45,6 +45,7 @@ def test_a_document_with_two_forms_counts_once():
         [", 2 Sep 2002,", ", 14 Sep 2002,", ", 30 Sep 2002,"],
         [". Read Full Story."],
         [". Read More."],
+        ["GMT"],
     ],
 )
 def test_furniture_inside_a_line_is_no_row(furniture):
@@ -56,6 +57,10 @@ def test_furniture_inside_a_line_is_no_row(furniture):
 )
 def test_the_words_of_furniture_may_stand_in_a_row(phrase):
     assert top((phrase, 40)) == [phrase]
+
+
+def test_a_sentence_that_opens_like_a_link_stays():
+    assert top((". See you in August.", 40)) == ["See you in August"]
 
 
 def test_a_name_after_by_in_a_sentence_stays():

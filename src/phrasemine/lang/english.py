@@ -63,5 +63,6 @@ TIMES = """minute minutes hour hours day days week weeks month months year years
 POINTERS = "figure figures fig figs table tables eq equation page pages pp vol"  # before a number
 CITING = "et al; op cit; ibid"  # anywhere
 DATE_STAMPS = """jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues wed thu thur thurs
-    fri sat sun gmt utc est edt cst cdt pst pdt cet"""  # beside a number
+    fri sat sun est cst cdt cet"""  # beside a number
+TIME_ZONES = "gmt utc edt pst pdt"  # with no other word
 LINK_VERBS = "read click view see continue learn download subscribe"  # at the start of a label

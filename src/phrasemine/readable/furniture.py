@@ -81,7 +81,7 @@ class Furniture:
             return False
         if self._words.date_stamps.isdisjoint(terms):
             return False
-        if len(terms) > 1:
+        if len(terms) > 1 or terms[0] in self._words.time_zones:
             return True
         before, after = contexts.column(-1), contexts.column(1)
         stands_alone = (before == 0) & (after == 0)  # "Mon, 2 Sep"
@@ -90,7 +90,7 @@ class Furniture:
     def _is_link(self, contexts: Contexts) -> bool:
         """As in "Read Full Story": an order with capitals, and nothing after it."""
         last = max(len(contexts.terms) - 1, 1)
-        has_capitals = has_capital(contexts.column(0)) & has_capital(contexts.column(last))
+        has_capitals = has_capital(contexts.column(0) & contexts.column(1) & contexts.column(last))
         return _mostly(has_capitals & (contexts.column(last + 1) == 0))
 
     def _is_in_byline(self, contexts: Contexts) -> bool:

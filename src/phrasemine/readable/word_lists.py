@@ -17,6 +17,7 @@ class WordLists(NamedTuple):
     citing: list[frozenset[int]]
     calendar: frozenset[int]
     date_stamps: frozenset[int]
+    time_zones: frozenset[int]
     link_verbs: frozenset[int]
     by: int  # the term of that word, or 0
     a: int
@@ -40,7 +41,8 @@ def word_lists(snapshot: Snapshot) -> WordLists:
         pointers=terms_of(english.POINTERS),
         citing=[terms for one, terms in citing.items() if len(terms) == len(one.split())],
         calendar=terms_of(english.CALENDAR),
-        date_stamps=terms_of(english.DATE_STAMPS),
+        date_stamps=terms_of(f"{english.DATE_STAMPS} {english.TIME_ZONES}"),
+        time_zones=terms_of(english.TIME_ZONES),
         link_verbs=terms_of(english.LINK_VERBS),
         by=min(terms_of("by"), default=0),
         a=min(terms_of("a"), default=0),
