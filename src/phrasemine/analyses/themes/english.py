@@ -15,13 +15,6 @@ AROUND_VERDICTS = """again overall experience definitely highly absolutely total
     expect expected expectations seen see watch watching life"""
 # With a negation they are a verdict: "never again".
 RETURNING = "again return returning back"
-# They report or link, whatever the subject is.
-EMPTY = """go goes going went gone come comes coming came make makes making made take takes taking
-    took taken give gives giving gave given put tell tells told ask asks asked asking know knows
-    knew known think thinks thought want wants wanted need needs needed seem seems seemed try tries
-    tried trying let thing things stuff way lot lots bit kind sort finally actually probably
-    basically unfortunately please thanks thank hi hello ok okay well sure able gotten mean means
-    guess writes wrote later ago dear sir madam ladies gentlemen"""
 # They may stand inside a phrase, or close it: "lack of sleep", "check in".
 INSIDE_PHRASES = "of"
 CLOSING_PHRASES = "in"

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from phrasemine.analyses.themes import english
 from phrasemine.analyses.themes.sample import Sample
+from phrasemine.lang.english import EMPTY
 from phrasemine.lang.languages import ENGLISH, stemmed
 from phrasemine.lang.lexicon import ADDRESS, ADJ, ADV, FUNCTION, LETTER, NAME, NUMBER, stems_of
 from phrasemine.runtime.kernels import Array
@@ -114,7 +115,7 @@ def words_of(snapshot: Snapshot, sample: Sample, meaning: Meaning | None) -> Wor
     sentiments = np.zeros(len(terms), np.int8)
     if snapshot.language == ENGLISH:
         is_verdict = _listed(texts, f"{english.PRAISE} {english.BLAME}")
-        is_vague |= _listed(texts, f"{english.AROUND_VERDICTS} {english.EMPTY}")
+        is_vague |= _listed(texts, f"{english.AROUND_VERDICTS} {EMPTY}")
         strong = _strong_sentiments()
         sentiments[:] = [_sentiment(text, strong) for text in texts]
         sentiments[~is_content | (traits & NAME != 0) | (is_vague & ~is_verdict)] = 0
