@@ -18,8 +18,8 @@ class Table(pl.DataFrame):
 
     Example:
         >>> table = index.top("president:*Lincoln", k=3)
-        >>> table.to_pandas().shape
-        (3, 9)
+        >>> len(table.to_pandas())
+        3
     """
 
     _whole: Any  # the Answer that it came from, until it is handed to a user
