@@ -26,7 +26,8 @@ def search(data, tools):
     import Stemmer
 
     cranfield = pm.build(table(data, "ir_cranfield"))
-    for options in ({}, {"feedback": 0}, *({"rank": rank} for rank in ("tfidf", "tf", "binary"))):
+    cosines = [{"rank": rank} for rank in ("tfidf", "tf", "binary")]
+    for options in ({}, {"meaning": "none"}, {"feedback": 0}, *cosines):
         figures = cranfield.evaluate(table(data, "ir_cranfield_queries"), **options)
         print(f"Cranfield {options or 'default'}: MAP {figures['map'][0]:.3f}")
     reviews = table(data, "imdb")

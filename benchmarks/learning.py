@@ -1,8 +1,9 @@
 """Classes, clusters and the vectorizer beside scikit-learn's usual pipelines.
 
-python benchmarks/learning.py DATA [classes|methods|clusters|vectorizer]
+python benchmarks/learning.py DATA [classes|methods|examples|clusters|short|vectorizer]
 """
 
+import itertools
 import logging
 import sys
 import time
@@ -79,6 +80,36 @@ def methods(data):
             print(f"{name}, {method}: {scores['f'][0]:.1%} in {taken:.1f} s")
 
 
+def examples(data):
+    """From five examples a class, drawn five times."""
+    for name in ("banking77", "20ng"):
+        rows = table(data, name)
+        index = pm.build(rows)
+        pool = rows.filter(split="train")
+        draws = [
+            pool.sample(fraction=1, shuffle=True, seed=seed).group_by("label").head(5)["id"]
+            for seed in range(5)
+        ]
+        for meaning in ("builtin", "none"):
+            options = SPLITS | {"label": "label", "meaning": meaning}
+            scores = [index.classify(**options | {"train": ids})["f"][0] for ids in draws]
+            print(f"{name}, five examples a class, meaning {meaning}: {np.mean(scores):.1%}")
+
+
+def short(data):
+    questions = table(data, "banking77")
+    index = pm.build(questions.select("text"))
+    for meaning, size in itertools.product(("builtin", "none"), (77, None)):
+        found, taken = timed(index.cluster, clusters=size, meaning=meaning, assignments=True)
+        labels = found["cluster"].fill_null(0)
+        quality = normalized_mutual_info_score(questions["label"], labels)
+        largest = labels.unique_counts().max() / len(labels)
+        print(
+            f"banking77, meaning {meaning}, {labels.max()} clusters: NMI {quality:.3f}, "
+            f"the largest {largest:.1%}, in {taken:.1f} s"
+        )
+
+
 def clusters(data):
     posts = table(data, "20ng")
     texts = (posts["title"].fill_null("") + "\n" + posts["text"]).to_list()
@@ -119,6 +150,6 @@ if __name__ == "__main__":
     logging.disable(logging.WARNING)
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    for part in (classes, methods, clusters, vectorizer):
+    for part in (classes, methods, examples, clusters, short, vectorizer):
         if sys.argv[2:] in ([], [part.__name__]):
             part(sys.argv[1])

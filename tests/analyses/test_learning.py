@@ -277,4 +277,4 @@ def test_documents_are_labelled_even_if_they_all_repeat_the_training_texts():
 def test_a_document_with_no_known_word_gets_no_label():
     rows = [{"text": "lovely", "label": "p"}, {"text": "dirty", "label": "n"}]
     index = pm.build([*rows * 5, {"text": ""}, {"text": "dirty"}, {"text": "zebra"}])
-    assert index.classify(label="label")["label"].to_list() == [None, "n", None]
+    assert index.classify(label="label", meaning="none")["label"].to_list() == [None, "n", None]

@@ -71,7 +71,8 @@ def test_scores_equal_a_slow_calculation(records):
         assert found["score"].is_sorted(descending=True)
     alike = slow_scores(bags, bags["d0"].elements(), "tfidf")
     alike.pop("d0", None)
-    assert dict(index.similar("d0", k=99).select("id", "score").rows()) == pytest.approx(alike)
+    found = index.similar("d0", meaning="none", k=99)
+    assert dict(found.select("id", "score").rows()) == pytest.approx(alike)
 
 
 def test_stems_snippets_and_feedback():

@@ -9,6 +9,7 @@ import pytest
 from released import make
 
 import phrasemine as pm
+from phrasemine.store import models
 
 INDEXES = [*make.LAYOUTS, "paragraphs"]
 
@@ -53,6 +54,7 @@ def test_an_update_makes_it_what_a_fresh_build_is(stored, name):
 
 
 def test_its_models_give_what_they_gave(stored):
+    assert models.load(stored / "classes.model", "classes").about["meaning"] is None
     assert make.predictions(stored) == expected(stored, "predictions")
 
 

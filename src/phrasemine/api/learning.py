@@ -9,7 +9,7 @@ from phrasemine.api.command import command, pm
 from phrasemine.api.options import Option
 from phrasemine.runtime.checks import check_at_least, check_if_given, listed
 from phrasemine.runtime.errors import PhrasemineError, unknown
-from phrasemine.runtime.types import FilePath, Names, Query, Source
+from phrasemine.runtime.types import FilePath, MeaningChoice, Names, Query, Source
 from phrasemine.store.field_names import key_of
 
 if TYPE_CHECKING:
@@ -74,6 +74,7 @@ class Learning(IndexBase):
         method: str = "auto",
         max_words: int | None = None,
         cost: float | None = None,
+        meaning: MeaningChoice = "builtin",
         table: str = "documents",
         save_model: FilePath | None = None,
         save: str | None = None,
@@ -90,6 +91,7 @@ class Learning(IndexBase):
             >>> index.classify(label="party", train="year:[1977 TO 1984]", k=1).columns
             ['id', 'label', 'score', 'phrases', 'actual']
         """
+        from phrasemine.analyses.classes.by_meaning import check_storable
         from phrasemine.analyses.classes.classify import TABLES, classified
         from phrasemine.store.models import check_replaceable
 
@@ -97,11 +99,13 @@ class Learning(IndexBase):
         if table not in TABLES:
             raise unknown("table", table, TABLES)
         if save_model is not None:
+            check_storable(meaning)
             check_replaceable(save_model)
         if save is not None and key_of(save) == key_of(label):
             raise PhrasemineError("Saving there would replace your own labels. Name another field.")
         keep = self._field_saver(save, force)
-        found = classified(self._snapshot, label, train, apply, table, method, max_words, cost)
+        settings = (method, max_words, cost, meaning)
+        found = classified(self._snapshot, label, train, apply, table, *settings)
         answer = found.answer(table, k)
         if save_model is not None:
             found.detached().save(save_model)
@@ -122,6 +126,7 @@ class Learning(IndexBase):
         *,
         clusters: int | None = None,
         method: str = "kmeans",
+        meaning: MeaningChoice = "builtin",
         seed: int = 0,
         assignments: bool = False,
         save: str | None = None,
@@ -141,15 +146,17 @@ class Learning(IndexBase):
         from phrasemine.analyses.clusters import cluster
         from phrasemine.analyses.clusters.grouping import grouping_of
         from phrasemine.query.slices import nonempty_slice
+        from phrasemine.vectors.meaning import meaning_of
 
         check_if_given(1, k=k, clusters=clusters)
         check_at_least(0, seed=seed)
         snapshot = self._snapshot
         keep = self._field_saver(save, force)
         inside = nonempty_slice(snapshot, query)
-        grouping = grouping_of(snapshot, inside.docs, clusters, method, seed % 2**32)
+        source = meaning_of(meaning, snapshot.language)
+        grouping = grouping_of(snapshot, inside.docs, clusters, method, source, seed % 2**32)
         answer = cluster.clusters(snapshot, inside, grouping, clusters, k, assignments=assignments)
-        keep(lambda: cluster.assignments_of(snapshot, grouping).select("id", "cluster"))
+        keep(lambda: cluster.assignments_of(snapshot, inside, grouping).select("id", "cluster"))
         return pm.Table._of(answer)
 
 

@@ -7,17 +7,19 @@ from phrasemine.api.base import IndexBase
 from phrasemine.api.command import command, pm
 from phrasemine.api.options import Option
 from phrasemine.runtime.checks import listed
-from phrasemine.runtime.types import Names, Query, Source
+from phrasemine.runtime.types import MeaningChoice, Names, Query, Source
 
 if TYPE_CHECKING:
     from phrasemine.analyses.search.ranking import Ranker
 
 
 class Searching(IndexBase):
-    def _ranker(self, rank: str, exact: bool, function_words: bool) -> Ranker:
+    def _ranker(
+        self, rank: str, meaning: MeaningChoice | None, exact: bool, function_words: bool
+    ) -> Ranker:
         from phrasemine.analyses.search.ranking import Ranker
 
-        return Ranker(self._snapshot, rank, stems=not exact, function_words=function_words)
+        return Ranker(self._snapshot, rank, meaning, stems=not exact, function_words=function_words)
 
     @command(
         query=Option("a query; with `plain=`, any words", "QUERY"),
@@ -31,6 +33,7 @@ class Searching(IndexBase):
         plain: bool = False,
         rank: str = "bm25",
         feedback: int | None = None,
+        meaning: MeaningChoice | None = None,
         exact: bool = False,
         function_words: bool = False,
         within: Query | None = None,
@@ -49,7 +52,7 @@ class Searching(IndexBase):
         """
         from phrasemine.analyses.search.search import results, search_query
 
-        ranker = self._ranker(rank, exact, function_words)
+        ranker = self._ranker(rank, meaning, exact, function_words)
         asked = search_query(ranker, query, within, plain=plain)
         return pm.Table._of(results(ranker, asked, feedback, words, listed(show), k))
 
@@ -64,6 +67,7 @@ class Searching(IndexBase):
         *,
         text: str | None = None,
         rank: str = "tfidf",
+        meaning: MeaningChoice | None = None,
         exact: bool = False,
         function_words: bool = False,
         within: Query | None = None,
@@ -82,7 +86,7 @@ class Searching(IndexBase):
         """
         from phrasemine.analyses.search.search import like, results
 
-        ranker = self._ranker(rank, exact, function_words)
+        ranker = self._ranker(rank, meaning, exact, function_words)
         return pm.Table._of(
             results(ranker, like(ranker, id, text, within), 0, words, listed(show), k)
         )
@@ -101,6 +105,7 @@ class Searching(IndexBase):
         boolean: bool = False,
         rank: str = "bm25",
         feedback: int | None = None,
+        meaning: MeaningChoice | None = None,
         exact: bool = False,
         function_words: bool = False,
         cutoff: int = 10,
@@ -118,7 +123,7 @@ class Searching(IndexBase):
         """
         from phrasemine.analyses.search.evaluate import evaluate
 
-        ranker = self._ranker(rank, exact, function_words)
+        ranker = self._ranker(rank, meaning, exact, function_words)
         return pm.Table._of(
             evaluate(ranker, judgements, feedback, cutoff, plain=not boolean, each=each)
         )

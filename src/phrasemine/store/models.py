@@ -17,7 +17,7 @@ from phrasemine.runtime.kernels import Array
 from phrasemine.store.output import checked_output, replacing
 
 FORMAT = "phrasemine model"
-VERSION = 1
+VERSION = 2
 SHIPPED = Path(__file__).parents[1] / "shipped"
 
 
@@ -41,6 +41,13 @@ def _checksum(model: Stored) -> str:
     for name, array in sorted(model.arrays.items()):
         digest.update(f"{name} {array.dtype.str} {array.shape}".encode() + array.tobytes())
     return digest.hexdigest()
+
+
+def _from_format_1(model: Stored) -> Stored:
+    """Its classifiers went by words alone. The other kinds have not changed."""
+    if model.kind != "classes":
+        return model
+    return model._replace(about=model.about | {"meaning": None})
 
 
 def check_replaceable(path: str | os.PathLike[str]) -> Path:
@@ -76,6 +83,8 @@ def load(path: str | os.PathLike[str], kind: str | None) -> Stored:
         model = Stored(header["kind"], header["about"], arrays)
         if _checksum(model) != header["xxh3"]:
             raise ValueError
+        if header["version"] == 1:
+            model = _from_format_1(model)
     except PhrasemineError, PermissionError:
         raise
     except Exception:  # zipfile, its decompressors and NumPy's parser each have their own

@@ -1,6 +1,7 @@
 """A trained classifier: its verdicts, the phrases behind them, and its file."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,12 +9,14 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from phrasemine.analyses.classes.by_meaning import ByMeaning
 from phrasemine.runtime import errors, notes
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
 from phrasemine.store import models
 from phrasemine.vectors.columns import Columns
 from phrasemine.vectors.learners import Rule
+from phrasemine.vectors.meaning import Meaning
 from phrasemine.vectors.reasons import as_lists, strongest
 from phrasemine.vectors.weights import Weighting
 
@@ -37,18 +40,27 @@ class Classifier:
     threshold: float | None  # where a document may have several labels
     needs_one: bool
     text_fields: list[str]
+    by_meaning: ByMeaning | None
 
-    def verdicts(self, counts: Any) -> tuple[pl.DataFrame, Array, Array]:
+    def verdicts(
+        self, counts: Any, meanings_from: Callable[[Meaning], Array]
+    ) -> tuple[pl.DataFrame, Array, Array]:
         """The columns label, score and phrases; and each class's score and whether it is chosen."""
         vectors = self.weighting.of(counts)
-        scores = self.rule.scores(vectors).astype(np.float32, copy=False)
+        scores = self.rule.scores(vectors)
         sizes = np.diff(vectors.indptr)
-        if idle := int((sizes == 0).sum()):
+        is_known = sizes > 0
+        if self.by_meaning and len(sizes):
+            meanings = meanings_from(self.by_meaning.meaning)
+            scores = self.by_meaning.blended(scores, meanings)
+            is_known |= meanings.any(axis=1)
+        scores = scores.astype(np.float32, copy=False)
+        if idle := int((~is_known).sum()):
             notes.warn(
                 f"{idle:,} of the documents have no word that the model knows, and get no label."
             )
         chosen = chosen_labels(scores, self.threshold, needs_one=self.needs_one)
-        chosen[sizes == 0] = False
+        chosen[~is_known] = False
         best = scores.argmax(axis=1)
         classes = pl.Series("label", self.classes, pl.String)
         if self.threshold is None:
@@ -63,7 +75,7 @@ class Classifier:
         at, shown = strongest(gains, vectors.indices, sizes, np.ones(len(sizes)))
         phrases = as_lists(self.columns.names(vectors.indices[at]), shown).alias("phrases")
         table = pl.DataFrame([labels, pl.Series("score", scores.max(axis=1), pl.Float64), phrases])
-        verdict = pl.when(pl.Series(sizes > 0)).then(pl.col("label", "score")).name.keep()
+        verdict = pl.when(pl.Series(is_known)).then(pl.col("label", "score")).name.keep()
         return table.with_columns(verdict), scores, chosen
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -84,6 +96,8 @@ class Classifier:
         }
         optional |= {name: getattr(examples, name, None) for name in ("data", "indices", "indptr")}
         arrays |= {name: array for name, array in optional.items() if array is not None}
+        about["meaning"], of_meaning = self.by_meaning.stored() if self.by_meaning else (None, {})
+        arrays |= of_meaning
         models.save(
             path, models.Stored(KIND, about, arrays | {"weights": weights, "biases": biases})
         )
@@ -95,7 +109,8 @@ def classifier_of(path: object) -> Classifier:
     _, about, arrays = models.load(path, KIND)
     with errors.about(path):
         columns = Columns.restored(about, arrays)
-        examples = None
+        by_meaning = ByMeaning.restored(about["meaning"], arrays) if about["meaning"] else None
+    examples = None
     if "indptr" in arrays:
         examples = sparse.csr_array(
             (arrays["data"], arrays["indices"], arrays["indptr"]),
@@ -108,4 +123,5 @@ def classifier_of(path: object) -> Classifier:
         Rule(arrays["weights"], arrays["biases"], examples, about["likeness"]),
         arrays.get("telling", arrays["weights"]),
         *(about[name] for name in ("classes", "threshold", "needs_one", "text_fields")),
+        by_meaning=by_meaning,
     )

@@ -18,6 +18,7 @@ from phrasemine.runtime.kernels import Array
 from phrasemine.runtime.types import Query
 from phrasemine.stats import metrics
 from phrasemine.store.snapshot import Snapshot
+from phrasemine.vectors.documents import meanings_in_index
 from phrasemine.vectors.weights import doc_frequencies
 
 TABLES = ("documents", "scores", "confusion", "phrases")
@@ -62,7 +63,10 @@ class Classified:
 
     @cached_property
     def _verdicts(self) -> tuple[pl.DataFrame, Array, Array]:
-        return self.classifier.verdicts(self.classifier.columns.in_index(self.snapshot, self.docs))
+        counts = self.classifier.columns.in_index(self.snapshot, self.docs)
+        return self.classifier.verdicts(
+            counts, lambda meaning: meanings_in_index(meaning, self.snapshot, self.docs)
+        )
 
     @cached_property
     def documents(self) -> pl.DataFrame:

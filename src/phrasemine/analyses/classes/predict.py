@@ -14,6 +14,7 @@ from phrasemine.read.files import ReadOptions
 from phrasemine.read.pieces import Piece
 from phrasemine.read.sources import pieces_of
 from phrasemine.store.field_names import named
+from phrasemine.vectors.documents import meanings_of_fields
 
 _PIECE_BYTES = 16 << 20
 
@@ -38,8 +39,12 @@ def predict(
         collection = open_addition(replace(asked, text=classifier.text_fields), None, pieces)
 
     def labelled(texts: pl.Series, ids: pl.Series) -> pl.DataFrame:
-        counts = classifier.columns.in_texts(texts, len(collection.schema.text))
-        return classifier.verdicts(counts)[0].insert_column(0, ids)
+        per_doc = len(collection.schema.text)
+        counts = classifier.columns.in_texts(texts, per_doc)
+        table, _, _ = classifier.verdicts(
+            counts, lambda meaning: meanings_of_fields(meaning, texts, per_doc)
+        )
+        return table.insert_column(0, ids)
 
     tables = [labelled(texts, fields["id"]) for texts, fields in identified(collection)]
     nothing = pl.Series("id", dtype=pl.String)

@@ -22,15 +22,17 @@ _OPENING_CHARACTERS = 160
 _MAPPED_DOCS = 1_000
 
 
-def assignments_of(snapshot: Snapshot, grouping: Grouping) -> pl.DataFrame:
-    table = pl.DataFrame(
+def assignments_of(snapshot: Snapshot, inside: Slice, grouping: Grouping) -> pl.DataFrame:
+    """A row for each document of the slice, with nulls if it is in no cluster."""
+    assigned = pl.DataFrame(
         {
             "id": snapshot.ids.gather(grouping.docs),
             "cluster": grouping.labels + 1,
             "score": grouping.similarity.astype(np.float64),
         }
     )
-    return table[np.argsort(grouping.docs)]
+    ids = pl.DataFrame({"id": snapshot.ids.gather(inside.docs)})
+    return ids.join(assigned, "id", "left", maintain_order="left")
 
 
 def _shortened(text: str) -> str:
@@ -135,7 +137,7 @@ def clusters(
     elif found < asked:
         notes.warn(f"These documents make only {notes.plural(found, 'cluster')}.")
     table = (
-        assignments_of(snapshot, grouping)[:k]
+        assignments_of(snapshot, inside, grouping)[:k]
         if assignments
         else _summary(snapshot, inside, grouping, k or 5)
     )

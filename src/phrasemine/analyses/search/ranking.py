@@ -10,6 +10,7 @@ import polars as pl
 from phrasemine.analyses.search.postings import PostingsCache, Ranges
 from phrasemine.runtime.errors import unknown
 from phrasemine.runtime.kernels import Array, kernel
+from phrasemine.runtime.types import MeaningChoice
 from phrasemine.store.shards import batches
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.vectors.concepts import concepts_of
@@ -61,7 +62,16 @@ def _inverse_lengths(snapshot: Snapshot, rank: str, stems: bool, function_words:
 
 
 class Ranker:
-    def __init__(self, snapshot: Snapshot, rank: str, *, stems: bool, function_words: bool) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        rank: str,
+        meaning: MeaningChoice | None,
+        *,
+        stems: bool,
+        function_words: bool,
+    ) -> None:
+        self.meaning = meaning  # None leaves it to the kind of search
         self.rank = "tfidf" if rank.lower() in ("cosine", "tf-idf") else rank.lower()
         if self.rank not in RANKS:
             raise unknown("way to rank", rank, RANKS)
