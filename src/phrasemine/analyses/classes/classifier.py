@@ -122,6 +122,9 @@ def classifier_of(path: object) -> Classifier:
         Weighting(about["damping"], arrays.get("rarities"), about["is_unit"]),
         Rule(arrays["weights"], arrays["biases"], examples, about["likeness"]),
         arrays.get("telling", arrays["weights"]),
-        *(about[name] for name in ("classes", "threshold", "needs_one", "text_fields")),
-        by_meaning=by_meaning,
+        about["classes"],
+        about["threshold"],
+        about["needs_one"],
+        about["text_fields"],
+        by_meaning,
     )
