@@ -98,6 +98,11 @@ def examples(data):
 
 def short(data):
     questions = table(data, "banking77")
+    for name, rows in (("all", questions), ("test", questions.filter(split="test"))):
+        _cluster_questions(f"banking77 {name}", rows)
+
+
+def _cluster_questions(name, questions):
     index = pm.build(questions.select("text"))
     for meaning, size in itertools.product(("builtin", "none"), (77, None)):
         found, taken = timed(index.cluster, clusters=size, meaning=meaning, assignments=True)
@@ -105,7 +110,7 @@ def short(data):
         quality = normalized_mutual_info_score(questions["label"], labels)
         largest = labels.unique_counts().max() / len(labels)
         print(
-            f"banking77, meaning {meaning}, {labels.max()} clusters: NMI {quality:.3f}, "
+            f"{name}, meaning {meaning}, {labels.max()} clusters: NMI {quality:.3f}, "
             f"the largest {largest:.1%}, in {taken:.1f} s"
         )
 
@@ -115,9 +120,11 @@ def clusters(data):
     texts = (posts["title"].fill_null("") + "\n" + posts["text"]).to_list()
 
     def ours(seed):
-        return pm.build(posts.select("title", "text")).cluster(
-            clusters=20, seed=seed, assignments=True
-        )["cluster"]
+        return (
+            pm.build(posts.select("title", "text"))
+            .cluster(clusters=20, seed=seed, assignments=True)["cluster"]
+            .fill_null(0)
+        )
 
     def theirs(seed):
         vectors = TfidfVectorizer(

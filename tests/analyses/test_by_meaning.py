@@ -8,6 +8,8 @@ import pytest
 
 import phrasemine as pm
 from phrasemine.store import models
+from phrasemine.vectors.documents import meanings_in_index
+from phrasemine.vectors.meaning import builtin
 
 EXAMPLES = [
     {"title": "dirty", "text": "stained carpet", "label": "dirt"},
@@ -30,6 +32,17 @@ def by_length(texts):
 @pytest.fixture(scope="module")
 def hotel():
     return pm.build(EXAMPLES + UNSEEN, text=FIELDS)
+
+
+@pytest.mark.parametrize("kept", [3, 7, 100])
+def test_an_index_gives_the_meanings_of_its_texts_however_few_terms_are_kept(kept, monkeypatch):
+    monkeypatch.setattr("phrasemine.vectors.documents._KEPT_TERMS", kept)
+    texts = ["", "a dirty rug", "The rug, the RUG!", "loud music all night", "don't shout"]
+    snapshot = pm.build([{"text": text} for text in texts])._snapshot
+    expected = builtin().of_texts(texts)
+    for docs in ([0], [1], [2], [3], [1, 4], [0, 1, 2, 3, 4], [2]):
+        found = meanings_in_index(builtin(), snapshot, np.array(docs))
+        assert found == pytest.approx(expected[docs], abs=1e-5)
 
 
 def test_unseen_words_are_labelled_and_the_saved_model_agrees(hotel, tmp_path):

@@ -9,7 +9,7 @@ from phrasemine.runtime.kernels import Array
 from phrasemine.store.snapshot import Snapshot
 from phrasemine.vectors.columns import columns_of
 from phrasemine.vectors.documents import meanings_in_index
-from phrasemine.vectors.meaning import Meaning, unit_rows
+from phrasemine.vectors.meaning import Meaning, WordTable, unit_rows
 from phrasemine.vectors.weights import doc_frequencies, for_cosine
 
 FITTED_DOCS = 20_000
@@ -65,6 +65,9 @@ def placed(snapshot: Snapshot, docs: Array, meaning: Meaning | None, seed: int) 
     telling = counts[:, _telling_words(counts)]
     sizes = np.diff(telling.indptr)
     says_something = sizes > 0
+    are_short = bool(np.mean(sizes < _SHORT_TEXT) > 0.5)
+    if isinstance(meaning, WordTable) and not are_short:
+        meaning = None  # long texts share words enough, and the table measured no better there
     if meaning:  # then a word that no other document has is enough
         meanings = meanings_in_index(meaning, snapshot, docs)
         says_something |= (np.diff(counts.indptr) > 0) & meanings.any(axis=1)
@@ -75,7 +78,6 @@ def placed(snapshot: Snapshot, docs: Array, meaning: Meaning | None, seed: int) 
     telling = telling[rows]
     words = for_cosine(telling).of(telling)
     points = _latent(words, seed)
-    are_short = bool(np.median(sizes[rows]) < _SHORT_TEXT)
     if meaning:
         share = _MEANING_SHARE_IF_SHORT if are_short else _MEANING_SHARE_IF_LONG
         parts = [(1 - share) ** 0.5 * points, share**0.5 * _principal(meanings[rows])]
