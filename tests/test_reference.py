@@ -92,6 +92,11 @@ def test_examples(name, index, tmp_path, monkeypatch):
     assert doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(example).failed == 0
 
 
+def test_every_public_method_has_an_example():
+    methods = {name: one for name, one in PUBLIC.items() if inspect.isfunction(one)}
+    assert [name for name, one in methods.items() if ">>> " not in one.__doc__] == []
+
+
 def as_markdown(docstring):
     summary, *sections = re.split(r"^(\w+):\n", inspect.cleandoc(docstring), flags=re.MULTILINE)
     blocks = [summary.strip()]

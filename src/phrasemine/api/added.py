@@ -35,6 +35,11 @@ class Added(int):
         return str(int(self))
 
     def sentence(self) -> str:
-        """Say what was done."""
+        """Say what was done.
+
+        Example:
+            >>> pm.build(texts=["Tea."]).add(texts=["Milk."]).sentence()
+            'Added 1 document and replaced 0.'
+        """
         attached = f" Gave fields to {plural(self.attached, 'document')}." * (self.attached > 0)
         return f"Added {plural(self.added, 'document')} and replaced {self.replaced:,}.{attached}"

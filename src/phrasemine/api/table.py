@@ -48,11 +48,19 @@ class Table(pl.DataFrame):
         """Write as Polars does, with the items of each list joined by "; ".
 
         Texts are written exactly. For a spreadsheet, the command's CSV also guards formulas.
+
+        Example:
+            >>> index.top("president:*Lincoln").write_csv("lincoln.csv")
         """
         return pl.DataFrame.write_csv(with_joined_lists(self), *arguments, **options)
 
     def to_pandas(self, **options: Any) -> pd.DataFrame:
-        """Convert to pandas. Only Polars' own options need pyarrow."""
+        """Convert to pandas. Only Polars' own options need pyarrow.
+
+        Example:
+            >>> index.top("president:*Lincoln").to_pandas().columns[0]
+            'phrase'
+        """
         if options:
             return super().to_pandas(**options)
         import pandas as pd

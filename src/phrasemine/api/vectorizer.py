@@ -105,7 +105,13 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         return counts
 
     def set_output(self, *, transform: str | None = None) -> PhraseVectorizer:
-        """Give "pandas" or "polars" tables from now on, or the "default" matrices and lists."""
+        """Give "pandas" or "polars" tables from now on, or the "default" matrices and lists.
+
+        Example:
+            >>> vectorizer = pm.PhraseVectorizer(min_docs=1).fit(["hot water"])
+            >>> vectorizer.set_output(transform="polars").transform(["water"])["water"].item() == 1
+            True
+        """
         if transform not in (None, "default", "pandas", "polars"):
             raise unknown("kind of output", transform, ["default", "pandas", "polars"])
         if transform:
@@ -144,25 +150,47 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         return sparse.csr_matrix(self.weighting_.of(self.columns_.in_texts(texts)))
 
     def fit(self, X: Iterable[str], y: object = None) -> PhraseVectorizer:
-        """Learn the words and phrases of the texts `X`. `y` is not used."""
+        """Learn the words and phrases of the texts `X`. `y` is not used.
+
+        Example:
+            >>> pm.PhraseVectorizer(min_docs=1).fit(["hot water"])
+            PhraseVectorizer(min_docs=1)
+        """
         self._fit(_texts(X))
         return self
 
     def fit_transform(self, X: Iterable[str], y: object = None) -> Any:
-        """Do `fit` and `transform` in one pass over the texts `X`."""
+        """Do `fit` and `transform` in one pass over the texts `X`.
+
+        Example:
+            >>> pm.PhraseVectorizer(min_docs=1).fit_transform(["hot water"]).shape
+            (1, 3)
+        """
         counts = self._fit(texts := _texts(X))
         if self.joined_:
             return self._as_asked(self._transformed(texts), X)
         return self._as_asked(sparse.csr_matrix(self.weighting_.of(counts)), X)
 
     def transform(self, X: Iterable[str]) -> Any:
-        """Give a sparse matrix with a row for each text of `X`, or the joined texts."""
+        """Give a sparse matrix with a row for each text of `X`, or the joined texts.
+
+        Example:
+            >>> vectorizer = pm.PhraseVectorizer(min_docs=1).fit(["hot water"])
+            >>> vectorizer.transform(["cold water"]).nnz
+            1
+        """
         check_is_fitted(self)
         return self._as_asked(self._transformed(_texts(X)), X)
 
     @fork_safe
     def get_feature_names_out(self, input_features: object = None) -> Array:
-        """Give the word or phrase of each column."""
+        """Give the word or phrase of each column.
+
+        Example:
+            >>> vectorizer = pm.PhraseVectorizer(min_docs=1).fit(["hot water"])
+            >>> sorted(vectorizer.get_feature_names_out())
+            ['hot', 'hot water', 'water']
+        """
         check_is_fitted(self)
         columns = self.joined_ or self.columns_
         return columns.names(np.arange(columns.width)).to_numpy()

@@ -178,7 +178,12 @@ class Report:
         return {name: getattr(self, name) for name in shown}
 
     def html(self) -> str:
-        """One page that needs no other file, and loads nothing."""
+        """One page that needs no other file, and loads nothing.
+
+        Example:
+            >>> "navy" in index.report("count", "navy").html()
+            True
+        """
         return self._page if "_answer" not in vars(self) else self._drawn()
 
     @functools.cached_property
@@ -213,7 +218,11 @@ class Report:
 
     @fork_safe
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the page to the file `path`."""
+        """Write the page to the file `path`.
+
+        Example:
+            >>> index.report("count", "navy", by="party").save("navy.html")
+        """
         write_text(checked_output(path, indexes=[self._snapshot]), self.html())
 
     def _repr_html_(self) -> str:

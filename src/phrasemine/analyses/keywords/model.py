@@ -28,7 +28,12 @@ class KeywordModel:
         return self.scorers.get(language) or self.scorers[ANY_LANGUAGE]
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model to the file `path`."""
+        """Write the model to the file `path`.
+
+        Example:
+            >>> rows = [{"text": "News of wind farms today.", "keywords": ["wind farms"]}] * 30
+            >>> pm.train(rows).save("keywords.model")
+        """
         about = {}
         arrays = (
             {}
