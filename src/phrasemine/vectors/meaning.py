@@ -148,6 +148,10 @@ def meaning_of(choice: MeaningChoice, language: str) -> Meaning | None:
     if callable(choice):
         # A SentenceTransformer is callable too, but not on texts.
         return Model(getattr(choice, "encode", choice))
+    if not isinstance(choice, str | os.PathLike):
+        raise PhrasemineError(
+            f"`meaning=` takes builtin, none, a model or a function, not {choice!r:.100}."
+        )
     if choice == "none":
         return None
     if choice == "builtin":
