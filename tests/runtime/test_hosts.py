@@ -89,6 +89,7 @@ NEEDED = {
     "top": {"query": "group:in"},
     "compare": {"a": "group:in", "b": "group:out"},
     "trends": {"over": "year"},
+    "themes": {},
     "keyphrases": {},
     "fields": {},
     "count": {"by": "year"},
