@@ -25,6 +25,7 @@ _DATE_STEPS = (*list(_UNITS)[:-1], *(f"{years} years" for years in (2, 5, 10, 20
 _MOST_PERIODS = 30
 _FEWEST_PERIODS = 4
 _PERIOD_DOCS = 20
+MOST_GROUPS = 2000  # that an analysis answers for one by one
 
 
 @dataclass(frozen=True)

@@ -26,10 +26,11 @@ def _as_ids(values: Iterable[object]) -> pl.Series:
 def _by_ids(snapshot: Snapshot, values: Iterable[object]) -> Array:
     """The id of a whole document selects its paragraphs."""
     wanted = _as_ids(values)
-    ids, source_ids = snapshot.ids, whole_ids(snapshot)
+    ids = snapshot.ids
     mask = ids.is_in(wanted.implode())
     if mask.sum() == wanted.n_unique():
         return mask.to_numpy()
+    source_ids = whole_ids(snapshot)
     missing = wanted.filter(~wanted.is_in(pl.concat([ids, source_ids]).implode()))
     if len(missing):
         raise PhrasemineError(f"No document has the id {missing[0]!r}.")

@@ -4,10 +4,18 @@ import polars as pl
 
 from phrasemine.counts.contrast import Contrast
 from phrasemine.counts.phrase_counts import PhraseCounts
-from phrasemine.readable.keyness import tested
+from phrasemine.readable.keyness import Keyness, tested
 from phrasemine.readable.options import Counting, ListOptions
-from phrasemine.readable.selection import select_rows
+from phrasemine.readable.selection import Selection, select_rows
 from phrasemine.readable.table import list_table
+
+
+def chosen_rows(
+    contrast: Contrast, counting: Counting, options: ListOptions
+) -> tuple[Keyness, Selection]:
+    counted = PhraseCounts(contrast, counting.unit, counting.near)
+    keyness = tested(counted, counting.score, options)
+    return keyness, select_rows(keyness, options, keyness.pools)
 
 
 def readable_list(
@@ -19,9 +27,7 @@ def readable_list(
     with_variants: bool = False,
 ) -> pl.DataFrame:
     """`with_variants` adds the column docs_with_variants."""
-    counted = PhraseCounts(contrast, counting.unit, counting.near)
-    keyness = tested(counted, counting.score, options)
-    selection = select_rows(keyness, options, keyness.pools)
+    keyness, selection = chosen_rows(contrast, counting, options)
     return list_table(
         selection, keyness.figures_of(selection), examples=examples, with_variants=with_variants
     )

@@ -104,23 +104,17 @@ def fork_safe[**Arguments, Result](
     return call
 
 
-@contextlib.contextmanager
-def _until_the_end() -> Iterator[None]:
-    with contextlib.suppress(EOFError, KeyboardInterrupt):
-        yield
-
-
-@_until_the_end()
 def _serve() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    while True:
-        request = pickle.load(sys.stdin.buffer)
-        with notes.withheld() as said:
-            try:
-                folder, work = pickle.loads(request)
-                os.chdir(folder)
-                answer = pickle.dumps((work(), None, said))
-            except Exception as error:
-                answer = pickle.dumps((None, error, said))
-        pickle.dump(answer, answers)
-        answers.flush()
+    with contextlib.suppress(EOFError, KeyboardInterrupt):
+        while True:
+            request = pickle.load(sys.stdin.buffer)
+            with notes.withheld() as said:
+                try:
+                    folder, work = pickle.loads(request)
+                    os.chdir(folder)
+                    answer = pickle.dumps((work(), None, said))
+                except Exception as error:
+                    answer = pickle.dumps((None, error, said))
+            pickle.dump(answer, answers)
+            answers.flush()

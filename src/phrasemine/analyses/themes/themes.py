@@ -11,7 +11,7 @@ from phrasemine.analyses.answer import Answer, Row
 from phrasemine.analyses.themes.evidence import LEVELS, excess_g2, level_of
 from phrasemine.analyses.themes.listing import Theme
 from phrasemine.counts.contrast import Contrast
-from phrasemine.counts.groups import Step, grouped
+from phrasemine.counts.groups import MOST_GROUPS, Step, grouped
 from phrasemine.query.places import Spans
 from phrasemine.query.slices import slice_of
 from phrasemine.readable.passages import first_uses, quoted
@@ -20,7 +20,6 @@ from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
 from phrasemine.store.snapshot import Snapshot
 
-_MOST_GROUPS = 2000
 _SCHEMA: dict[str, Any] = {
     "theme": pl.String,
     "docs": pl.Int64,
@@ -111,8 +110,8 @@ def by_group(
     groups = grouped(field, contrast.whole.mask if against else in_slice, every)
     sizes = groups.total(in_slice)
     shown = sizes.nonzero()[0].tolist()
-    if len(shown) > _MOST_GROUPS:
-        raise PhrasemineError(f"The field {field.name} makes over {_MOST_GROUPS:,} groups.")
+    if len(shown) > MOST_GROUPS:
+        raise PhrasemineError(f"The field {field.name} makes over {MOST_GROUPS:,} groups.")
     others = groups.total(in_background) if against else contrast.n - sizes
     counts = []
     for theme in themes:

@@ -8,10 +8,11 @@ from phrasemine.counts.lookup import Terms
 from phrasemine.counts.phrase_counts import PhraseCounts
 from phrasemine.readable import shape
 from phrasemine.readable.candidates import Candidate
-from phrasemine.readable.keyness import Keyness, tested
+from phrasemine.readable.keyness import Keyness
 from phrasemine.readable.options import Counting, ListOptions
 from phrasemine.readable.raw import best_phrases
-from phrasemine.readable.selection import LeftOut, Selection, select_rows
+from phrasemine.readable.selection import LeftOut, Selection
+from phrasemine.readable.steps import chosen_rows
 from phrasemine.readable.table import list_table, written_forms
 from phrasemine.stats import scores
 from phrasemine.text.trie import terms_in
@@ -78,12 +79,10 @@ def explained_list(
     contrast: Contrast, counting: Counting, options: ListOptions, *, examples: bool
 ) -> pl.DataFrame:
     """As `readable_list`, and then what it left out."""
-    counted = PhraseCounts(contrast, counting.unit, counting.near)
-    keyness = tested(counted, counting.score, options)
-    selection = select_rows(keyness, options, keyness.pools)
+    keyness, selection = chosen_rows(contrast, counting, options)
     rows = list_table(
         selection, keyness.figures_of(selection), examples=examples, with_variants=True
     )
-    with_copies = PhraseCounts(contrast, counted.unit, counting.near, with_copies=True)
+    with_copies = PhraseCounts(contrast, keyness.counted.unit, counting.near, with_copies=True)
     passed_over = [*selection.left_out, *_never_considered(keyness, with_copies)]
     return pl.concat([rows, _left_out_table(selection, passed_over, keyness)], how="diagonal")

@@ -8,7 +8,7 @@ import polars as pl
 from phrasemine.analyses.answer import Answer, Row
 from phrasemine.analyses.top.top import TopOptions, in_order, phrase_table, uses_near
 from phrasemine.counts.contrast import Contrast
-from phrasemine.counts.groups import Step, grouped
+from phrasemine.counts.groups import MOST_GROUPS, Step, grouped
 from phrasemine.counts.phrase_counts import unit_for
 from phrasemine.counts.totals import Totals
 from phrasemine.query.slices import Slice
@@ -16,8 +16,6 @@ from phrasemine.runtime import notes
 from phrasemine.runtime.checks import check_at_least
 from phrasemine.runtime.errors import PhrasemineError
 from phrasemine.runtime.kernels import Array
-
-MOST_GROUPS = 2000
 
 
 def top_by(
