@@ -66,3 +66,8 @@ def test_each_query_of_a_count_is_drawn_at_every_group_shown():
     assert index.count("war", by="year", k=9)["group"].to_list() == [2003, 2002, 2001, 2000]
     assert war.x == peace.x == (2000, 2001, 2002, 2003)
     assert (war.y, peace.y) == ((0, pytest.approx(1 / 3), 1, 1), (1, pytest.approx(2 / 3), 0, 0))
+
+
+def test_a_report_of_counts_checks_its_options():
+    with pytest.raises(pm.PhrasemineError, match="`by=` must be a string"):
+        pm.build(texts=["tea"]).report("count", "tea", by=5)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from phrasemine.api import options
 from phrasemine.api.base import IndexBase, snapshot_of
-from phrasemine.api.command import command, pm
+from phrasemine.api.command import command, local_command, pm
 from phrasemine.api.options import Option
 from phrasemine.runtime.checks import check_at_least, listed
 from phrasemine.runtime.types import FilePath, Names, Query, Source
@@ -61,11 +61,12 @@ class PhraseLists(IndexBase):
             return count_documents(self._snapshot, query[0] if query else "*", within)
         return self._counts(*query, by=by, every=every, within=within, k=k)
 
+    @local_command(query=options.QUERIES, k=options.COUNT_ROWS)
     def _counts(
         self,
-        *query: Any,
+        *query: Query | Mapping[str, Query],
         by: str | None = None,
-        every: Any = None,
+        every: int | float | str | None = None,
         within: Query | None = None,
         k: int | None = None,
     ) -> pm.Table:
